@@ -1,0 +1,132 @@
+//! Predicts events, and serves them in order of time.
+
+use super::Timing;
+use crate::{body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, sweep, wall_set::WallSet};
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Meets {
+    Ball,
+    Wall,
+    /// A load has pressed the ball as deep into a wall as it may go.
+    DepthLimit,
+}
+
+/// Events at the same time go by the indices of their balls, which is the order of their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Event {
+    /// The bits of a positive float sort as the float does.
+    time_bits: u64,
+    pub ball: u32,
+    pub meets: Meets,
+    pub other: u32,
+    /// The balls' event counts when this was predicted.
+    stamps: [u32; 2],
+}
+
+impl Event {
+    pub fn time(&self) -> f64 {
+        f64::from_bits(self.time_bits)
+    }
+
+    pub fn balls(&self) -> impl Iterator<Item = u32> + use<> {
+        let count = if self.meets == Meets::Ball { 2 } else { 1 };
+        [self.ball, self.other].into_iter().take(count)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Agenda {
+    events: BinaryHeap<Reverse<Event>>,
+}
+
+impl Agenda {
+    /// The earliest event whose balls are still on the courses that it was predicted from.
+    pub(super) fn next(&mut self, bodies: &[Body]) -> Option<Event> {
+        std::iter::from_fn(|| self.events.pop()).map(|Reverse(event)| event).find(|event| {
+            event
+                .balls()
+                .zip(event.stamps)
+                .all(|(ball, stamp)| bodies[ball as usize].events == stamp)
+        })
+    }
+
+    #[inline]
+    pub(super) fn predict_balls(
+        &mut self,
+        bodies: &[Body],
+        one: u32,
+        another: u32,
+        timing: &Timing,
+    ) {
+        let (ball, other) = (one.min(another), one.max(another));
+        let (a, b) = (&bodies[ball as usize], &bodies[other as usize]);
+        let now = a.time.max(b.time);
+        let offset = b.position_at(now) - a.position_at(now);
+        let velocity = a.chord - b.chord;
+        let Some(wait) = sweep::time_to_point(offset, velocity, a.radius + b.radius) else {
+            return;
+        };
+        if now + wait > timing.substep {
+            return;
+        }
+        let proximity = Proximity::of_balls(a, b, offset - velocity * wait, 0);
+        if proximity.normal.dot(velocity) >= proximity.resting_speed(timing.tick) {
+            self.add(now + wait, ball, Meets::Ball, other, [a.events, b.events]);
+        }
+    }
+
+    pub(super) fn predict_wall(
+        &mut self,
+        bodies: &[Body],
+        walls: &WallSet,
+        ball: u32,
+        wall: u32,
+        timing: &Timing,
+    ) {
+        let body = &bodies[ball as usize];
+        let Some(time) = time_at_wall(body, walls, wall, body.radius, timing) else { return };
+        let nearest = walls[wall].shape.nearest(body.position_at(time));
+        let resting_speed =
+            Proximity::of_wall(body, &walls[wall], &nearest).resting_speed(timing.tick);
+        if nearest.normal.dot(body.chord) >= resting_speed && !walls.is_seam(&nearest, body.radius)
+        {
+            self.add(time, ball, Meets::Wall, wall, [body.events, 0]);
+        } else {
+            self.predict_sinking(bodies, walls, ball, wall, timing);
+        }
+    }
+
+    /// Contact springs give way under enough load, so this is what keeps walls impassable.
+    pub(super) fn predict_sinking(
+        &mut self,
+        bodies: &[Body],
+        walls: &WallSet,
+        ball: u32,
+        wall: u32,
+        timing: &Timing,
+    ) {
+        let body = &bodies[ball as usize];
+        let reach = body.radius * (1.0 - DEEPEST_IN_WALL);
+        let Some(time) = time_at_wall(body, walls, wall, reach, timing) else { return };
+        let normal = walls[wall].shape.nearest(body.position_at(time)).normal;
+        if normal.dot(body.chord) > 1e-12 * body.chord.length() {
+            self.add(time, ball, Meets::DepthLimit, wall, [body.events, 0]);
+        }
+    }
+
+    fn add(&mut self, time: f64, ball: u32, meets: Meets, other: u32, stamps: [u32; 2]) {
+        self.events.push(Reverse(Event { time_bits: time.to_bits(), ball, meets, other, stamps }));
+    }
+}
+
+fn time_at_wall(
+    body: &Body,
+    walls: &WallSet,
+    wall: u32,
+    reach: f64,
+    timing: &Timing,
+) -> Option<f64> {
+    let wait = walls[wall].shape.time_to_reach(body.position, body.chord, reach)?;
+    Some(body.time + wait).filter(|&time| time <= timing.substep)
+}

@@ -1,0 +1,98 @@
+//! Moves every ball through a substep, resolving each fast pair at its time of impact.
+
+mod agenda;
+mod resolve;
+
+use crate::{Report, body::Body, broad_phase::BroadPhase, wall_set::WallSet};
+pub(crate) use agenda::Agenda;
+use agenda::{Event, Meets};
+
+/// The most events that one ball gets in a substep. A 1,000,000:1 ball that pins a light one
+/// against a wall makes 3,141 true impacts.
+const EVENTS_PER_BALL: u32 = 4096;
+
+/// All balls together get this many events in a substep, and [`MEAN_EVENTS_PER_BALL`] each.
+const BASE_EVENTS: usize = 32_768;
+const MEAN_EVENTS_PER_BALL: usize = 16;
+
+/// Lengths of time, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub tick: f64,
+    pub substep: f64,
+    /// From the start of this substep to the end of the tick.
+    pub tick_left: f64,
+}
+
+pub(crate) struct Drift<'a> {
+    pub bodies: &'a mut [Body],
+    pub walls: &'a WallSet,
+    pub broad_phase: &'a mut BroadPhase,
+    pub agenda: &'a mut Agenda,
+    pub report: &'a mut Report,
+    pub timing: Timing,
+}
+
+impl Drift<'_> {
+    pub fn run(mut self) {
+        self.predict_all();
+        let mut budget = BASE_EVENTS + MEAN_EVENTS_PER_BALL * self.bodies.len();
+        while let Some(event) = self.agenda.next(self.bodies) {
+            let spent = |index: u32| {
+                let body = &self.bodies[index as usize];
+                body.held || body.events >= EVENTS_PER_BALL
+            };
+            if budget == 0 || event.balls().any(spent) {
+                self.hold(&event);
+            } else {
+                budget -= 1;
+                self.resolve(&event);
+            }
+            self.predict_after(&event);
+        }
+        for body in self.bodies {
+            body.advance_to(self.timing.substep);
+            body.time = 0.0;
+        }
+    }
+
+    fn predict_all(&mut self) {
+        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
+        for index in 0..bodies.len() {
+            let body = &mut bodies[index];
+            (body.events, body.events_at_once, body.held) = (0, 0, false);
+            body.aim(timing.substep);
+            broad_phase.cover(index as u32, bodies, walls, [timing.substep, timing.tick_left]);
+        }
+        for pair in &broad_phase.pairs {
+            match (pair.is_wall, pair.resting) {
+                (true, true) => {
+                    agenda.predict_sinking(bodies, walls, pair.ball, pair.other, timing)
+                }
+                (true, false) => agenda.predict_wall(bodies, walls, pair.ball, pair.other, timing),
+                (false, false) => agenda.predict_balls(bodies, pair.ball, pair.other, timing),
+                (false, true) => {}
+            }
+        }
+    }
+
+    fn predict_after(&mut self, event: &Event) {
+        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
+        for ball in event.balls() {
+            let path = broad_phase.cover(ball, bodies, walls, [timing.substep, timing.tick_left]);
+            walls.for_each_near(&path, |wall| {
+                agenda.predict_wall(bodies, walls, ball, wall, timing)
+            });
+            if !bodies[ball as usize].solid {
+                continue;
+            }
+            broad_phase.for_each_near(ball, bodies, &path, |other| {
+                // Two balls that have just met move apart until something else turns one of them.
+                let just_met = event.meets == Meets::Ball && event.balls().any(|met| met == other);
+                if !just_met {
+                    agenda.predict_balls(bodies, ball, other, timing);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What an event does to its balls.
+
+use super::{
+    Drift, Timing,
+    agenda::{Event, Meets},
+};
+use crate::{Impact, body::Body, motion::Meeting, proximity::Proximity};
+use glam::DVec2;
+
+/// A ball that takes this many impacts in no time is jammed, say in a full row between two walls.
+/// Its impacts turn inelastic, since elastic ones would never end.
+const JAMMED_IMPACTS: u32 = 256;
+
+/// A ball that is turned back from the depth limit this often in no time is wedged, and is held.
+const WEDGED_STOPS: u32 = 8;
+
+/// The travel, in radii, that counts as none: the rounding of `f32` input.
+const NO_TRAVEL: f64 = 1e-5;
+
+impl Drift<'_> {
+    pub(super) fn resolve(&mut self, event: &Event) {
+        for ball in event.balls() {
+            arrive(&mut self.bodies[ball as usize], event.time());
+        }
+        if event.meets == Meets::Ball {
+            let [a, b] = self
+                .bodies
+                .get_disjoint_mut([event.ball as usize, event.other as usize])
+                .expect("an event joins two different balls");
+            let proximity = Proximity::of_balls(a, b, b.position - a.position, 0);
+            self.report.impacts.push(collide(a, b, proximity, &self.timing));
+            return;
+        }
+
+        let (body, wall) = (&mut self.bodies[event.ball as usize], &self.walls[event.other]);
+        let proximity = Proximity::of_wall(body, wall, &wall.shape.nearest(body.position));
+        if event.meets == Meets::Wall {
+            let mut stand_in = Body { id: wall.id, ..Body::default() };
+            let impact = collide(body, &mut stand_in, proximity, &self.timing);
+            self.report.impacts.push(Impact { with_wall: true, ..impact });
+        } else {
+            let normal = proximity.normal;
+            body.chord -= normal * normal.dot(body.chord);
+            body.motion.velocity -= normal * normal.dot(body.motion.velocity).max(0.0);
+            if body.events_at_once > WEDGED_STOPS {
+                self.hold(event);
+            }
+        }
+    }
+
+    /// Stops an event's balls where they are for the rest of the substep. They keep their velocity.
+    pub(super) fn hold(&mut self, event: &Event) {
+        for ball in event.balls() {
+            let body = &mut self.bodies[ball as usize];
+            arrive(body, event.time());
+            self.report.held += usize::from(!body.held);
+            (body.held, body.chord) = (true, DVec2::ZERO);
+        }
+    }
+}
+
+fn arrive(body: &mut Body, time: f64) {
+    let travel = body.chord.abs().max_element() * (time - body.time);
+    body.events_at_once =
+        if travel > NO_TRAVEL * body.radius { 0 } else { body.events_at_once + 1 };
+    body.events += 1;
+    body.advance_to(time);
+}
+
+fn collide(a: &mut Body, b: &mut Body, mut proximity: Proximity, timing: &Timing) -> Impact {
+    let resting_speed = proximity.resting_speed(timing.tick);
+    if a.events_at_once.max(b.events_at_once) > JAMMED_IMPACTS {
+        proximity.surface.restitution = 0.0;
+    }
+    let normal = proximity.normal;
+    let before = [a.motion.velocity, b.motion.velocity];
+    let mut meeting = Meeting { a: &mut a.motion, b: &mut b.motion, normal };
+    let (speed, mass) = (meeting.closing_speed().max(0.0), meeting.mass());
+    let mut impulse = meeting.bounce(proximity.surface);
+    a.aim(timing.substep);
+    b.aim(timing.substep);
+
+    // Unequal drag can leave the chords closing though the balls are not, and the event would
+    // repeat for ever.
+    let chords_closing = normal.dot(a.chord - b.chord);
+    if chords_closing >= resting_speed {
+        let extra = (1.0 + proximity.surface.restitution) * chords_closing * mass;
+        Meeting { a: &mut a.motion, b: &mut b.motion, normal }.push(extra);
+        a.chord -= normal * (extra * a.motion.inverse_mass);
+        b.chord += normal * (extra * b.motion.inverse_mass);
+        impulse += extra;
+    }
+
+    Impact {
+        ids: [a.id, b.id],
+        with_wall: false,
+        point: a.position + normal * a.radius,
+        normal,
+        speed,
+        impulse,
+        before,
+        after: [a.motion.velocity, b.motion.velocity],
+    }
+}

@@ -1,0 +1,46 @@
+//! An exact solver for 2D balls and walls, with no ECS.
+//!
+//! Fast pairs collide at their exact time of impact. Pairs that close slowly become soft resting
+//! contacts, so piles settle without a flood of events. Every threshold comes from radii,
+//! accelerations and the tick, so any length unit works. The same input gives the same bits.
+//!
+//! ```
+//! use physics_toy_core::{Ball, DVec2, Solver};
+//!
+//! let mut balls = [Ball::new(0, DVec2::ZERO, 0.5), Ball::new(1, DVec2::new(2.0, 0.0), 0.5)];
+//! balls[0].velocity.x = 1000.0;
+//!
+//! let mut solver = Solver::default();
+//! solver.step(&mut balls, &[], 1.0 / 60.0);
+//!
+//! assert_eq!(solver.report().impacts.len(), 1);
+//! assert!((balls[1].velocity.x - 1000.0).abs() < 1e-9);
+//! ```
+
+mod ball;
+mod body;
+mod bounds;
+mod broad_phase;
+mod drift;
+mod forces;
+mod grid;
+mod motion;
+mod overlap;
+mod proximity;
+mod report;
+mod resting;
+mod solver;
+mod surface;
+mod sweep;
+mod touches;
+mod wall;
+mod wall_set;
+
+pub use ball::{Ball, Fault, Id};
+pub use forces::Forces;
+pub use glam::DVec2;
+pub use report::{Impact, Report};
+pub use solver::Solver;
+pub use surface::Surface;
+pub use touches::Touch;
+pub use wall::{Wall, WallShape};

@@ -1,0 +1,109 @@
+//! Clears overlap left by a spawn, a teleport or a switch, by position alone: nothing is thrown.
+
+use crate::{
+    body::Body,
+    broad_phase::{CLEARANCE, Pair},
+    proximity::Proximity,
+    wall_set::WallSet,
+};
+use glam::DVec2;
+
+/// How fast a pair comes apart, in its summed radii a second.
+const CLEARING_SPEED: f64 = 5.0;
+
+/// The overlap, in radii, that is left to the contact springs of a pressed pair. Less would fight
+/// the springs at the foot of a pile.
+const SPRING_TRAVEL: f64 = 0.04;
+
+/// The overlap, in radii, that is left alone when nothing presses: the rounding of `f32` input.
+const ROUNDING: f64 = 1e-4;
+
+/// The deepest that any load can press a ball into a wall, in radii.
+pub(crate) const DEEPEST_IN_WALL: f64 = 0.25;
+
+/// How much of a pair's overlap needs clearing, if positive.
+pub(crate) fn excess(proximity: &Proximity) -> f64 {
+    let allowed = if proximity.pressure > 0.0 { SPRING_TRAVEL } else { ROUNDING };
+    -proximity.gap - allowed * proximity.radius
+}
+
+/// Brings back at once a ball that is beyond a boundary.
+pub(crate) fn return_from_beyond(body: &mut Body, walls: &WallSet) {
+    for (point, outward) in walls.boundaries() {
+        let beyond = outward.dot(body.position - point);
+        let nearest_allowed = body.radius * (1.0 - DEEPEST_IN_WALL);
+        if beyond > -nearest_allowed {
+            // In two moves, since a very distant ball would round the second away.
+            body.position -= outward * outward.dot(body.position);
+            body.position += outward * (outward.dot(point) - nearest_allowed);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overlaps {
+    /// Each overlapping pair, its normal, and its excess.
+    found: Vec<(Pair, DVec2, f64)>,
+    shifts: Vec<DVec2>,
+}
+
+impl Overlaps {
+    #[inline]
+    pub fn note(&mut self, pair: &Pair, proximity: &Proximity) {
+        let excess = excess(proximity);
+        if excess > 0.0 {
+            self.found.push((*pair, proximity.normal, excess));
+        }
+    }
+
+    /// Moves the noted pairs apart by one substep's worth, and never further into a wall.
+    pub fn clear(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet, seconds: f64) {
+        if self.found.is_empty() {
+            return;
+        }
+        self.shifts.clear();
+        self.shifts.resize(bodies.len(), DVec2::ZERO);
+        for (pair, normal, excess) in self.found.drain(..) {
+            let (a, b) = (pair.ball as usize, pair.other as usize);
+            let radius = bodies[a].radius;
+            if pair.is_wall {
+                let left = excess + normal.dot(self.shifts[a]);
+                self.shifts[a] -= normal * left.clamp(0.0, 2.0 * CLEARING_SPEED * radius * seconds);
+                continue;
+            }
+            // Shared by size, not mass, so that a light ball between heavy ones still gets room.
+            let reach = radius + bodies[b].radius;
+            let left = excess + normal.dot(self.shifts[a] - self.shifts[b]);
+            let shift = normal * (left.clamp(0.0, CLEARING_SPEED * reach * seconds) / reach);
+            self.shifts[a] -= shift * bodies[b].radius;
+            self.shifts[b] += shift * radius;
+        }
+        for (shift, body) in self.shifts.iter_mut().zip(&*bodies) {
+            // Any further, and the ball could meet a wall that is not among its pairs.
+            *shift = shift.clamp_length_max(CLEARANCE * body.radius);
+        }
+        self.keep_out_of_walls(bodies, pairs, walls);
+        for (shift, body) in self.shifts.iter().zip(bodies) {
+            body.position += *shift;
+        }
+    }
+
+    /// First slides each shift along the walls in its way. In a wedge, sliding along one wall can
+    /// lead into the other, so a shift that is still blocked is then shortened.
+    fn keep_out_of_walls(&mut self, bodies: &[Body], pairs: &[Pair], walls: &WallSet) {
+        for sliding in [true, false] {
+            for pair in pairs.iter().filter(|pair| pair.is_wall) {
+                let body = &bodies[pair.ball as usize];
+                let nearest = walls[pair.other].shape.nearest(body.position);
+                let shift = &mut self.shifts[pair.ball as usize];
+                let room = (nearest.distance - body.radius).max(0.0);
+                let inward = nearest.normal.dot(*shift);
+                if sliding && inward > room {
+                    *shift -= nearest.normal * (inward - room);
+                } else if inward > room + 1e-9 * body.radius {
+                    *shift *= room / inward;
+                }
+            }
+        }
+    }
+}
