@@ -1,0 +1,35 @@
+//! Collisions between balls.
+
+use crate::{AddBehaviour, Ball, Behaviour, BehaviourId, Parameter, PhysicsSystems, Surface};
+use bevy::prelude::*;
+
+/// Has every ball collide with every other, unless either is a [`Ghost`].
+///
+/// The step finds the pairs and resolves them together with the walls, since two resolvers in a row
+/// would push balls through walls.
+pub const CIRCLE_COLLISION: BehaviourId = BehaviourId::new("circle-collision");
+
+/// A ball that passes through other balls. Walls still stop it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ghost;
+
+/// Whether a ball has been handed in for the coming step, which clears it.
+#[derive(Component, Default)]
+pub(crate) struct Collides(pub bool);
+
+pub(super) fn plugin(app: &mut App) {
+    let of_balls = Parameter::of_components::<Surface, (With<Ball>, Without<Ghost>), f32>;
+    let summary = "Bounces balls off each other, at the exact moment that they touch.";
+    let behaviour = Behaviour::new(CIRCLE_COLLISION, PhysicsSystems::Contacts, summary)
+        .with_parameter(of_balls("restitution", 0.0..=1.0, |surface| {
+            Some(&mut surface.restitution)
+        }))
+        .with_parameter(of_balls("friction", 0.0..=1.0, |surface| Some(&mut surface.friction)));
+    app.add_behaviour(behaviour, hand_in_balls);
+}
+
+fn hand_in_balls(mut balls: Query<&mut Collides, Without<Ghost>>) {
+    for mut collides in &mut balls {
+        collides.0 = true;
+    }
+}

@@ -1,0 +1,77 @@
+//! Linear and quadratic drag.
+
+use crate::{AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Mass, Parameter, PhysicsSystems};
+use bevy::prelude::*;
+use std::f64::consts::PI;
+
+/// Slows every ball that has a [`Drag`]. However strong, it never reverses one.
+pub const DRAG: BehaviourId = BehaviourId::new("drag");
+
+/// A ball's drag. The three kinds add up, and none may be negative.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drag {
+    /// k in a = −k·v, per second.
+    pub linear: f32,
+    /// c in a = −c·|v|·v, per length.
+    pub quadratic: f32,
+    /// C_d in F = ½·ρ·A·C_d·v², where A = πr² and ρ is [`DragConfig::fluid_density`].
+    pub coefficient: f32,
+}
+
+impl Drag {
+    /// Only linear drag.
+    pub fn linear(linear: f32) -> Self {
+        Self { linear, ..default() }
+    }
+
+    /// Only the drag of the fluid. A smooth sphere's coefficient is about 0.5.
+    pub fn in_fluid(coefficient: f32) -> Self {
+        Self { coefficient, ..default() }
+    }
+}
+
+/// What balls move through.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DragConfig {
+    /// ρ, in mass per cubic length. The default is air's, 1.225 kg/m³.
+    pub fluid_density: f32,
+}
+
+impl Default for DragConfig {
+    fn default() -> Self {
+        Self { fluid_density: 1.225 }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let of_balls = Parameter::of_components::<Drag, (), f32>;
+    let behaviour =
+        Behaviour::new(DRAG, PhysicsSystems::Forces, "Slows balls, the more the faster they go.")
+            .with_parameter(of_balls("linear", 0.0..=10.0, |drag| Some(&mut drag.linear)))
+            .with_parameter(of_balls("quadratic", 0.0..=f32::INFINITY, |drag| {
+                Some(&mut drag.quadratic)
+            }))
+            .with_parameter(of_balls("drag coefficient", 0.0..=2.0, |drag| {
+                Some(&mut drag.coefficient)
+            }))
+            .with_parameter(Parameter::of_resource(
+                "fluid density",
+                0.0..=f32::INFINITY,
+                |config: &mut DragConfig| &mut config.fluid_density,
+            ));
+    app.init_resource::<DragConfig>().add_behaviour(behaviour, apply_drag);
+}
+
+fn apply_drag(
+    config: Res<DragConfig>,
+    mut balls: Query<(&mut Forces, &Drag, &Ball, Option<&Mass>)>,
+) {
+    for (mut forces, drag, ball, mass) in &mut balls {
+        let area = PI * f64::from(ball.radius) * f64::from(ball.radius);
+        let in_fluid =
+            0.5 * config.fluid_density * drag.coefficient * (area / ball.mass(mass)) as f32;
+        forces.linear_drag += drag.linear;
+        forces.quadratic_drag += drag.quadratic + in_fluid;
+    }
+}

@@ -1,0 +1,217 @@
+//! Rockets that burst into sparks.
+
+use super::{Drag, Ghost, Gravity, GravityScale, Lifespan};
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Paint, Parameter, PhysicsRng,
+    PhysicsSystems, Surface, Velocity, faults::Faults, serial::Serial,
+};
+use bevy::prelude::*;
+use rand::RngExt;
+use std::f32::consts::TAU;
+
+/// Bursts each [`Rocket`] at its apex, and fires each [`Launcher`].
+pub const FIREWORK: BehaviourId = BehaviourId::new("firework");
+
+/// A spark's radius, as a share of its rocket's.
+const SPARK_SIZE: f32 = 0.6;
+
+/// The shortest life of a spark, as a share of the longest.
+const SHORTEST_LIFE: f32 = 0.7;
+
+/// Makes a [`Ball`] burst into sparks as soon as it is not rising against [`Gravity`]. With no
+/// gravity, up is +y.
+///
+/// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`] and [`Surface`].
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Rocket {
+    /// How many sparks it becomes.
+    pub sparks: u32,
+    /// The fastest that a spark leaves, in lengths a second.
+    pub spark_speed: f32,
+    /// The longest that a spark lives, in seconds.
+    pub spark_lifespan: f32,
+    /// The sparks' linear drag, per second.
+    pub spark_drag: f32,
+}
+
+impl Rocket {
+    /// A rocket whose sparks live up to two seconds and have no drag.
+    pub const fn new(sparks: u32, spark_speed: f32) -> Self {
+        Self { sparks, spark_speed, spark_lifespan: 2.0, spark_drag: 0.0 }
+    }
+
+    fn is_sound(&self) -> bool {
+        self.spark_speed.is_finite() && (0.0..f32::INFINITY).contains(&self.spark_drag)
+    }
+}
+
+/// Fires glowing rockets of random colours, at most one a tick.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Serial)]
+pub struct Launcher {
+    /// Where rockets start, in world space.
+    pub position: Vec2,
+    /// Their mean velocity, in lengths a second.
+    pub velocity: Vec2,
+    /// The most that each axis of a velocity differs from the mean.
+    pub spread: Vec2,
+    /// Their radius.
+    pub radius: f32,
+    /// How they burst.
+    pub rocket: Rocket,
+    /// Seconds between rockets.
+    pub interval: f32,
+    /// Seconds until the next one.
+    pub countdown: f32,
+}
+
+impl Launcher {
+    /// A rocket of this kind, with a velocity and hue of the caller's choice.
+    pub fn shell(&self, position: Vec2, velocity: Vec2, hue: f32) -> impl Bundle + use<> {
+        (
+            (Ball::new(self.radius), Ghost, Surface::new(0.35, 0.2), self.rocket),
+            (Transform::from_translation(position.extend(0.0)), Velocity(velocity)),
+            Paint::glow(Color::hsl(hue, 1.0, 0.6)),
+        )
+    }
+}
+
+/// Limits on fireworks.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FireworkConfig {
+    /// The most entities with a [`Lifespan`]. A rocket waits to burst until all its sparks fit, and
+    /// launchers wait with it. The default is 10,000.
+    pub max_particles: u32,
+}
+
+impl Default for FireworkConfig {
+    fn default() -> Self {
+        Self { max_particles: 10_000 }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let of_launchers = Parameter::of_components::<Launcher, (), f32>;
+    let behaviour = Behaviour::new(
+        FIREWORK,
+        PhysicsSystems::Launch,
+        "Launches rockets, and bursts each at its apex.",
+    )
+    .with_parameter(Parameter::of_components::<Launcher, (), u32>("sparks", 1..=1000, |it| {
+        Some(&mut it.rocket.sparks)
+    }))
+    .with_parameter(of_launchers("spark speed", 0.0..=f32::INFINITY, |it| {
+        Some(&mut it.rocket.spark_speed)
+    }))
+    .with_parameter(of_launchers("spark lifespan", 0.1..=10.0, |it| {
+        Some(&mut it.rocket.spark_lifespan)
+    }))
+    .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)))
+    .with_parameter(Parameter::of_resource(
+        "particle cap",
+        0..=100_000,
+        |it: &mut FireworkConfig| &mut it.max_particles,
+    ))
+    .with_state(|launcher: &Launcher| [launcher.countdown.into()])
+    .with_state(|rocket: &Rocket| [rocket.sparks.into()]);
+    app.init_resource::<FireworkConfig>()
+        .add_behaviour(behaviour, burst_rockets.pipe(fire_launchers));
+}
+
+/// Returns whether a rocket is waiting for room.
+fn burst_rockets(
+    mut commands: Commands,
+    rockets: Query<(
+        (Entity, &Serial, &Rocket, &Ball, &Surface, Option<&Paint>),
+        (&BodyState, &Velocity, Option<&GravityScale>),
+    )>,
+    particles: Query<(), With<Lifespan>>,
+    (gravity, config): (Res<Gravity>, Res<FireworkConfig>),
+    mut rng: ResMut<PhysicsRng>,
+    mut faults: Faults,
+) -> bool {
+    faults.begin_tick();
+    let mut at_apex: Vec<_> = rockets
+        .iter()
+        .filter(|(_, (_, velocity, scale))| {
+            let pull = gravity.0 * scale.map_or(1.0, |scale| scale.0);
+            velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
+        })
+        .collect();
+    at_apex.sort_by_key(|((_, serial, ..), _)| serial.id());
+
+    let mut room = (config.max_particles as usize).saturating_sub(particles.count());
+    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _)) in at_apex {
+        let position = state.position.as_vec2();
+        // Each spark would inherit the fault, and bring a warning of its own.
+        if !(ball.radius > 0.0
+            && ball.radius.is_finite()
+            && position.is_finite()
+            && velocity.is_finite())
+        {
+            continue;
+        }
+        if !rocket.is_sound() {
+            faults.report(
+                "Rocket",
+                entity,
+                "its sparks' speed must be finite, and their drag not negative",
+            );
+            continue;
+        }
+        let sparks = rocket.sparks.min(config.max_particles) as usize;
+        let Some(left) = room.checked_sub(sparks) else { return true };
+        room = left;
+        commands.entity(entity).try_despawn();
+        for _ in 0..sparks {
+            let mut spark = commands.spawn((
+                (
+                    Ball::new(ball.radius * SPARK_SIZE),
+                    Ghost,
+                    *surface,
+                    Drag::linear(rocket.spark_drag),
+                ),
+                Transform::from_translation(position.extend(0.0)),
+                Velocity(velocity.0 + random_on_shell(&mut rng) * rocket.spark_speed),
+                Lifespan::new(rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0)),
+            ));
+            if let Some(paint) = paint {
+                spark.insert(*paint);
+            }
+        }
+    }
+    false
+}
+
+fn fire_launchers(
+    In(waiting): In<bool>,
+    mut commands: Commands,
+    mut launchers: Query<(&Serial, &mut Launcher)>,
+    mut rng: ResMut<PhysicsRng>,
+    time: Res<Time>,
+) {
+    if waiting {
+        return;
+    }
+    for (_, mut launcher) in launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.id()) {
+        launcher.countdown -= time.delta_secs();
+        if launcher.countdown <= 0.0 {
+            launcher.countdown = (launcher.countdown + launcher.interval).max(0.0);
+            let stray = Vec2::new(rng.random_range(-1.0..=1.0), rng.random_range(-1.0..=1.0));
+            let velocity = launcher.velocity + launcher.spread * stray;
+            commands.spawn(launcher.shell(
+                launcher.position,
+                velocity,
+                rng.random_range(0.0..360.0),
+            ));
+        }
+    }
+}
+
+/// A point on a unit sphere, seen from the front: a real shell's bright rim and sparse middle.
+fn random_on_shell(rng: &mut PhysicsRng) -> Vec2 {
+    let (sin, cos) = libm::sincosf(rng.random_range(0.0..TAU));
+    let depth: f32 = rng.random_range(0.0..1.0);
+    Vec2::new(cos, sin) * (1.0 - depth * depth).sqrt()
+}

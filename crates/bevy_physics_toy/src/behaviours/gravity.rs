@@ -1,0 +1,37 @@
+//! Gravity.
+
+use crate::{AddBehaviour, Behaviour, BehaviourId, Forces, Parameter, PhysicsSystems};
+use bevy::prelude::*;
+
+/// Accelerates every ball by [`Gravity`] times its [`GravityScale`].
+pub const GRAVITY: BehaviourId = BehaviourId::new("gravity");
+
+/// Lengths a second squared, in any direction. The default is the Earth's, in metres; a game in
+/// pixels wants about a hundred times that.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+pub struct Gravity(pub Vec2);
+
+impl Default for Gravity {
+    fn default() -> Self {
+        Self(Vec2::new(0.0, -9.81))
+    }
+}
+
+/// Multiplies [`Gravity`] for one ball: 0 floats, and less than 0 rises.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+pub struct GravityScale(pub f32);
+
+pub(super) fn plugin(app: &mut App) {
+    let any = f32::NEG_INFINITY..=f32::INFINITY;
+    let behaviour =
+        Behaviour::new(GRAVITY, PhysicsSystems::Forces, "Pulls every ball the same way.")
+            .with_parameter(Parameter::of_resource("x", any.clone(), |g: &mut Gravity| &mut g.x))
+            .with_parameter(Parameter::of_resource("y", any, |g: &mut Gravity| &mut g.y));
+    app.init_resource::<Gravity>().add_behaviour(behaviour, apply_gravity);
+}
+
+fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {
+    for (mut forces, scale) in &mut balls {
+        forces.acceleration += gravity.0 * scale.map_or(1.0, |scale| scale.0);
+    }
+}

@@ -1,0 +1,72 @@
+//! Particles that fade and die.
+
+use crate::{AddBehaviour, Behaviour, BehaviourId, Parameter, PhysicsSystems};
+use bevy::prelude::*;
+
+/// Ages every [`Lifespan`], and despawns its entity at the tick nearest to its end.
+pub const LIFESPAN: BehaviourId = BehaviourId::new("lifespan");
+
+/// Makes any entity a particle: it fades, then despawns.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Lifespan {
+    seconds: f32,
+    age: f64,
+}
+
+impl Lifespan {
+    /// A life this long. One that is not above zero ends in the first tick.
+    pub const fn new(seconds: f32) -> Self {
+        Self { seconds, age: 0.0 }
+    }
+
+    /// Seconds left to live.
+    pub fn remaining(&self) -> f32 {
+        (self.seconds - self.age as f32).max(0.0)
+    }
+
+    /// Falls evenly from 1 at birth to 0 at death. Fade your own sprites by this.
+    pub fn opacity(&self) -> f32 {
+        if self.seconds > 0.0 { (1.0 - self.age as f32 / self.seconds).max(0.0) } else { 0.0 }
+    }
+}
+
+/// How particles age.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LifespanConfig {
+    /// Seconds of age per simulated second. The default is 1.
+    pub ageing_rate: f32,
+}
+
+impl Default for LifespanConfig {
+    fn default() -> Self {
+        Self { ageing_rate: 1.0 }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let behaviour =
+        Behaviour::new(LIFESPAN, PhysicsSystems::Report, "Fades particles, then removes them.")
+            .with_parameter(Parameter::of_resource(
+                "ageing rate",
+                0.0..=4.0,
+                |config: &mut LifespanConfig| &mut config.ageing_rate,
+            ))
+            .with_state(|lifespan: &Lifespan| [lifespan.seconds.into(), lifespan.age]);
+    app.init_resource::<LifespanConfig>().add_behaviour(behaviour, age_particles);
+}
+
+fn age_particles(
+    mut commands: Commands,
+    mut particles: Query<(Entity, &mut Lifespan)>,
+    config: Res<LifespanConfig>,
+    time: Res<Time>,
+) {
+    let ageing = time.delta_secs_f64() * f64::from(config.ageing_rate.max(0.0));
+    for (entity, mut lifespan) in &mut particles {
+        lifespan.age += ageing;
+        if f64::from(lifespan.remaining()) <= 0.5 * ageing {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}

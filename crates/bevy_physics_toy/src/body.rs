@@ -1,0 +1,175 @@
+//! The components of a ball.
+
+use crate::{behaviours::circle_collision::Collides, serial::Serial};
+use bevy::{math::DVec2, prelude::*};
+use std::f64::consts::PI;
+
+/// A solid sphere that moves in the xy plane.
+///
+/// Its position is its `Transform`'s x and y, which the game may set at any time. The plugin leaves
+/// z, rotation and scale alone, and scale does not change the radius. Under a parent, the ball is
+/// still simulated in world space.
+///
+/// A ball with an impossible value, such as a zero radius or a NaN velocity, gets one warning and
+/// sits out until it is mended.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides)]
+pub struct Ball {
+    /// In world units, above zero.
+    pub radius: f32,
+}
+
+impl Ball {
+    /// A ball of this radius.
+    pub const fn new(radius: f32) -> Self {
+        Self { radius }
+    }
+
+    /// The given [`Mass`] if there is one, and otherwise the ball's area.
+    pub fn mass(&self, given: Option<&Mass>) -> f64 {
+        let radius = f64::from(self.radius);
+        given.map_or(PI * radius * radius, |mass| mass.0.into())
+    }
+}
+
+/// Lengths a second. The game may set it at any time.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Velocity(pub Vec2);
+
+/// Radians a second, anticlockwise. Friction trades it with velocity.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Spin(pub f32);
+
+/// Above zero. Without one, a ball's mass is its area.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+pub struct Mass(pub f32);
+
+/// How a ball or a wall bounces and grips.
+///
+/// A pair uses the lower restitution and the higher friction, so the default never overrides a
+/// choice made on the other side.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// The share of closing speed that an impact gives back, from 0 to 1.
+    pub restitution: f32,
+    /// Coulomb's coefficient, from 0 up.
+    pub friction: f32,
+}
+
+impl Surface {
+    /// Loses no energy. This is the default.
+    pub const ELASTIC: Self = Self::new(1.0, 0.0);
+
+    /// A surface with this restitution and friction.
+    pub const fn new(restitution: f32, friction: f32) -> Self {
+        Self { restitution, friction }
+    }
+
+    pub(crate) fn to_core(self) -> physics_toy_core::Surface {
+        physics_toy_core::Surface {
+            restitution: self.restitution.into(),
+            friction: self.friction.into(),
+        }
+    }
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::ELASTIC
+    }
+}
+
+/// What acts on a ball in the coming tick, after which it is cleared.
+///
+/// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
+/// `FixedUpdate`.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Forces {
+    /// Lengths a second squared, whatever the mass.
+    pub acceleration: Vec2,
+    /// Divided by the mass to give an acceleration.
+    pub force: Vec2,
+    /// k in a = −k·v, per second.
+    pub linear_drag: f32,
+    /// c in a = −c·|v|·v, per length.
+    pub quadratic_drag: f32,
+}
+
+impl Forces {
+    pub(crate) fn to_core(self, mass: f64) -> physics_toy_core::Forces {
+        physics_toy_core::Forces {
+            acceleration: self.acceleration.as_dvec2() + self.force.as_dvec2() / mass,
+            linear_drag: self.linear_drag.into(),
+            quadratic_drag: self.quadratic_drag.into(),
+        }
+    }
+}
+
+/// A ball's world position and motion as of the last tick, in full precision.
+///
+/// `Transform`, [`Velocity`] and [`Spin`] are rounded copies of it. Whatever the game changes in
+/// them is taken in before the next tick.
+#[derive(Component, Clone, Debug)]
+pub struct BodyState {
+    pub(crate) position: DVec2,
+    pub(crate) velocity: DVec2,
+    pub(crate) spin: f64,
+    /// Where drawing interpolates from.
+    pub(crate) previous: DVec2,
+    /// The translation as the plugin last left it. Any other value is the game's doing.
+    pub(crate) shown: Vec2,
+}
+
+impl Default for BodyState {
+    fn default() -> Self {
+        Self {
+            position: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            spin: 0.0,
+            previous: DVec2::ZERO,
+            shown: Vec2::NAN,
+        }
+    }
+}
+
+impl BodyState {
+    /// Components that start a parentless ball from values too fine for `f32`.
+    pub fn exactly(position: DVec2, velocity: DVec2) -> (Self, Transform, Velocity) {
+        let shown = position.as_vec2();
+        (
+            Self { position, velocity, spin: 0.0, previous: position, shown },
+            Transform::from_translation(shown.extend(0.0)),
+            Velocity(velocity.as_vec2()),
+        )
+    }
+
+    /// The centre, in world space.
+    pub fn position(&self) -> DVec2 {
+        self.position
+    }
+
+    /// Lengths a second.
+    pub fn velocity(&self) -> DVec2 {
+        self.velocity
+    }
+
+    /// Radians a second, anticlockwise.
+    pub fn spin(&self) -> f64 {
+        self.spin
+    }
+
+    /// Takes in each value that is no longer the rounded copy of its own.
+    pub(crate) fn adopt_motion(&mut self, velocity: &Velocity, spin: &Spin) {
+        let pairs = [
+            (&mut self.velocity.x, velocity.x),
+            (&mut self.velocity.y, velocity.y),
+            (&mut self.spin, spin.0),
+        ];
+        for (exact, rounded) in pairs {
+            if *exact as f32 != rounded {
+                *exact = rounded.into();
+            }
+        }
+    }
+}

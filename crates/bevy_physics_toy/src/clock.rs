@@ -1,0 +1,102 @@
+//! Pause, single step and time scale.
+
+use crate::{Forces, PhysicsStats, PhysicsTick};
+use bevy::{platform::time::Instant, prelude::*};
+
+/// Decides how many ticks run. It never changes their length, so slow motion gives the same bits,
+/// and it leaves Bevy's own clocks alone.
+#[derive(Resource, Clone, Debug)]
+pub struct PhysicsClock {
+    paused: bool,
+    speed: f32,
+    steps_asked: u32,
+    /// The part of a tick that has been earned but not yet run.
+    credit: f32,
+    ticks: u64,
+}
+
+impl Default for PhysicsClock {
+    fn default() -> Self {
+        Self { paused: false, speed: 1.0, steps_asked: 0, credit: 0.0, ticks: 0 }
+    }
+}
+
+impl PhysicsClock {
+    /// The most ticks that run in one fixed update.
+    pub const MAX_SPEED: f32 = 16.0;
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Pauses or resumes.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Pauses, and runs one more tick in a coming fixed update.
+    pub fn step(&mut self) {
+        self.paused = true;
+        self.steps_asked = self.steps_asked.saturating_add(1);
+    }
+
+    /// Simulated seconds per second.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Sets the speed, clamped from 0 to [`Self::MAX_SPEED`]. NaN is ignored.
+    pub fn set_speed(&mut self, speed: f32) {
+        if !speed.is_nan() {
+            self.speed = speed.clamp(0.0, Self::MAX_SPEED);
+        }
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// How far to draw between the last two ticks, from 0 to 1.
+    pub fn blend(&self, fixed: &Time<Fixed>) -> f32 {
+        if self.paused {
+            return 1.0;
+        }
+        (self.credit + fixed.overstep_fraction() * self.speed.min(1.0)).min(1.0)
+    }
+
+    fn take_due_ticks(&mut self) -> u32 {
+        let due = if self.steps_asked > 0 {
+            self.steps_asked -= 1;
+            1
+        } else if self.paused {
+            0
+        } else {
+            let earned = self.credit + self.speed;
+            self.credit = earned.fract();
+            earned as u32
+        };
+        self.ticks += u64::from(due);
+        due
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<PhysicsClock>().add_systems(FixedPostUpdate, run_due_ticks);
+}
+
+fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
+    let due = world.resource_mut::<PhysicsClock>().take_due_ticks();
+    for _ in 0..due {
+        let start = Instant::now();
+        world.run_schedule(PhysicsTick);
+        world.resource_mut::<PhysicsStats>().tick_time = start.elapsed();
+    }
+    if due == 0 {
+        // A game that pushes all through a pause must not build up one great shove.
+        for mut forces in forces.iter_mut(world) {
+            forces.set_if_neq(Forces::default());
+        }
+    }
+}

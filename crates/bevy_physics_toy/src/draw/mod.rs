@@ -1,0 +1,18 @@
+//! Draws the bodies that ask for it: balls in batches, and walls and sticks with lyon.
+
+mod balls;
+mod sticks;
+mod walls;
+
+use bevy::{prelude::*, render::RenderApp, sprite_render::Mesh2dRenderPlugin};
+use bevy_prototype_lyon::plugin::ShapePlugin;
+
+pub(crate) fn add_if_rendering(app: &mut App) {
+    if app.get_sub_app(RenderApp).is_none() || !app.is_plugin_added::<Mesh2dRenderPlugin>() {
+        return;
+    }
+    if !app.is_plugin_added::<ShapePlugin>() {
+        app.add_plugins(ShapePlugin);
+    }
+    app.add_plugins((balls::plugin, sticks::plugin, walls::plugin));
+}

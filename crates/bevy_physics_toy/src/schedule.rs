@@ -1,0 +1,41 @@
+//! The stages of a tick.
+
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+
+/// One tick of the simulation. `Res<Time>` gives its length.
+///
+/// It runs once per fixed update at full speed, and as [`PhysicsClock`](crate::PhysicsClock) says
+/// otherwise.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PhysicsTick;
+
+/// The stages of [`PhysicsTick`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PhysicsSystems {
+    /// Takes in what the game has changed since the last tick.
+    Prepare,
+    /// Spawns bodies and sets velocities: cue shots and fireworks.
+    Launch,
+    /// Adds to each ball's [`Forces`](crate::Forces).
+    Forces,
+    /// Says which walls and balls take part in collisions.
+    Contacts,
+    /// Moves the balls, and resolves all collisions on one timeline. It has no switch.
+    Step,
+    /// Sends messages, and ages particles.
+    Report,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    use PhysicsSystems::*;
+    app.edit_schedule(PhysicsTick, |schedule| {
+        // The stages run one after another, so threads would only add their overhead.
+        schedule
+            .set_executor(SingleThreadedExecutor::new())
+            .configure_sets((Prepare, Launch, Forces, Contacts, Step, Report).chain());
+    });
+}
