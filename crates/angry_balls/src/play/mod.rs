@@ -1,0 +1,50 @@
+//! `play`: the window, and all that scenes of every kind share in it.
+
+mod hud;
+pub mod keys;
+pub mod pointer;
+mod screenshot;
+mod sketch;
+pub mod stage;
+mod startup;
+pub mod theme;
+pub mod view;
+
+use crate::{Failure, cli::PlayOptions, table};
+use bevy::{
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::RenderPlugin,
+};
+use bevy_physics_toy::prelude::*;
+
+pub fn run(options: PlayOptions) -> Result<(), Failure> {
+    let stage = stage::Stage::showing(&options.scene)?;
+    let window =
+        Window { title: "Angry Balls".into(), resolution: (1280, 800).into(), ..default() };
+
+    let mut app = App::new();
+    startup::explain_failure(&mut app);
+    app.add_plugins((
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), ..default() })
+            .set(LogPlugin { level: Level::WARN, ..default() })
+            // Otherwise an early screenshot lacks whatever is still compiling.
+            .set(RenderPlugin {
+                synchronous_pipeline_compilation: options.screenshot.is_some(),
+                ..default()
+            }),
+        PhysicsToyPlugin::default(),
+        PhysicsInspectorPlugin,
+        (stage::plugin, pointer::plugin, view::plugin, hud::plugin),
+        (sketch::plugin, table::plugin, table::looks_plugin),
+    ))
+    .insert_resource(stage);
+
+    let screenshot =
+        options.screenshot.map(|path| screenshot::schedule(&mut app, path, options.after));
+    if app.run().is_error() {
+        return Err(startup::advice("the renderer stopped").into());
+    }
+    screenshot.map_or(Ok(()), screenshot::Outcome::check)
+}

@@ -1,0 +1,59 @@
+//! Fits the scene into the space that the panels leave.
+
+use super::{stage::Stage, theme};
+use bevy::prelude::*;
+
+/// Clear space round the scene, in pixels.
+const MARGIN: f32 = 8.0;
+
+/// Maps the window, in logical pixels from its top left, to the world.
+#[derive(Resource, Clone, Copy)]
+pub struct View {
+    /// The part of the window that no panel covers.
+    pub space: Rect,
+    /// The world point at its centre.
+    pub focus: Vec2,
+    pub lengths_per_pixel: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            space: Rect::new(0.0, 0.0, 800.0, 600.0),
+            focus: Vec2::ZERO,
+            lengths_per_pixel: 0.003,
+        }
+    }
+}
+
+impl View {
+    pub fn to_world(self, pixel: Vec2) -> Vec2 {
+        self.focus + (pixel - self.space.center()) * Vec2::new(1.0, -1.0) * self.lengths_per_pixel
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<View>()
+        .insert_resource(ClearColor(theme::BACKDROP))
+        .add_systems(Startup, |mut commands: Commands| {
+            commands.spawn(Camera2d);
+        })
+        .add_systems(Update, fit_camera);
+}
+
+fn fit_camera(
+    stage: Res<Stage>,
+    mut view: ResMut<View>,
+    window: Single<&Window>,
+    camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
+) {
+    let room = (view.space.size() - 2.0 * MARGIN).max(Vec2::ONE);
+    view.lengths_per_pixel = (stage.view.size() / room).max_element();
+    view.focus = stage.view.center();
+
+    let (mut transform, mut projection) = camera.into_inner();
+    transform.translation = view.to_world(0.5 * window.size()).extend(0.0);
+    if let Projection::Orthographic(projection) = &mut *projection {
+        projection.scale = view.lengths_per_pixel;
+    }
+}

@@ -1,0 +1,109 @@
+//! `sim`: runs a scene in a headless app.
+
+use crate::{Failure, cli::SimOptions, scenes};
+use bevy::{log::LogPlugin, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
+use bevy_physics_toy::{checksum, prelude::*};
+use serde::Serialize;
+use std::{fmt, time::Duration};
+
+/// How many of the last ticks `ms_per_tick` is the mean of.
+const TIMED_TICKS: u64 = 120;
+
+/// The most balls that the table lists.
+const TABLE_ROWS: usize = 20;
+
+#[derive(Serialize)]
+struct Outcome {
+    ticks: u64,
+    impacts: u64,
+    particles: usize,
+    ms_per_tick: f64,
+    hash: String,
+    /// A ball that has burst or died keeps its place, as nothing.
+    balls: Vec<Option<BallOutcome>>,
+}
+
+#[derive(Serialize)]
+struct BallOutcome {
+    position: [f64; 2],
+    velocity: [f64; 2],
+}
+
+pub fn run(options: &SimOptions) -> Result<String, Failure> {
+    let mut scene = scenes::find(&options.scene)?.scene;
+    if let Some(seed) = options.seed {
+        scene.set_seed(seed);
+    }
+    let mut app = headless_app(options.threads);
+    for name in options.off.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+        app.world_mut().resource_mut::<Behaviours>().set_enabled(name.to_lowercase(), false)?;
+    }
+    let spawned = scene.spawn(app.world_mut());
+
+    // The first update only starts the clock.
+    app.update();
+    let ticks = (options.seconds * scene.tick_hz()).round() as u64;
+    let timed = ticks.min(TIMED_TICKS);
+    (timed..ticks).for_each(|_| app.update());
+    let start = Instant::now();
+    (0..timed).for_each(|_| app.update());
+    let ms_per_tick =
+        if timed == 0 { 0.0 } else { start.elapsed().as_secs_f64() * 1e3 / timed as f64 };
+
+    let world = app.world_mut();
+    let ball = |&entity| {
+        let state = world.get::<BodyState>(entity)?;
+        Some(BallOutcome { position: state.position().into(), velocity: state.velocity().into() })
+    };
+    let outcome = Outcome {
+        balls: spawned.balls.iter().map(ball).collect(),
+        ticks: world.resource::<PhysicsClock>().ticks(),
+        impacts: world.resource::<PhysicsStats>().total_impacts,
+        particles: world.query::<&Lifespan>().iter(world).count(),
+        ms_per_tick,
+        hash: format!("{:016x}", checksum(world)),
+    };
+    Ok(if options.json { serde_json::to_string(&outcome)? + "\n" } else { outcome.to_string() })
+}
+
+/// Each update of this app runs one tick.
+fn headless_app(threads: Option<u16>) -> App {
+    let task_pool_options =
+        threads.map_or_else(default, |count| TaskPoolOptions::with_num_threads(count.into()));
+    let mut app = App::new();
+    app.add_plugins((
+        MinimalPlugins.set(TaskPoolPlugin { task_pool_options }),
+        LogPlugin::default(),
+        PhysicsToyPlugin::default(),
+    ))
+    .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
+    .insert_resource(Time::<Virtual>::from_max_delta(Duration::MAX));
+    app.finish();
+    app.cleanup();
+    app
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "ticks        {}", self.ticks)?;
+        writeln!(out, "impacts      {}", self.impacts)?;
+        writeln!(out, "particles    {}", self.particles)?;
+        writeln!(out, "ms per tick  {:.3}", self.ms_per_tick)?;
+        writeln!(out, "hash         {}", self.hash)?;
+        if !self.balls.is_empty() {
+            writeln!(out, "\nball {:>12} {:>12} {:>12} {:>12}", "x", "y", "vx", "vy")?;
+        }
+        for (index, ball) in self.balls.iter().enumerate().take(TABLE_ROWS) {
+            match ball {
+                Some(BallOutcome { position: [x, y], velocity: [vx, vy] }) => {
+                    writeln!(out, "{index:>4} {x:>12.4} {y:>12.4} {vx:>12.4} {vy:>12.4}")?;
+                }
+                None => writeln!(out, "{index:>4} {:>12}", "gone")?,
+            }
+        }
+        if self.balls.len() > TABLE_ROWS {
+            writeln!(out, "and {} more: --json prints them all", self.balls.len() - TABLE_ROWS)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! The table's buttons, keys and hint.
+
+use super::{Request, Table, hand::Hold};
+use crate::play::{
+    keys::{keyed_button, presses},
+    theme,
+};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, RichText};
+use bevy_physics_toy::prelude::*;
+
+/// Degrees that an arrow key turns the stick, and with Shift.
+const TURN: f32 = 1.0;
+const FINE_TURN: f32 = 0.1;
+
+/// The factor by which an arrow key changes the speed.
+const SPEED_STEP: f32 = 1.1;
+
+#[derive(Resource, Default)]
+struct OptionsOpen(bool);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<OptionsOpen>();
+}
+
+pub fn shoot_button(ui: &mut egui::Ui, world: &mut World) {
+    let button =
+        egui::Button::new(RichText::new("Shoot").color(egui::Color32::WHITE)).fill(theme::GO);
+    if keyed_button(ui, button, Key::Space) {
+        world.write_message(Request::Shoot);
+    }
+    for (key, sign) in [(Key::ArrowLeft, 1.0), (Key::ArrowRight, -1.0)] {
+        for modifiers in presses(ui.ctx(), key) {
+            let degrees = if modifiers.shift { FINE_TURN } else { TURN };
+            world.write_message(Request::Turn(sign * degrees.to_radians()));
+        }
+    }
+}
+
+pub fn options(ui: &mut egui::Ui, world: &mut World) {
+    if keyed_button(ui, egui::Button::new("Add ball"), Key::A) {
+        world.write_message(Request::AddTarget);
+    }
+    let mut open = world.resource::<OptionsOpen>().0;
+    open ^= keyed_button(ui, egui::Button::new("Options").selected(open), Key::O);
+
+    let table = world.resource::<Table>();
+    let mut speed = table.aim.speed;
+    for (key, factor) in [(Key::ArrowUp, SPEED_STEP), (Key::ArrowDown, 1.0 / SPEED_STEP)] {
+        for _ in presses(ui.ctx(), key) {
+            speed *= factor;
+            open = true;
+        }
+    }
+    if open {
+        // A slider is several widgets, which would wrap apart.
+        if ui.available_size_before_wrap().x < 270.0 {
+            ui.end_row();
+        }
+        let slider =
+            egui::Slider::new(&mut speed, table.speeds()).clamping(egui::SliderClamping::Edits);
+        ui.add(slider.max_decimals(2).suffix(" m/s").text("Shot speed"));
+    }
+    if speed != table.aim.speed {
+        world.write_message(Request::SetSpeed(speed));
+    }
+    world.resource_mut::<OptionsOpen>().0 = open;
+}
+
+pub fn hint(world: &World) -> String {
+    let table = world.resource::<Table>();
+    let Some(cue_ball) = world.get::<Transform>(table.cue_ball).map(|it| it.translation.truncate())
+    else {
+        return "The cue ball is gone. Reset brings it back.".to_owned();
+    };
+    if let Some(velocity) = table.sling(cue_ball) {
+        return format!("Let go to shoot at {:.1} m/s, or ease off to cancel.", velocity.length());
+    }
+    let hint = match table.hold {
+        Some(Hold::Sling { .. }) => "Pull further back, then let go.",
+        Some(Hold::Ball { .. }) => "Drop it on any free spot.",
+        Some(Hold::Stick { .. } | Hold::Felt) => "The arrow keys fine-tune the aim and the speed.",
+        None if !world.resource::<Behaviours>().is_enabled(CUE_SHOT) => {
+            "Cue shot is switched off in the inspector, so shots wait."
+        }
+        None if !table.bed.contains(cue_ball) => {
+            "The cue ball has left the table. Switch Walls on, or Reset."
+        }
+        None => {
+            "Drag the stick or a ball, then Shoot. Or pull the cue ball's ring back and let go."
+        }
+    };
+    hint.to_owned()
+}

@@ -1,0 +1,134 @@
+//! Shows the collision log.
+
+use super::{
+    Table,
+    log::{Party, Working, heading},
+};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, RichText};
+
+/// The panel's share of the window's height.
+const HEIGHT_SHARE: f32 = 0.25;
+
+/// Below this width, in points, the columns are folded into lines.
+const WIDE: f32 = 790.0;
+
+const COLUMNS: [(&str, &str); 8] = [
+    ("Shot", "The shot, and the collision within it. The newest shot is on top."),
+    ("Collision", "The striker, then what it hit."),
+    ("Incoming", "Heading and speed just before. 0° is to the right, and 90° is up."),
+    ("Line of centres", "From the striker's centre through the point of contact."),
+    (
+        "Incidence",
+        "The angle between the line of centres and the striker's path, as seen from what it hit.",
+    ),
+    ("Outgoing", "Heading and speed just after."),
+    (
+        "Momentum, kg·m/s",
+        "Of the balls together, as (x, y): before, then after. A rail takes some.",
+    ),
+    ("Energy, J", "Kinetic, leaving out spin: before, then after."),
+];
+
+pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
+    let entries = &world.resource::<Table>().log.entries;
+    let height = HEIGHT_SHARE * ui.ctx().viewport_rect().height();
+    egui::Panel::bottom("log").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
+        if entries.is_empty() {
+            ui.strong("Collision log");
+            ui.weak("Take a shot, and the working of each collision appears here.");
+            return;
+        }
+        let newest_shot_first = entries.chunk_by(|a, b| a.shot == b.shot).rev().flatten();
+        let wide = ui.available_width() >= WIDE;
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if wide {
+                as_columns(ui, newest_shot_first);
+            } else {
+                newest_shot_first.for_each(|working| as_lines(ui, working));
+            }
+        });
+    });
+}
+
+fn as_columns<'a>(ui: &mut egui::Ui, entries: impl Iterator<Item = &'a Working>) {
+    egui::Grid::new("workings").striped(true).spacing([18.0, 6.0]).show(ui, |ui| {
+        for (title, explanation) in COLUMNS {
+            ui.strong(title).on_hover_text(explanation);
+        }
+        ui.end_row();
+        for working in entries {
+            let motions = |when: usize| {
+                let struck = working.struck.as_ref().map(|struck| motion(struck.velocities[when]));
+                format!(
+                    "{}\n{}",
+                    motion(working.striker.velocities[when]),
+                    struck.unwrap_or_default()
+                )
+            };
+            ui.weak(format!("{}.{}", working.shot, working.number));
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for party in [Some(&working.striker), working.struck.as_ref()] {
+                    ui.add(egui::Label::new(name(party)).extend());
+                }
+            });
+            ui.label(motions(0));
+            ui.label(format!("{:.1}°", heading(working.line_of_centres)));
+            ui.label(format!("{:.1}°", working.incidence()));
+            ui.label(motions(1));
+            ui.label(working.momentum().map(vector).join(" before\n") + " after");
+            ui.label(working.energy().map(number).join(" before\n") + " after");
+            ui.end_row();
+        }
+    });
+}
+
+fn as_lines(ui: &mut egui::Ui, working: &Working) {
+    ui.spacing_mut().item_spacing = egui::vec2(5.0, 0.0);
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!("{}.{}", working.shot, working.number));
+        ui.label(name(Some(&working.striker)));
+        ui.label("hit");
+        ui.label(name(working.struck.as_ref()));
+        let line = heading(working.line_of_centres);
+        ui.label(format!("· line of centres {line:.1}° · incidence {:.1}°", working.incidence()));
+    });
+    for party in working.parties() {
+        let [before, after] = party.velocities.map(motion);
+        ui.label(format!("{}: in {before}, out {after}", party.name));
+    }
+    let (momentum, energy) = (working.momentum().map(vector), working.energy().map(number));
+    ui.label(format!(
+        "Momentum {} kg·m/s · energy {} J",
+        momentum.join(" to "),
+        energy.join(" to ")
+    ));
+    ui.separator();
+}
+
+fn name(party: Option<&Party>) -> RichText {
+    party.map_or(RichText::new("Rail").weak(), |party| {
+        // Lightened, so that even the black ball's name can be read.
+        let [red, green, blue] =
+            party.color.to_srgba().mix(&Srgba::WHITE, 0.4).to_u8_array_no_alpha();
+        RichText::new(&party.name).color(Color32::from_rgb(red, green, blue))
+    })
+}
+
+fn motion(velocity: Vec2) -> String {
+    match velocity.length() {
+        ..0.0005 => "at rest".to_owned(),
+        speed => format!("{:.1}° at {speed:.3} m/s", heading(velocity)),
+    }
+}
+
+fn vector(vector: Vec2) -> String {
+    format!("({}, {})", number(vector.x), number(vector.y))
+}
+
+fn number(value: f32) -> String {
+    // Adding zero turns −0 into 0.
+    format!("{:.3}", (value * 1e3).round() / 1e3 + 0.0)
+}
