@@ -6,6 +6,7 @@ mod scenes;
 mod sim;
 mod table;
 
+use bevy_physics_toy::UnknownBehaviour;
 use clap::Parser;
 use cli::{Cli, Command};
 use std::{
@@ -27,7 +28,8 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             eprintln!("error: {failure}");
-            ExitCode::FAILURE
+            // Only the app knows its behaviours, so the parser cannot catch this misuse.
+            ExitCode::from(if failure.is::<UnknownBehaviour>() { 2 } else { 1 })
         }
     }
 }

@@ -60,6 +60,11 @@ impl Proximity {
         RESTING_TICKS * self.pressure * tick + slowest * self.radius
     }
 
+    /// The fastest that a contact spring may part the pair: too slow to make an impact.
+    pub fn push_out_speed(&self, tick: f64) -> f64 {
+        0.5 * RESTING_TICKS * self.pressure * tick
+    }
+
     /// Whether the pair could come to bear on each other within the tick.
     pub fn may_rest(&self, closing_speed: f64, tick: f64) -> bool {
         let resting_speed = self.resting_speed(tick);

@@ -69,7 +69,7 @@ impl RestingContacts {
         index: usize,
         pair: &Pair,
         proximity: &Proximity,
-        resting_speed: f64,
+        tick: f64,
         bodies: &[Body],
     ) {
         let inverse_mass = |index: u32| bodies[index as usize].motion.inverse_mass;
@@ -89,7 +89,7 @@ impl RestingContacts {
             gap: proximity.gap,
             mass: 1.0 / inverse_mass,
             friction: proximity.surface.friction,
-            push_out_limit: 0.5 * resting_speed + giving_speed,
+            push_out_limit: proximity.push_out_speed(tick) + giving_speed,
             push,
             rub: pair.rub * self.duration,
         });

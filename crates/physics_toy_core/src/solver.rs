@@ -133,7 +133,7 @@ impl Solver {
                 pair.resting = closing_speed.abs() < leeway * resting_speed
                     && proximity.gap < 2.0 * resting_speed * timing.substep;
                 if pair.resting {
-                    self.contacts.add(index, pair, &proximity, resting_speed, &self.bodies);
+                    self.contacts.add(index, pair, &proximity, timing.tick, &self.bodies);
                 }
                 self.overlaps.note(pair, &proximity);
             }

@@ -4,7 +4,7 @@ use super::{stage::Stage, theme};
 use bevy::prelude::*;
 
 /// Clear space round the scene, in pixels.
-const MARGIN: f32 = 8.0;
+const MARGIN: f32 = 12.0;
 
 /// Maps the window, in logical pixels from its top left, to the world.
 #[derive(Resource, Clone, Copy)]

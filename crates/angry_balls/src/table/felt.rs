@@ -9,10 +9,12 @@ use bevy_prototype_lyon::prelude::*;
 pub const RAIL_WIDTH: f32 = 3.1;
 const CUSHION_WIDTH: f32 = 1.0;
 
+const FELT_SHADOW: Color = Color::srgb(0.01, 0.19, 0.12);
 const FELT_EDGE: Color = Color::srgb(0.035, 0.37, 0.235);
 const FELT_LIT: Color = Color::srgb(0.09, 0.52, 0.335);
 const WOOD_DARK: Color = Color::srgb(0.17, 0.085, 0.045);
 const WOOD_LIT: Color = Color::srgb(0.42, 0.22, 0.105);
+const BRASS: Color = Color::srgb(0.66, 0.50, 0.22);
 const INLAY: Color = Color::srgb(0.93, 0.88, 0.74);
 
 pub fn plugin(app: &mut App) {
@@ -41,14 +43,14 @@ fn draw_table(mut commands: Commands, table: Res<Table>) {
 fn wood(bed: Vec2) -> Vec<Shape> {
     let bevel = (0..=8_u8).map(|step| {
         let inward = f32::from(step) / 8.0;
-        let color = WOOD_DARK.mix(&WOOD_LIT, inward.sqrt());
-        rounded(bed + RAIL_WIDTH - 0.8 * inward, 2.4 - 0.8 * inward, color)
+        let edge = rounded(bed + RAIL_WIDTH - 0.8 * inward, 2.4 - 0.8 * inward);
+        (edge, WOOD_DARK.mix(&WOOD_LIT, inward.sqrt()))
     });
     let trim = [
-        rounded(bed + CUSHION_WIDTH + 0.2, 0.35, Color::srgb(0.66, 0.50, 0.22)),
-        rounded(bed + CUSHION_WIDTH + 0.1, 0.25, WOOD_DARK),
+        (rounded(bed + CUSHION_WIDTH + 0.2, 0.35), BRASS),
+        (rounded(bed + CUSHION_WIDTH + 0.1, 0.25), WOOD_DARK),
     ];
-    bevel.chain(trim).collect()
+    bands(bevel.chain(trim).collect(), rounded(bed, 0.0))
 }
 
 /// Each is shaded by how it faces the lamp.
@@ -62,27 +64,19 @@ fn cushions(bed: Vec2) -> Vec<Shape> {
     [0.2, 0.55, 0.7, 0.33].into_iter().enumerate().map(cushion).collect()
 }
 
-/// Nested shapes, each a little brighter: first the cushions' shadow, then the lamp's pool.
+/// Brighter toward the middle: first the cushions' shadow, then the lamp's pool.
 fn felt(bed: Vec2) -> Vec<Shape> {
     let shadow = (0..=6_u8).map(|step| {
         let inward = f32::from(step) / 6.0;
-        rounded(
-            bed - 0.55 * inward,
-            0.4 * inward,
-            Color::srgb(0.01, 0.19, 0.12).mix(&FELT_EDGE, inward),
-        )
+        (rounded(bed - 0.55 * inward, 0.4 * inward), FELT_SHADOW.mix(&FELT_EDGE, inward))
     });
     let pool = (1..=36_u8).map(|step| {
         let inward = f32::from(step) / 36.0;
         let half = (bed - 0.55) * (1.0 - 0.8 * inward);
-        let light = 1.0 - (1.0 - inward) * (1.0 - inward);
-        rounded(
-            half,
-            half.min_element() * (2.2 * inward).sqrt().min(1.0),
-            FELT_EDGE.mix(&FELT_LIT, light),
-        )
+        let edge = rounded(half, half.min_element() * (2.2 * inward).sqrt().min(1.0));
+        (edge, FELT_EDGE.mix(&FELT_LIT, 1.0 - (1.0 - inward) * (1.0 - inward)))
     });
-    shadow.chain(pool).collect()
+    bands(shadow.chain(pool).collect(), rounded(Vec2::ZERO, 0.0))
 }
 
 fn markings(bed: Vec2) -> Vec<Shape> {
@@ -102,20 +96,25 @@ fn markings(bed: Vec2) -> Vec<Shape> {
     spots.into_iter().map(|at| diamond(at, INLAY)).chain(on_felt).collect()
 }
 
-fn rounded(half_size: Vec2, corner_radius: f32, color: Color) -> Shape {
+/// Fills from each edge in to the next, and from the last to `hole`. Stacking whole shapes would
+/// paint each pixel dozens of times, which a software renderer cannot afford.
+fn bands(edges: Vec<(shapes::Rectangle, Color)>, hole: shapes::Rectangle) -> Vec<Shape> {
+    let inner_edges = edges.iter().skip(1).map(|(edge, _)| edge).chain([&hole]);
+    let band = |((outer, color), inner): (&(_, Color), _)| {
+        ShapeBuilder::with(outer).add(inner).fill(fill(*color)).build()
+    };
+    edges.iter().zip(inner_edges).map(band).collect()
+}
+
+fn rounded(half_size: Vec2, corner_radius: f32) -> shapes::Rectangle {
     let radii = Some(BorderRadii::single(corner_radius.max(0.0)));
-    filled(
-        &shapes::Rectangle { extents: 2.0 * half_size.max(Vec2::ZERO), radii, ..default() },
-        color,
-    )
+    shapes::Rectangle { extents: 2.0 * half_size.max(Vec2::ZERO), radii, ..default() }
 }
 
 fn polygon(points: Vec<Vec2>, color: Color) -> Shape {
-    filled(&shapes::Polygon { points, closed: true }, color)
+    ShapeBuilder::with(&shapes::Polygon { points, closed: true }).fill(fill(color)).build()
 }
 
-fn filled(geometry: &impl Geometry<tess::path::path::Builder>, color: Color) -> Shape {
-    ShapeBuilder::with(geometry)
-        .fill(Fill { options: FillOptions::tolerance(0.005), color })
-        .build()
+fn fill(color: Color) -> Fill {
+    Fill { options: FillOptions::even_odd().with_tolerance(0.005), color }
 }

@@ -6,6 +6,7 @@ use crate::{
     PhysicsSystems, Surface, Velocity, faults::Faults, serial::Serial,
 };
 use bevy::prelude::*;
+use physics_toy_core as core;
 use rand::RngExt;
 use std::f32::consts::TAU;
 
@@ -144,12 +145,13 @@ fn burst_rockets(
     let mut room = (config.max_particles as usize).saturating_sub(particles.count());
     for ((entity, _, rocket, ball, surface, paint), (state, velocity, _)) in at_apex {
         let position = state.position.as_vec2();
-        // Each spark would inherit the fault, and bring a warning of its own.
-        if !(ball.radius > 0.0
-            && ball.radius.is_finite()
-            && position.is_finite()
-            && velocity.is_finite())
-        {
+        // The step warns of a bad ball. Its sparks would each bring a warning of their own.
+        let ball_in_flight = core::Ball {
+            velocity: velocity.as_dvec2(),
+            surface: surface.to_core(),
+            ..core::Ball::new(0, state.position, ball.radius.into())
+        };
+        if ball_in_flight.check().is_err() {
             continue;
         }
         if !rocket.is_sound() {

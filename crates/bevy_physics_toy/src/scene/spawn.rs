@@ -8,7 +8,7 @@ const WALL_COLOR: Color = Color::srgb(0.62, 0.67, 0.76);
 const STICK_COLOR: Color = Color::srgb(0.45, 0.12, 0.10);
 
 /// The width of walls, as a share of the view.
-const WALL_WIDTH: f32 = 0.006;
+const WALL_WIDTH: f32 = 0.004;
 
 /// The entities that a scene became.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! What an event does to its balls.
 
 use super::{
-    Drift, Timing,
+    Drift, EVENTS_PER_BALL, Timing,
     agenda::{Event, Meets},
 };
 use crate::{Impact, body::Body, motion::Meeting, proximity::Proximity};
@@ -9,7 +9,7 @@ use glam::DVec2;
 
 /// A ball that takes this many impacts in no time is jammed, say in a full row between two walls.
 /// Its impacts turn inelastic, since elastic ones would never end.
-const JAMMED_IMPACTS: u32 = 256;
+const JAMMED_IMPACTS: u32 = EVENTS_PER_BALL / 2;
 
 /// A ball that is turned back from the depth limit this often in no time is wedged, and is held.
 const WEDGED_STOPS: u32 = 8;

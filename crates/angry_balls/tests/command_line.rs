@@ -1,0 +1,114 @@
+//! Runs the real program, from another folder and with no display.
+
+use serde_json::{Value, json};
+use std::process::{Command, Output};
+
+const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
+
+fn run(line: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_angry-balls"));
+    command.args(line.split_whitespace()).current_dir(FOLDER);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
+}
+
+fn text(line: &str) -> String {
+    let output = run(line);
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn sim(arguments: &str) -> Value {
+    serde_json::from_str(&text(&format!("sim {arguments} --json"))).unwrap()
+}
+
+fn write(name: &str, scene: &str) {
+    std::fs::write(format!("{FOLDER}/{name}"), scene).unwrap();
+}
+
+#[test]
+fn every_listed_scene_simulates() {
+    let list = text("list");
+    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, ["angry-balls", "fireworks", "gravity"]);
+    for name in names {
+        assert!(text(&format!("sim {name} --seconds 1")).starts_with("ticks"));
+    }
+}
+
+#[test]
+fn json_has_the_counts_and_the_balls_in_order_and_in_full_precision() {
+    write(
+        "swap.ron",
+        "(tick_hz: 2, balls: [(position: (0.1, 9), radius: 1), (position: (0, 0), velocity: (1, 0), radius: 1),
+                              (position: (3, 0), radius: 1), (position: (0, -9), radius: 1, lifespan: 1)])",
+    );
+    let outcome = sim("swap.ron --seconds 1.9");
+    assert_eq!([&outcome["ticks"], &outcome["impacts"], &outcome["particles"]], [4, 1, 0]);
+    assert!(outcome["ms_per_tick"].as_f64().unwrap() > 0.0);
+    let ball = |x, y, vx| json!({"position": [x, y], "velocity": [vx, 0.0]});
+    assert_eq!(
+        outcome["balls"],
+        json!([ball(0.1, 9.0, 0.0), ball(1.0, 0.0, 0.0), ball(4.0, 0.0, 1.0), null])
+    );
+}
+
+#[test]
+fn every_switch_matters_to_some_built_in_scene() {
+    let scenes = [
+        ("angry-balls", "drag,walls,circle-collision,cue-shot"),
+        ("fireworks", "gravity,lifespan,firework"),
+    ];
+    for (scene, switches) in scenes {
+        let all_on = sim(&format!("{scene} --seconds 7"));
+        for off in switches.split(',').chain([switches]) {
+            assert_ne!(
+                sim(&format!("{scene} --seconds 7 --off {off}"))["hash"],
+                all_on["hash"],
+                "{off}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_hash_follows_the_seed_and_not_the_threads() {
+    let hash = |options| sim(&format!("fireworks --seconds 4 {options}"))["hash"].clone();
+    assert_eq!(hash("--seed 5 --threads 1"), hash("--seed 5 --threads 8"));
+    assert_ne!(hash("--seed 5"), hash("--seed 6"));
+}
+
+#[test]
+fn errors_name_their_cause_with_status_1_or_2_for_usage() {
+    write("bad.ron", "(balls: [(position: (0, 0), radius: 0)])");
+    let cases = [
+        ("sim nowhere --seconds 1", 1, "`nowhere` is neither a file nor a built-in scene"),
+        ("sim bad.ron --seconds 1", 1, "bad.ron: balls[0].radius"),
+        ("play bad.ron", 1, "bad.ron: balls[0].radius"),
+        ("sim gravity --seconds 1 --off gravty", 2, "`gravty`"),
+        ("sim gravity", 2, "--seconds"),
+        ("sim gravity --seconds -1", 2, "number of seconds"),
+        ("sim gravity --seconds NaN", 2, "number of seconds"),
+        ("sim gravity --seconds 1 --threads 0", 2, "--threads"),
+        ("play gravity --screenshot shot.txt", 2, ".png"),
+    ];
+    for (line, status, cause) in cases {
+        let output = run(line);
+        assert!(
+            output.status.code() == Some(status) && output.stdout.is_empty(),
+            "{line}: {output:?}"
+        );
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{line}: {output:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_points_to_sim_instead_of_panicking() {
+    for line in ["", "play fireworks"] {
+        let output = run(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(message.contains("no display") && message.contains("angry-balls sim"), "{message}");
+        assert!(!message.contains("panicked"));
+    }
+}

@@ -1,0 +1,246 @@
+//! A headless app to run cases in.
+
+pub use bevy::{math::DVec2, prelude::*};
+pub use bevy_physics_toy::{checksum, prelude::*};
+
+use bevy::{
+    log::{tracing, tracing_subscriber},
+    time::TimeUpdateStrategy,
+};
+use std::{
+    io,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+pub struct Sim {
+    pub app: App,
+    pub hz: f64,
+}
+
+/// Every message of one kind so far.
+#[derive(Resource)]
+struct Heard<M>(Vec<M>);
+
+fn listen<M: Message + Clone>(app: &mut App) {
+    app.insert_resource(Heard::<M>(Vec::new())).add_systems(
+        Last,
+        |mut messages: MessageReader<M>, mut heard: ResMut<Heard<M>>| {
+            heard.0.extend(messages.read().cloned())
+        },
+    );
+}
+
+impl Sim {
+    /// No gravity, and one tick in each update.
+    pub fn new(hz: f64) -> Self {
+        Self::with(hz, |_| {})
+    }
+
+    pub fn with(hz: f64, set_up: impl FnOnce(&mut App)) -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, PhysicsToyPlugin::default()))
+            .insert_resource(Gravity(Vec2::ZERO))
+            .insert_resource(Time::<Fixed>::from_hz(hz))
+            .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        listen::<Hit>(&mut app);
+        listen::<ContactStarted>(&mut app);
+        listen::<ContactEnded>(&mut app);
+        set_up(&mut app);
+        app.finish();
+        app.cleanup();
+        // The first update only starts the clock.
+        app.update();
+        Self { app, hz }
+    }
+
+    /// The setting of a typical game in pixels: 64 Hz, with this much gravity downward.
+    pub fn pixels(gravity: f32) -> Self {
+        let mut sim = Self::new(64.0);
+        sim.set_gravity(0.0, -gravity);
+        sim
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn set_gravity(&mut self, x: f32, y: f32) {
+        self.app.insert_resource(Gravity(vec2(x, y)));
+    }
+
+    pub fn set_frame_rate(&mut self, frames_a_second: f64) {
+        let frame = Duration::from_secs_f64(1.0 / frames_a_second);
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+    }
+
+    pub fn switch(&mut self, behaviour: BehaviourId, on: bool) {
+        self.world().resource_mut::<Behaviours>().set_enabled(behaviour, on).unwrap();
+    }
+
+    pub fn clock(&mut self) -> Mut<'_, PhysicsClock> {
+        self.world().resource_mut()
+    }
+
+    pub fn stats(&self) -> &PhysicsStats {
+        self.app.world().resource()
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world().spawn(bundle).id()
+    }
+
+    pub fn insert(&mut self, entity: Entity, bundle: impl Bundle) {
+        self.world().entity_mut(entity).insert(bundle);
+    }
+
+    pub fn get<C: Component + Clone>(&self, entity: Entity) -> C {
+        self.app.world().get::<C>(entity).unwrap().clone()
+    }
+
+    pub fn exists(&self, entity: Entity) -> bool {
+        self.app.world().get_entity(entity).is_ok()
+    }
+
+    pub fn all<C: Component>(&mut self) -> Vec<Entity> {
+        let world = self.world();
+        world.query_filtered::<Entity, With<C>>().iter(world).collect()
+    }
+
+    pub fn ticks(&mut self, count: u32) {
+        (0..count).for_each(|_| self.app.update());
+    }
+
+    pub fn seconds(&mut self, seconds: f64) {
+        self.ticks((seconds * self.hz).round() as u32);
+    }
+
+    pub fn position(&self, ball: Entity) -> DVec2 {
+        self.get::<BodyState>(ball).position()
+    }
+
+    pub fn velocity(&self, ball: Entity) -> DVec2 {
+        self.get::<BodyState>(ball).velocity()
+    }
+
+    pub fn mass(&self, ball: Entity) -> f64 {
+        self.get::<Ball>(ball).mass(self.app.world().get(ball))
+    }
+
+    pub fn heard<M: Message>(&self) -> &[M] {
+        &self.app.world().resource::<Heard<M>>().0
+    }
+
+    pub fn hits(&self) -> &[Hit] {
+        self.heard()
+    }
+
+    pub fn momentum(&self, balls: &[Entity]) -> DVec2 {
+        balls.iter().map(|&ball| self.velocity(ball) * self.mass(ball)).sum()
+    }
+
+    /// Of travel, spin and height.
+    pub fn energy(&self, balls: &[Entity]) -> f64 {
+        let gravity = self.app.world().resource::<Gravity>().as_dvec2();
+        let energy = |&ball: &Entity| {
+            let state = self.get::<BodyState>(ball);
+            let rim_speed = state.spin() * f64::from(self.get::<Ball>(ball).radius);
+            let kinetic = 0.5 * state.velocity().length_squared() + 0.2 * rim_speed * rim_speed;
+            self.mass(ball) * (kinetic - gravity.dot(state.position()))
+        };
+        balls.iter().map(energy).sum()
+    }
+
+    pub fn top_speed(&self, balls: &[Entity]) -> f64 {
+        balls.iter().map(|&ball| self.velocity(ball).length()).fold(0.0, f64::max)
+    }
+
+    /// As a share of the smaller diameter.
+    pub fn worst_overlap(&self, balls: &[Entity]) -> f64 {
+        let disc = |&ball: &Entity| (self.position(ball), f64::from(self.get::<Ball>(ball).radius));
+        let discs: Vec<_> = balls.iter().map(disc).collect();
+        let overlaps = discs.iter().enumerate().flat_map(|(index, &(a, a_radius))| {
+            discs[..index].iter().map(move |&(b, radius)| {
+                (a_radius + radius - a.distance(b)) / (2.0 * radius.min(a_radius))
+            })
+        });
+        overlaps.fold(0.0, f64::max)
+    }
+
+    /// Asserts that no ball reaches out of `bounds` by more than this share of its radius.
+    #[track_caller]
+    pub fn assert_inside(&self, balls: &[Entity], bounds: Rect, share: f32) {
+        for &ball in balls {
+            let room = bounds.inflate((share - 1.0) * self.get::<Ball>(ball).radius);
+            let position = self.position(ball).as_vec2();
+            assert!(room.contains(position), "{position} is outside {room:?}");
+        }
+    }
+}
+
+pub fn ball(radius: f32, position: Vec2, velocity: Vec2) -> impl Bundle {
+    (Ball::new(radius), Transform::from_translation(position.extend(0.0)), Velocity(velocity))
+}
+
+/// An endless floor at y = 0.
+pub fn floor(surface: Surface) -> Arena {
+    Arena {
+        left: None,
+        right: None,
+        top: None,
+        ..Arena::new(Rect::new(0.0, 0.0, 1.0, 1.0), surface)
+    }
+}
+
+/// Runs a case at tick rates from 30 to 240 Hz, in two length units. It gets the length of a metre.
+pub fn at_every_rate_and_scale(case: impl Fn(Sim, f32)) {
+    for hz in [30.0, 64.0, 100.0, 240.0] {
+        for metre in [1.0, 100.0] {
+            println!("at {hz} Hz, with a metre of {metre}");
+            case(Sim::new(hz), metre);
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_within(actual: f64, expected: impl Into<f64>, share: f64) {
+    let expected = expected.into();
+    assert!(
+        (actual - expected).abs() <= share * expected.abs(),
+        "{actual} is not within {share} of {expected}"
+    );
+}
+
+#[track_caller]
+pub fn assert_near(actual: impl Into<DVec2>, expected: impl Into<DVec2>, distance: impl Into<f64>) {
+    let (actual, expected, distance) = (actual.into(), expected.into(), distance.into());
+    assert!(
+        actual.distance(expected) <= distance,
+        "{actual} is not within {distance} of {expected}"
+    );
+}
+
+/// The warnings and errors that are logged on this thread while `run` runs.
+pub fn warnings(run: impl FnOnce()) -> Vec<String> {
+    #[derive(Clone, Default)]
+    struct Sink(Arc<Mutex<Vec<u8>>>);
+
+    impl io::Write for Sink {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.lock().unwrap().write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let sink = Sink::default();
+    let writer = sink.clone();
+    let subscriber = tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::WARN)
+        .with_writer(move || writer.clone());
+    tracing::subscriber::with_default(subscriber.finish(), run);
+    let bytes = sink.0.lock().unwrap();
+    String::from_utf8_lossy(&bytes).lines().map(str::to_owned).collect()
+}
