@@ -65,6 +65,7 @@ impl Surface {
         Self { restitution, friction }
     }
 
+    #[inline]
     pub(crate) fn to_core(self) -> physics_toy_core::Surface {
         physics_toy_core::Surface {
             restitution: self.restitution.into(),
@@ -97,6 +98,7 @@ pub struct Forces {
 }
 
 impl Forces {
+    #[inline]
     pub(crate) fn to_core(self, mass: f64) -> physics_toy_core::Forces {
         physics_toy_core::Forces {
             acceleration: self.acceleration.as_dvec2() + self.force.as_dvec2() / mass,
@@ -160,6 +162,7 @@ impl BodyState {
     }
 
     /// Takes in each value that is no longer the rounded copy of its own.
+    #[inline]
     pub(crate) fn adopt_motion(&mut self, velocity: &Velocity, spin: &Spin) {
         let pairs = [
             (&mut self.velocity.x, velocity.x),

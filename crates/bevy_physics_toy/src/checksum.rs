@@ -12,7 +12,7 @@ pub fn checksum(world: &World) -> u64 {
     let mut sum = Checksum::default();
     if let Some(mut query) = world.try_query::<(Entity, &Serial, &Ball, &BodyState)>() {
         let mut balls: Vec<_> = query.iter(world).collect();
-        balls.sort_by_key(|(_, serial, ..)| serial.id());
+        balls.sort_by_key(|(_, serial, ..)| serial.order());
         for (entity, _, ball, state) in balls {
             let (position, velocity) = (state.position, state.velocity);
             sum.add_floats([position.x, position.y, velocity.x, velocity.y, state.spin]);
@@ -20,7 +20,7 @@ pub fn checksum(world: &World) -> u64 {
         }
     }
     if let Some(simulation) = world.get_resource::<Simulation>() {
-        for touch in simulation.solver.touches() {
+        for touch in simulation.touches() {
             sum.add_floats([touch.push, touch.rub]);
         }
     }

@@ -1,6 +1,6 @@
 //! Tells the game who hit and touched whom.
 
-use crate::{PhysicsSystems, PhysicsTick, step::Simulation};
+use crate::{PhysicsSystems, PhysicsTick, serial::owner, step::Simulation};
 use bevy::prelude::*;
 
 /// One collision, sent once. Resting contacts, and touches too gentle to bounce, send none.
@@ -60,31 +60,23 @@ fn send_messages(
     mut started: MessageWriter<ContactStarted>,
     mut ended: MessageWriter<ContactEnded>,
 ) {
-    let report = simulation.solver.report();
-    let owners = |&[ball, other]: &[u64; 2]| simulation.owner(ball).zip(simulation.owner(other));
-
-    hits.write_batch(report.impacts.iter().filter_map(|impact| {
-        let (ball, other) = owners(&impact.ids)?;
-        Some(Hit {
-            ball,
-            other,
-            with_wall: impact.with_wall,
-            point: impact.point.as_vec2(),
-            normal: impact.normal.as_vec2(),
-            speed: impact.speed as f32,
-            impulse: impact.impulse as f32,
-            before: impact.before.map(|velocity| velocity.as_vec2()),
-            after: impact.after.map(|velocity| velocity.as_vec2()),
-        })
+    let report = simulation.report();
+    hits.write_batch(report.impacts.iter().map(|impact| Hit {
+        ball: owner(impact.ids[0]),
+        other: owner(impact.ids[1]),
+        with_wall: impact.with_wall,
+        point: impact.point.as_vec2(),
+        normal: impact.normal.as_vec2(),
+        speed: impact.speed as f32,
+        impulse: impact.impulse as f32,
+        before: impact.before.map(|velocity| velocity.as_vec2()),
+        after: impact.after.map(|velocity| velocity.as_vec2()),
     }));
+    let owners = |ids: &[_; 2]| ids.map(owner);
     started.write_batch(
-        report
-            .started
-            .iter()
-            .filter_map(owners)
-            .map(|(ball, other)| ContactStarted { ball, other }),
+        report.started.iter().map(owners).map(|[ball, other]| ContactStarted { ball, other }),
     );
     ended.write_batch(
-        report.ended.iter().filter_map(owners).map(|(ball, other)| ContactEnded { ball, other }),
+        report.ended.iter().map(owners).map(|[ball, other]| ContactEnded { ball, other }),
     );
 }

@@ -5,7 +5,7 @@
 
 use crate::{Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick};
 use bevy::{
-    ecs::system::SystemParam,
+    ecs::{query::QueryFilter, system::SystemParam},
     math::{Affine3A, DAffine2, DVec2},
     prelude::*,
 };
@@ -14,8 +14,11 @@ use bevy::{
 const MAX_ANCESTORS: usize = 256;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(FixedFirst, show_true_positions)
-        .add_systems(PhysicsTick, show_true_positions.in_set(PhysicsSystems::Prepare))
+    app.add_systems(FixedFirst, show_true_positions::<()>)
+        .add_systems(
+            PhysicsTick,
+            show_true_positions::<Added<BodyState>>.in_set(PhysicsSystems::Prepare),
+        )
         .add_systems(
             RunFixedMainLoop,
             interpolate_positions.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
@@ -38,11 +41,12 @@ pub(crate) struct Parents<'w, 's> {
 }
 
 impl Parents<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn frame(&self, child_of: Option<&ChildOf>) -> Result<Frame, BadParent> {
         child_of.map_or(Ok(Frame(None)), |child_of| self.frame_under(child_of.parent()))
     }
 
+    #[cold]
     fn frame_under(&self, mut parent: Entity) -> Result<Frame, BadParent> {
         let mut to_world = Affine3A::IDENTITY;
         for _ in 0..MAX_ANCESTORS {
@@ -67,10 +71,12 @@ impl Parents<'_, '_> {
 pub(crate) struct Frame(Option<DAffine2>);
 
 impl Frame {
+    #[inline(always)]
     pub fn to_world(self, local: DVec2) -> DVec2 {
         self.0.map_or(local, |to_world| to_world.transform_point2(local))
     }
 
+    #[inline(always)]
     pub fn to_local(self, world: DVec2) -> DVec2 {
         self.0.map_or(world, |to_world| to_world.inverse().transform_point2(world))
     }
@@ -78,7 +84,7 @@ impl Frame {
 
 impl BodyState {
     /// Takes in each axis that the game has moved, as a jump with no path.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn adopt_position(&mut self, transform: &Transform, frame: &Frame) {
         let local = transform.translation.truncate();
         let moved = local.cmpne(self.shown);
@@ -91,24 +97,25 @@ impl BodyState {
     }
 
     /// Places the `Transform` at `world`, and marks it as changed only if it moves.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn show(&mut self, world: DVec2, transform: &mut Mut<Transform>, frame: &Frame) {
         let local = frame.to_local(world).as_vec2();
-        if local != self.shown && world.is_finite() {
+        // Under a parent, a NaN on one axis would spread to the other.
+        if local != self.shown && (frame.0.is_none() || world.is_finite()) {
             self.shown = local;
             transform.translation = local.extend(transform.translation.z);
         }
     }
 }
 
-type PlacedBalls<'w, 's> = Query<
+type PlacedBalls<'w, 's, F = ()> = Query<
     'w,
     's,
     (&'static mut BodyState, &'static mut Transform, Option<&'static ChildOf>),
-    With<Ball>,
+    (With<Ball>, F),
 >;
 
-fn show_true_positions(mut balls: PlacedBalls, parents: Parents) {
+fn show_true_positions<F: QueryFilter>(mut balls: PlacedBalls<F>, parents: Parents) {
     place(&mut balls, &parents, |state| state.position);
 }
 
@@ -128,12 +135,16 @@ fn interpolate_positions(
     });
 }
 
-fn place(balls: &mut PlacedBalls, parents: &Parents, at: impl Fn(&mut BodyState) -> DVec2) {
-    for (mut state, mut transform, child_of) in balls {
+fn place<F: QueryFilter>(
+    balls: &mut PlacedBalls<F>,
+    parents: &Parents,
+    at: impl Fn(&mut BodyState) -> DVec2,
+) {
+    balls.iter_mut().for_each(|(mut state, mut transform, child_of)| {
         if let Ok(frame) = parents.frame(child_of) {
             state.adopt_position(&transform, &frame);
             let world = at(&mut state);
             state.show(world, &mut transform, &frame);
         }
-    }
+    });
 }

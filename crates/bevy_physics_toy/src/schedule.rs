@@ -16,7 +16,7 @@ pub struct PhysicsTick;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PhysicsSystems {
-    /// Takes in what the game has changed since the last tick.
+    /// Takes in new balls.
     Prepare,
     /// Spawns bodies and sets velocities: cue shots and fireworks.
     Launch,

@@ -1,6 +1,7 @@
 //! A stable order for things, which `Entity` and query order do not give.
 
 use bevy::prelude::*;
+use physics_toy_core::Id;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Rises with each thing spawned. Only the order of serials may affect a result, never their values,
@@ -9,18 +10,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) struct Serial(u64);
 
 impl Serial {
-    /// The solver ids that one entity owns: a ball, a wall, and an arena's four sides.
-    const PARTS: u64 = 6;
+    /// The walls that one entity can own: a segment, and an arena's four sides.
+    const PARTS: u64 = 5;
 
-    /// Its place in the order, and the solver's id for its ball.
-    pub fn id(&self) -> u64 {
+    /// Its place in the order.
+    pub fn order(&self) -> u64 {
         self.0
     }
 
-    /// The solver's id for one of its five walls.
-    pub fn wall_id(&self, wall: usize) -> u64 {
-        self.0 + 1 + wall as u64
+    /// The solver's name for its ball, or for one of its walls.
+    pub fn id(&self, entity: Entity, part: usize) -> Id {
+        Id { serial: self.0 + part as u64, owner: entity.to_bits() }
     }
+}
+
+/// The entity that a solver's id was made for.
+pub(crate) fn owner(id: Id) -> Entity {
+    Entity::from_bits(id.owner)
 }
 
 impl Default for Serial {

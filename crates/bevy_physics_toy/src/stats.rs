@@ -42,11 +42,11 @@ fn count(
     simulation: Res<Simulation>,
     particles: Query<(), With<Lifespan>>,
 ) {
-    let report = simulation.solver.report();
+    let report = simulation.report();
     *stats = PhysicsStats {
-        balls: simulation.balls.len(),
+        balls: simulation.ball_ids().len(),
         particles: particles.count(),
-        walls: simulation.walls.len(),
+        walls: simulation.walls().len(),
         total_impacts: stats.total_impacts + report.impacts.len() as u64,
         resting_contacts: report.resting,
         substeps: report.substeps,

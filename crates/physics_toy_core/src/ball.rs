@@ -4,13 +4,19 @@ use crate::{Forces, Surface};
 use glam::DVec2;
 use std::f64::consts::PI;
 
-/// Names a ball or a wall from one step to the next. No two of either kind may share one.
-pub type Id = u64;
+/// Names a ball or a wall from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Id {
+    /// Fixes the order in which things are resolved. No two balls share one, nor two walls.
+    pub serial: u64,
+    /// For the caller's own use. It comes back in reports, and never affects a result.
+    pub owner: u64,
+}
 
 /// A solid sphere that moves in the plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball {
-    /// Balls are handed to the solver in rising order of this.
+    /// Its name.
     pub id: Id,
     /// The centre.
     pub position: DVec2,
@@ -28,6 +34,18 @@ pub struct Ball {
     pub forces: Forces,
     /// Whether it collides with other solid balls. Walls stop every ball.
     pub solid: bool,
+}
+
+/// Where a step has left a ball.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// The centre.
+    pub position: DVec2,
+    /// Lengths a second.
+    pub velocity: DVec2,
+    /// Radians a second, anticlockwise.
+    pub spin: f64,
 }
 
 /// Why a ball or a wall cannot be simulated.
@@ -70,9 +88,28 @@ impl Ball {
         }
     }
 
-    /// Says what, if anything, makes this ball unfit for [`Solver::step`](crate::Solver::step).
-    #[inline]
+    /// Says what, if anything, keeps this ball from being simulated.
+    #[inline(always)]
     pub fn check(&self) -> Result<(), Fault> {
+        // A sum is finite only if all its terms are, so sound balls pass with almost no branches.
+        let (Surface { restitution, friction }, forces) = (self.surface, &self.forces);
+        let drags = DVec2::new(forces.linear_drag, forces.quadratic_drag);
+        let (sizes, surface) =
+            (DVec2::new(self.radius, self.mass), DVec2::new(restitution, friction));
+        let sum = self.position + self.velocity + forces.acceleration + drags + sizes + surface;
+        let in_range =
+            (sizes.cmpgt(DVec2::ZERO) & drags.cmpge(DVec2::ZERO) & surface.cmpge(DVec2::ZERO))
+                .all()
+                & (restitution <= 1.0);
+        if in_range & (sum.element_sum() + self.spin).is_finite() {
+            Ok(())
+        } else {
+            self.find_fault()
+        }
+    }
+
+    #[cold]
+    fn find_fault(self) -> Result<(), Fault> {
         let positive = |value: f64| value > 0.0 && value.is_finite();
         Fault::NotPositive("radius").unless(positive(self.radius))?;
         Fault::NotPositive("mass").unless(positive(self.mass))?;

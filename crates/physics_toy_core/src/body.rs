@@ -1,10 +1,11 @@
 //! A ball's working state during a step.
 
-use crate::{Ball, Forces, Id, Surface, motion::Motion};
+use crate::{Ball, Forces, Moved, Surface, motion::Motion};
 use glam::DVec2;
 
-/// The default stands in for a wall in an impact.
+/// The default stands in for a wall in an impact. What every pair reads comes first.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Body {
     /// At `time`.
     pub position: DVec2,
@@ -19,7 +20,7 @@ pub(crate) struct Body {
     pub forces: Forces,
     /// The acceleration with which its supports may press it in any direction.
     pub squeeze: f64,
-    pub id: Id,
+
     /// Events in this substep. A prediction made at another count is stale.
     pub events: u32,
     /// Events since time last passed for it.
@@ -32,6 +33,7 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    #[inline(always)]
     pub fn new(ball: &Ball) -> Self {
         Self {
             position: ball.position,
@@ -43,17 +45,18 @@ impl Body {
             },
             surface: ball.surface,
             forces: ball.forces,
-            id: ball.id,
+
             solid: ball.solid,
             ..Self::default()
         }
     }
 
-    pub fn write_to(&self, ball: &mut Ball) {
-        ball.position = self.position;
-        ball.velocity = self.motion.velocity;
-        if self.motion.rim_speed != ball.spin * ball.radius {
-            ball.spin = self.motion.rim_speed / self.radius;
+    #[inline(always)]
+    pub fn moved(&self) -> Moved {
+        Moved {
+            position: self.position,
+            velocity: self.motion.velocity,
+            spin: self.motion.rim_speed / self.radius,
         }
     }
 
@@ -66,6 +69,7 @@ impl Body {
         self.position + self.chord * (time - self.time)
     }
 
+    #[inline(always)]
     pub fn advance_to(&mut self, time: f64) {
         self.position = self.position_at(time);
         if !self.supported && !self.held {
@@ -76,6 +80,7 @@ impl Body {
     }
 
     /// Sets the chord for the rest of a substep `duration` long.
+    #[inline(always)]
     pub fn aim(&mut self, duration: f64) {
         self.chord = if self.supported {
             self.motion.velocity

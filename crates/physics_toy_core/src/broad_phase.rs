@@ -3,7 +3,16 @@
 //! Each ball claims a box that covers its expected path, and overlapping claims make a pair. A ball
 //! that is knocked off course enlarges its claim, and gains the pairs that this adds.
 
-use crate::{Id, body::Body, bounds::Bounds, grid::Grid, proximity::Proximity, wall_set::WallSet};
+use crate::{
+    body::Body,
+    bounds::Bounds,
+    grid::Grid,
+    overlap::return_from_beyond,
+    pair::{Pair, PairKey},
+    timing::Timing,
+    wall_set::WallSet,
+};
+use glam::DVec2;
 use std::ops::ControlFlow;
 
 /// The clear space, in radii, that a claim always leaves round its ball's path.
@@ -11,111 +20,96 @@ pub(crate) const CLEARANCE: f64 = 0.05;
 
 /// The space, in radii, that a new claim leaves. More means more idle pairs, less means more
 /// claims to enlarge.
-const SLACK: f64 = 0.15;
+const SLACK: f64 = 0.08;
 
 /// A ball stops looking for partners once their [`crowding`] adds up to this, which balls that do
 /// not overlap never reach. Without a limit, n balls spawned on one point would make n² pairs.
 const CROWD: u32 = 64;
 
-/// A ball and another ball, or a ball and a wall, by index.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pair {
-    /// The later of two balls.
-    pub ball: u32,
-    pub other: u32,
-    /// The forces that it bore in the last substep, from which the next one starts.
-    pub push: f64,
-    pub rub: f64,
-    pub is_wall: bool,
-    pub touched_last_tick: bool,
-    pub touched: bool,
-    /// The contact solver has it in this substep.
-    pub resting: bool,
-}
-
-impl Pair {
-    fn balls(one: u32, another: u32) -> Self {
-        Self { ball: one.max(another), other: one.min(another), ..Self::default() }
-    }
-
-    fn wall(ball: u32, wall: u32) -> Self {
-        Self { ball, other: wall, is_wall: true, ..Self::default() }
-    }
-
-    pub fn ids(&self, bodies: &[Body], walls: &WallSet) -> [Id; 2] {
-        let other =
-            if self.is_wall { walls[self.other].id } else { bodies[self.other as usize].id };
-        [bodies[self.ball as usize].id, other]
-    }
-
-    /// How the pair stands between substeps, and its closing speed. A seam gives nothing.
-    #[inline(always)]
-    pub fn measure(&self, bodies: &[Body], walls: &WallSet) -> Option<(Proximity, f64)> {
-        let body = &bodies[self.ball as usize];
-        if self.is_wall {
-            let wall = &walls[self.other];
-            let nearest = wall.shape.nearest(body.position);
-            let closing_speed = nearest.normal.dot(body.motion.velocity);
-            return (!walls.is_seam(&nearest, body.radius))
-                .then(|| (Proximity::of_wall(body, wall, &nearest), closing_speed));
-        }
-        let other = &bodies[self.other as usize];
-        let offset = other.position - body.position;
-        let proximity = Proximity::of_balls(body, other, offset, self.ball + self.other);
-        let closing_speed = proximity.normal.dot(body.motion.velocity - other.motion.velocity);
-        Some((proximity, closing_speed))
-    }
-}
+/// Partners that a ball takes before it starts to weigh the crowd.
+const FEW: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BroadPhase {
-    /// In order of ball at first. Enlarged claims add to the end.
+    /// In the order of their keys at first. Enlarged claims add to the end.
     pub pairs: Vec<Pair>,
+    keys: Vec<PairKey>,
+    overlapping: Vec<[u32; 2]>,
     claims: Vec<Bounds>,
+    /// The indices of solid balls.
+    solid: Vec<u32>,
     solid_claims: Grid,
 }
 
 impl BroadPhase {
-    /// Starts a tick afresh. Returns how many balls were too crowded to get all their pairs.
-    pub fn rebuild(&mut self, bodies: &[Body], walls: &WallSet, tick: f64) -> usize {
-        self.pairs.clear();
+    /// Starts a tick afresh.
+    pub fn clear(&mut self) {
         self.claims.clear();
-        self.solid_claims.reset(bodies.len());
-        let mut crowded = 0;
-        for (index, body) in (0..).zip(bodies) {
-            let claim = claim_ahead(body, body.motion.velocity * tick, tick);
-            let first = self.pairs.len();
-            if body.solid {
-                let pair_up = |other| self.pairs.push(Pair::balls(index, other));
-                crowded += usize::from(
-                    search(&self.solid_claims, bodies, index, &claim, pair_up).is_break(),
-                );
-                self.solid_claims.insert(index, claim);
-            }
-            walls.for_each_near(&claim, |wall| self.pairs.push(Pair::wall(index, wall)));
-            self.pairs[first..].sort_unstable_by_key(|pair| (pair.is_wall, pair.other));
-            self.claims.push(claim);
+        self.solid.clear();
+        self.keys.clear();
+    }
+
+    /// Makes the next ball's claim, first bringing it back if it is beyond a boundary.
+    #[inline(always)]
+    pub fn add(&mut self, body: &mut Body, walls: &WallSet, tick: f64) {
+        let index = self.claims.len() as u32;
+        let mut claim = claim_ahead(body, body.motion.velocity, tick);
+        if let boundaries @ [_, ..] = walls.boundaries(&claim) {
+            return_from_beyond(body, boundaries);
+            claim = claim_ahead(body, body.motion.velocity, tick);
         }
+        self.claims.push(claim);
+        if body.solid {
+            self.solid.push(index);
+        }
+        walls.for_each_near(&claim, |wall| self.keys.push(PairKey::wall(index, wall)));
+    }
+
+    /// Call once all balls are added. Returns how many were too crowded to get all their pairs.
+    pub fn find_pairs(&mut self, bodies: &[Body]) -> usize {
+        let Self { pairs, keys, overlapping, claims, solid, solid_claims } = self;
+        solid_claims.rebuild(claims, solid);
+        overlapping.clear();
+        let mut crowded = 0;
+        solid_claims.find_pairs(overlapping, |overlapping, index, claim, skip| {
+            let pair_up = unless_crowded(index, bodies, |other| overlapping.push([index, other]));
+            crowded += usize::from(solid_claims.search(claim, skip, pair_up).is_break());
+        });
+        keys.extend(overlapping.iter().map(|&[one, another]| PairKey::balls(one, another)));
+        keys.sort_unstable();
+        pairs.clear();
+        pairs.extend(keys.iter().copied().map(Pair::from));
         crowded
     }
 
-    /// Makes a ball's claim cover its drift up to `end`, and returns the box of that drift.
-    /// `tick_end` is when the tick ends, on the same clock.
-    #[inline]
+    /// Makes a ball's claim cover the rest of its drift, and returns the box of that drift.
+    /// `pairing` says whether anything will still read the pairs.
+    #[inline(always)]
     pub fn cover(
         &mut self,
         index: u32,
         bodies: &[Body],
         walls: &WallSet,
-        [end, tick_end]: [f64; 2],
+        timing: &Timing,
+        pairing: bool,
     ) -> Bounds {
         let body = &bodies[index as usize];
-        let path =
-            Bounds::around(body.position, body.position_at(end), body.radius * (1.0 + CLEARANCE));
-        if !self.claims[index as usize].contains(&path) {
-            let remaining = tick_end - body.time;
-            let ahead = claim_ahead(body, body.chord * remaining, remaining);
-            self.enlarge(index, bodies, walls, &ahead.union(&path));
+        let path = Bounds::around(
+            body.position,
+            body.position_at(timing.substep),
+            body.radius * (1.0 + CLEARANCE),
+        );
+        let old = self.claims[index as usize];
+        if !old.contains(&path) {
+            let ahead = claim_ahead(body, body.chord, timing.tick_left() - body.time);
+            let new = old.union(&path).union(&ahead);
+            if pairing {
+                self.add_pairs(index, bodies, walls, &new);
+            }
+            self.claims[index as usize] = new;
+            if body.solid {
+                self.solid_claims.enlarge(index, new);
+            }
         }
         path
     }
@@ -128,60 +122,68 @@ impl BroadPhase {
         path: &Bounds,
         visit: impl FnMut(u32),
     ) {
-        let _ = search(&self.solid_claims, bodies, index, path, visit);
+        let _ = self.solid_claims.search(path, 0, unless_crowded(index, bodies, visit));
     }
 
-    fn enlarge(&mut self, index: u32, bodies: &[Body], walls: &WallSet, addition: &Bounds) {
+    /// Pairs a ball with all that a `new` claim reaches and its present one does not.
+    #[inline(never)]
+    fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
         let old = self.claims[index as usize];
-        let new = old.union(addition);
         if bodies[index as usize].solid {
-            let _ = search(&self.solid_claims, bodies, index, &new, |other| {
+            let pair_up = unless_crowded(index, bodies, |other| {
                 if !self.claims[other as usize].overlaps(&old) {
-                    self.pairs.push(Pair::balls(index, other));
+                    self.pairs.push(PairKey::balls(index, other).into());
                 }
             });
-            self.solid_claims.insert(index, new);
+            let _ = self.solid_claims.search(new, 0, pair_up);
         }
-        walls.for_each_near(&new, |wall| {
+        walls.for_each_near(new, |wall| {
             if !walls.is_near(wall, &old) {
-                self.pairs.push(Pair::wall(index, wall));
+                self.pairs.push(PairKey::wall(index, wall).into());
             }
         });
-        self.claims[index as usize] = new;
     }
 }
 
-fn claim_ahead(body: &Body, travel: glam::DVec2, seconds: f64) -> Bounds {
+#[inline(always)]
+fn claim_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
     let swerve = body.forces.acceleration.abs().max_element() * seconds * seconds;
-    Bounds::around(body.position, body.position + travel, body.radius * (1.0 + SLACK) + swerve)
+    Bounds::around(
+        body.position,
+        body.position + velocity * seconds,
+        body.radius * (1.0 + SLACK) + swerve,
+    )
 }
 
-/// Visits the other balls whose claims overlap `area`. It breaks off if the ball is in a crowd.
-fn search(
-    claims: &Grid,
-    bodies: &[Body],
+/// Passes the other balls that a search finds on to `visit`, and breaks it off in a crowd.
+#[inline(always)]
+fn unless_crowded(
     index: u32,
-    area: &Bounds,
+    bodies: &[Body],
     mut visit: impl FnMut(u32),
-) -> ControlFlow<()> {
-    let body = &bodies[index as usize];
-    let mut crowd = 0;
-    claims.try_for_each(area, |other| {
+) -> impl FnMut(u32) -> ControlFlow<()> {
+    let (mut found, mut crowd) = (0, 0);
+    #[inline(always)]
+    move |other| {
         if other != index {
             visit(other);
-            crowd += crowding(body, &bodies[other as usize]);
+            found += 1;
+            if found > FEW {
+                crowd += crowding(&bodies[index as usize], &bodies[other as usize]);
+            }
         }
         if crowd < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })
+    }
 }
 
 /// How much `other` crowds `body`: a lot if they share a place, and a little if it is a near
 /// neighbour of some size.
+#[cold]
 fn crowding(body: &Body, other: &Body) -> u32 {
     let distance_squared = body.position.distance_squared(other.position);
     let within = |distance: f64| distance_squared < distance * distance;
     let shares_place = within(body.radius.min(other.radius));
     let is_neighbour =
-        within(2.0 * (body.radius + other.radius)) & (other.radius > 0.5 * body.radius);
-    8 * u32::from(shares_place) + u32::from(is_neighbour)
+        within(2.0 * (body.radius + other.radius)) && other.radius > 0.5 * body.radius;
+    16 * u32::from(shares_place) + u32::from(is_neighbour)
 }

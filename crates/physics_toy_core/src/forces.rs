@@ -18,7 +18,6 @@ pub struct Forces {
 }
 
 impl Forces {
-    #[inline]
     pub(crate) fn check(&self) -> Result<(), Fault> {
         let usable = |drag: f64| (0.0..f64::INFINITY).contains(&drag);
         Fault::NotFinite("acceleration").unless(self.acceleration.is_finite())?;

@@ -5,16 +5,17 @@
 //! accelerations and the tick, so any length unit works. The same input gives the same bits.
 //!
 //! ```
-//! use physics_toy_core::{Ball, DVec2, Solver};
+//! use physics_toy_core::{Ball, DVec2, Id, Solver};
 //!
-//! let mut balls = [Ball::new(0, DVec2::ZERO, 0.5), Ball::new(1, DVec2::new(2.0, 0.0), 0.5)];
-//! balls[0].velocity.x = 1000.0;
-//!
+//! let ball = |serial, x| Ball::new(Id { serial, owner: 0 }, DVec2::new(x, 0.0), 0.5);
 //! let mut solver = Solver::default();
-//! solver.step(&mut balls, &[], 1.0 / 60.0);
+//! solver.add_ball(Ball { velocity: DVec2::new(1000.0, 0.0), ..ball(0, 0.0) })?;
+//! solver.add_ball(ball(1, 2.0))?;
+//! solver.step(1.0 / 60.0);
 //!
 //! assert_eq!(solver.report().impacts.len(), 1);
-//! assert!((balls[1].velocity.x - 1000.0).abs() < 1e-9);
+//! assert!((solver.ball(1).unwrap().velocity.x - 1000.0).abs() < 1e-9);
+//! # Ok::<(), physics_toy_core::Fault>(())
 //! ```
 
 mod ball;
@@ -26,17 +27,19 @@ mod forces;
 mod grid;
 mod motion;
 mod overlap;
+mod pair;
 mod proximity;
 mod report;
 mod resting;
 mod solver;
 mod surface;
 mod sweep;
+mod timing;
 mod touches;
 mod wall;
 mod wall_set;
 
-pub use ball::{Ball, Fault, Id};
+pub use ball::{Ball, Fault, Id, Moved};
 pub use forces::Forces;
 pub use glam::DVec2;
 pub use report::{Impact, Report};

@@ -2,9 +2,10 @@
 
 use crate::{
     body::Body,
-    broad_phase::{CLEARANCE, Pair},
+    broad_phase::CLEARANCE,
+    pair::Pair,
     proximity::Proximity,
-    wall_set::WallSet,
+    wall_set::{Boundary, WallSet},
 };
 use glam::DVec2;
 
@@ -28,8 +29,9 @@ pub(crate) fn excess(proximity: &Proximity) -> f64 {
 }
 
 /// Brings back at once a ball that is beyond a boundary.
-pub(crate) fn return_from_beyond(body: &mut Body, walls: &WallSet) {
-    for (point, outward) in walls.boundaries() {
+#[inline(always)]
+pub(crate) fn return_from_beyond(body: &mut Body, boundaries: &[Boundary]) {
+    for &Boundary { point, outward, .. } in boundaries {
         let beyond = outward.dot(body.position - point);
         let nearest_allowed = body.radius * (1.0 - DEEPEST_IN_WALL);
         if beyond > -nearest_allowed {

@@ -75,6 +75,12 @@ impl Proximity {
     }
 }
 
+/// A speed that no pair's resting speed exceeds, if its radii add up to `radii` and no ball's
+/// acceleration exceeds `strongest`.
+pub(crate) fn fastest_resting_speed(strongest: f64, radii: f64, tick: f64) -> f64 {
+    RESTING_TICKS * 2.0 * strongest * tick + SLOWEST_INELASTIC * radii
+}
+
 /// Successive salts turn by the golden angle, so balls on one point spread evenly.
 #[cold]
 fn scattered(salt: u32) -> DVec2 {

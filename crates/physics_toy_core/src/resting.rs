@@ -3,9 +3,10 @@
 
 use crate::{
     body::Body,
-    broad_phase::Pair,
     motion::{Meeting, Motion, SLIP_MASS_SHARE},
+    pair::Pair,
     proximity::Proximity,
+    wall_set::WallSet,
 };
 use glam::DVec2;
 use std::f64::consts::TAU;
@@ -50,9 +51,22 @@ pub(crate) struct RestingContacts {
     motions: Vec<Motion>,
     /// The substep, in seconds.
     duration: f64,
+    /// Whether a body may still be marked as supported by the last substep's contacts.
+    any_supported: bool,
 }
 
 impl RestingContacts {
+    /// Before a step's first substep: marks the balls that the last step left supported.
+    pub fn recall_supports(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet) {
+        for pair in pairs.iter().filter(|pair| pair.push > 0.0) {
+            if let Some((proximity, _)) = pair.measure(bodies, walls, |radii| radii) {
+                let (other, inverse_mass) = other_end(pair, bodies);
+                support(bodies, pair.ball, other, proximity.normal, pair.push * inverse_mass);
+                self.any_supported = true;
+            }
+        }
+    }
+
     pub fn begin(&mut self, duration: f64) {
         self.between_balls.clear();
         self.on_walls.clear();
@@ -72,13 +86,8 @@ impl RestingContacts {
         tick: f64,
         bodies: &[Body],
     ) {
-        let inverse_mass = |index: u32| bodies[index as usize].motion.inverse_mass;
-        let (list, other, other_inverse_mass) = if pair.is_wall {
-            (&mut self.on_walls, bodies.len() as u32, 0.0)
-        } else {
-            (&mut self.between_balls, pair.other, inverse_mass(pair.other))
-        };
-        let inverse_mass = inverse_mass(pair.ball) + other_inverse_mass;
+        let list = if pair.is_wall { &mut self.on_walls } else { &mut self.between_balls };
+        let (other, inverse_mass) = other_end(pair, bodies);
         let push = pair.push * self.duration;
         // The limit is on top of what the load makes the spring give, or heavy loads would sink.
         let giving_speed = push * inverse_mass * (YIELD / (1.0 - YIELD));
@@ -97,10 +106,13 @@ impl RestingContacts {
 
     /// Before the drift: finds velocities that the contacts allow, and which balls are supported.
     pub fn solve(&mut self, bodies: &mut [Body]) {
-        for body in &mut *bodies {
-            (body.supported, body.squeeze) = (false, 0.0);
+        let any_contacts = self.count() > 0;
+        if std::mem::replace(&mut self.any_supported, any_contacts) {
+            for body in &mut *bodies {
+                (body.supported, body.squeeze) = (false, 0.0);
+            }
         }
-        if self.count() == 0 {
+        if !any_contacts {
             return;
         }
         let duration = self.duration;
@@ -200,10 +212,21 @@ impl Contact {
     }
 }
 
+/// The index of a pair's second motion, and the inverse of the pair's mass.
+#[inline(always)]
+fn other_end(pair: &Pair, bodies: &[Body]) -> (u32, f64) {
+    let inverse_mass = |index: u32| bodies[index as usize].motion.inverse_mass;
+    if pair.is_wall {
+        (bodies.len() as u32, inverse_mass(pair.ball))
+    } else {
+        (pair.other, inverse_mass(pair.ball) + inverse_mass(pair.other))
+    }
+}
+
 /// Notes that a contact holds two balls apart with acceleration `borne`. An index past the last
 /// body means a wall.
 #[inline(always)]
-pub(crate) fn support(bodies: &mut [Body], ball: u32, other: u32, normal: DVec2, borne: f64) {
+fn support(bodies: &mut [Body], ball: u32, other: u32, normal: DVec2, borne: f64) {
     let acceleration = bodies[ball as usize].forces.acceleration;
     let size = |vector: DVec2| vector.abs().element_sum();
     let (weight, squeeze) = match bodies.get(other as usize) {

@@ -1,15 +1,18 @@
 //! One step, stage by stage.
 
 use crate::{
-    Ball, Report, Touch, Wall,
+    Ball, Fault, Id, Moved, Report, Touch, Wall,
     body::Body,
     broad_phase::BroadPhase,
-    drift::{Agenda, Drift, Timing},
+    drift::{Agenda, Drift},
     overlap::{self, Overlaps},
-    resting::{self, RestingContacts},
+    proximity::fastest_resting_speed,
+    resting::RestingContacts,
+    timing::Timing,
     touches::Touches,
     wall_set::WallSet,
 };
+use glam::DVec2;
 
 /// Substeps in a step in which something rests. Contact stiffness goes with the square of this.
 const RESTING_SUBSTEPS: u32 = 8;
@@ -23,14 +26,19 @@ const LOADED_LEEWAY: f64 = 4.0;
 
 /// Moves balls among walls, one step at a time.
 ///
-/// It remembers only [which pairs touch](Self::touches), so balls and walls may be added, changed
-/// or removed freely between steps.
+/// It keeps its balls and walls until it is [cleared](Self::clear). Beyond them it remembers only
+/// [which pairs touch](Self::touches), so a caller may hand in everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
+    /// In order of serial during a step, as are the walls.
+    bodies: Vec<Body>,
+    ids: Vec<Id>,
+    added_walls: Vec<Wall>,
     touches: Touches,
     report: Report,
     // The rest is working space, kept to save allocation.
-    bodies: Vec<Body>,
+    /// No ball's acceleration in this step exceeds this.
+    strongest: f64,
     walls: WallSet,
     broad_phase: BroadPhase,
     contacts: RestingContacts,
@@ -39,24 +47,60 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Advances `balls` by `seconds`, which must be above zero.
-    ///
-    /// Balls must be in rising order of id, and pass [`Ball::check`]. Walls must pass
-    /// [`Wall::check`].
-    pub fn step(&mut self, balls: &mut [Ball], walls: &[Wall], seconds: f64) {
-        self.load(balls, walls, seconds);
+    /// Removes every ball and wall.
+    pub fn clear(&mut self) {
+        self.bodies.clear();
+        self.ids.clear();
+        self.added_walls.clear();
+    }
+
+    /// Adds a ball, unless it cannot be simulated. Rising order of serial is quickest.
+    #[inline(always)]
+    pub fn add_ball(&mut self, ball: Ball) -> Result<(), Fault> {
+        ball.check()?;
+        self.bodies.push(Body::new(&ball));
+        self.ids.push(ball.id);
+        Ok(())
+    }
+
+    /// Adds a wall, unless it cannot be simulated.
+    pub fn add_wall(&mut self, wall: Wall) -> Result<(), Fault> {
+        wall.check().map(|()| self.added_walls.push(wall))
+    }
+
+    /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
+    pub fn step(&mut self, seconds: f64) {
+        self.report.clear();
+        self.put_in_order();
+        if !(seconds > 0.0 && seconds.is_finite()) {
+            return;
+        }
+        self.find_pairs(seconds);
         let substeps = if self.may_rest(seconds) { RESTING_SUBSTEPS } else { 1 };
         let substep = seconds / f64::from(substeps);
-        for left in (1..=substeps).rev() {
-            self.substep(Timing { tick: seconds, substep, tick_left: substep * f64::from(left) });
+        for substeps_left in (1..=substeps).rev() {
+            self.substep(Timing { tick: seconds, substep, substeps_left });
         }
 
         self.report.substeps = substeps;
         self.report.resting = self.contacts.count();
-        self.touches.update(&self.broad_phase.pairs, &self.bodies, &self.walls, &mut self.report);
-        for (body, ball) in self.bodies.iter().zip(balls) {
-            body.write_to(ball);
-        }
+        self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
+    }
+
+    /// The balls' ids: after a step, in order of serial.
+    pub fn ball_ids(&self) -> &[Id] {
+        &self.ids
+    }
+
+    /// The state of the ball at this index of [`Self::ball_ids`].
+    #[inline]
+    pub fn ball(&self, index: usize) -> Option<Moved> {
+        self.bodies.get(index).map(Body::moved)
+    }
+
+    /// The walls that have been added.
+    pub fn walls(&self) -> &[Wall] {
+        &self.added_walls
     }
 
     /// What the last step did.
@@ -64,44 +108,44 @@ impl Solver {
         &self.report
     }
 
-    /// The pairs that touched during the last step, in order of their ids.
+    /// The pairs that touched during the last step, in an order that their serials fix.
     pub fn touches(&self) -> &[Touch] {
         &self.touches.current
     }
 
-    fn load(&mut self, balls: &[Ball], walls: &[Wall], tick: f64) {
-        self.report.clear();
-        self.walls.update(walls);
-        self.bodies.clear();
-        self.bodies.extend(balls.iter().map(|ball| {
-            let mut body = Body::new(ball);
-            overlap::return_from_beyond(&mut body, &self.walls);
-            body
-        }));
-        self.report.crowded = self.broad_phase.rebuild(&self.bodies, &self.walls, tick);
-        self.touches.recall(&mut self.broad_phase.pairs, &self.bodies, &self.walls);
-        for pair in self.broad_phase.pairs.iter().filter(|pair| pair.push > 0.0) {
-            if let Some((proximity, _)) = pair.measure(&self.bodies, &self.walls) {
-                let other = if pair.is_wall { u32::MAX } else { pair.other };
-                let inverse_mass: f64 = [pair.ball, other]
-                    .iter()
-                    .filter_map(|&end| Some(self.bodies.get(end as usize)?.motion.inverse_mass))
-                    .sum();
-                let borne = pair.push * inverse_mass;
-                resting::support(&mut self.bodies, pair.ball, other, proximity.normal, borne);
-            }
+    fn put_in_order(&mut self) {
+        self.added_walls.sort_by_key(|wall| wall.id.serial);
+        self.walls.update(&self.added_walls);
+        if !self.ids.is_sorted_by_key(|id| id.serial) {
+            let mut order: Vec<_> = self.ids.iter().copied().zip(0..).collect();
+            order.sort_by_key(|(id, _)| id.serial);
+            (self.ids, self.bodies) =
+                order.into_iter().map(|(id, index): (_, usize)| (id, self.bodies[index])).unzip();
         }
     }
 
+    fn find_pairs(&mut self, tick: f64) {
+        self.broad_phase.clear();
+        let mut strongest = DVec2::ZERO;
+        for body in &mut self.bodies {
+            strongest = strongest.max(body.forces.acceleration.abs());
+            self.broad_phase.add(body, &self.walls, tick);
+        }
+        self.strongest = strongest.element_sum();
+        self.report.crowded = self.broad_phase.find_pairs(&self.bodies);
+        self.touches.recall(&mut self.broad_phase.pairs, &self.ids, &self.walls);
+        self.contacts.recall_supports(&mut self.bodies, &self.broad_phase.pairs, &self.walls);
+    }
+
     fn may_rest(&self, tick: f64) -> bool {
-        let mut measured = self
-            .broad_phase
-            .pairs
-            .iter()
-            .filter_map(|pair| pair.measure(&self.bodies, &self.walls));
-        measured.any(|(proximity, closing_speed)| {
-            proximity.may_rest(closing_speed, tick) || overlap::excess(&proximity) > 0.0
-        })
+        // With nothing to press them together, only pairs that overlap matter.
+        let near = if self.strongest > 0.0 { f64::INFINITY } else { 0.0 };
+        let pairs = self.broad_phase.pairs.iter();
+        pairs.filter_map(|pair| pair.measure(&self.bodies, &self.walls, |_| near)).any(
+            |(proximity, closing_speed)| {
+                proximity.may_rest(closing_speed, tick) || overlap::excess(&proximity) > 0.0
+            },
+        )
     }
 
     fn substep(&mut self, timing: Timing) {
@@ -109,11 +153,14 @@ impl Solver {
         self.overlaps.clear(&mut self.bodies, &self.broad_phase.pairs, &self.walls, timing.substep);
         self.contacts.solve(&mut self.bodies);
         Drift {
+            ids: &self.ids,
             bodies: &mut self.bodies,
             walls: &self.walls,
             broad_phase: &mut self.broad_phase,
             agenda: &mut self.agenda,
             report: &mut self.report,
+            // With one substep there was no overlap to clear, so only contacts can change a course.
+            on_claimed_courses: timing.substep == timing.tick && self.contacts.count() == 0,
             timing,
         }
         .run();
@@ -123,15 +170,21 @@ impl Solver {
     /// Near, slow pairs become resting contacts. The others are left to the drift.
     fn sort_pairs(&mut self, timing: &Timing) {
         self.contacts.begin(timing.substep);
+        let resting_gap = |resting_speed: f64| 2.0 * resting_speed * timing.substep;
+        let near = |radii| {
+            PARTING_GAP * radii
+                + resting_gap(fastest_resting_speed(self.strongest, radii, timing.tick))
+        };
         for (index, pair) in self.broad_phase.pairs.iter_mut().enumerate() {
             pair.resting = false;
-            if let Some((proximity, closing_speed)) = pair.measure(&self.bodies, &self.walls) {
+            if let Some((proximity, closing_speed)) = pair.measure(&self.bodies, &self.walls, near)
+            {
                 let resting_speed = proximity.resting_speed(timing.tick);
                 let touching_gap = if pair.touched_last_tick { PARTING_GAP } else { 0.0 };
                 pair.touched |= proximity.gap <= touching_gap * proximity.radius;
                 let leeway = if pair.push > 0.0 { LOADED_LEEWAY } else { 1.0 };
                 pair.resting = closing_speed.abs() < leeway * resting_speed
-                    && proximity.gap < 2.0 * resting_speed * timing.substep;
+                    && proximity.gap < resting_gap(resting_speed);
                 if pair.resting {
                     self.contacts.add(index, pair, &proximity, timing.tick, &self.bodies);
                 }

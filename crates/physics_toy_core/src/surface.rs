@@ -27,7 +27,6 @@ impl Surface {
         }
     }
 
-    #[inline]
     pub(crate) fn check(self) -> Result<(), Fault> {
         Fault::NotAFraction("restitution").unless((0.0..=1.0).contains(&self.restitution))?;
         Fault::Negative("friction").unless((0.0..f64::INFINITY).contains(&self.friction))

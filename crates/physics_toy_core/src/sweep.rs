@@ -5,6 +5,14 @@
 
 use glam::DVec2;
 
+/// A quick test that rules out most pairs, and never one that comes within reach in `seconds`.
+#[inline(always)]
+pub(crate) fn may_reach_point(offset: DVec2, velocity: DVec2, reach: f64, seconds: f64) -> bool {
+    let approach = offset.dot(velocity);
+    (approach > 0.0) & (offset.length_squared() - reach * reach <= 2.0 * approach * seconds)
+}
+
+#[inline]
 pub(crate) fn time_to_point(offset: DVec2, velocity: DVec2, reach: f64) -> Option<f64> {
     let approach = offset.dot(velocity);
     if approach <= 0.0 {

@@ -1,12 +1,12 @@
 //! Who touches whom: all that the solver remembers from one step to the next.
 
-use crate::{Id, Impact, Report, body::Body, broad_phase::Pair, wall_set::WallSet};
+use crate::{Id, Impact, Report, pair::Pair, wall_set::WallSet};
 
 /// A pair that touched during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The later of two balls and then the earlier, or a ball and then a wall.
+    /// Two balls in rising order, or a ball and then a wall.
     pub ids: [Id; 2],
     /// Whether the second is a wall.
     pub with_wall: bool,
@@ -17,77 +17,64 @@ pub struct Touch {
 }
 
 impl Touch {
-    /// The ids in the order that an [`Impact`] has them.
-    fn reported_ids(&self) -> [Id; 2] {
-        reorder(self.ids, self.with_wall)
+    fn of(pair: &Pair, balls: &[Id], walls: &WallSet) -> Self {
+        let other = if pair.is_wall { walls[pair.other].id } else { balls[pair.other as usize] };
+        Self {
+            ids: [balls[pair.ball as usize], other],
+            with_wall: pair.is_wall,
+            push: pair.push,
+            rub: pair.rub,
+        }
     }
-}
 
-/// Goes between the order of a report and the order in which the broad phase finds pairs.
-fn reorder([first, second]: [Id; 2], with_wall: bool) -> [Id; 2] {
-    if with_wall { [first, second] } else { [second, first] }
+    /// The order that the broad phase puts pairs in.
+    fn order(&self) -> (u64, bool, u64) {
+        (self.ids[0].serial, self.with_wall, self.ids[1].serial)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Touches {
-    /// In order of ids.
+    /// In order.
     pub current: Vec<Touch>,
     previous: Vec<Touch>,
 }
 
 impl Touches {
-    /// Hands pairs, which must be in order of ball, what they bore in the last step.
-    pub fn recall(&self, pairs: &mut [Pair], bodies: &[Body], walls: &WallSet) {
-        let mut rest = &self.current[..];
-        for of_ball in pairs.chunk_by_mut(|a, b| a.ball == b.ball) {
-            let id = bodies[of_ball[0].ball as usize].id;
-            rest = &rest[rest.iter().take_while(|touch| touch.ids[0] < id).count()..];
-            let known = &rest[..rest.iter().take_while(|touch| touch.ids[0] == id).count()];
-            for pair in of_ball {
-                let other = pair.ids(bodies, walls)[1];
-                if let Ok(found) = known.binary_search_by_key(&other, |touch| touch.ids[1]) {
-                    (pair.push, pair.rub) = (known[found].push, known[found].rub);
-                    pair.touched_last_tick = true;
-                }
+    /// Hands pairs, which must be in order, what they bore in the last step.
+    pub fn recall(&self, pairs: &mut [Pair], balls: &[Id], walls: &WallSet) {
+        let mut known = self.current.iter().peekable();
+        for pair in pairs {
+            let order = Touch::of(pair, balls, walls).order();
+            while known.next_if(|touch| touch.order() < order).is_some() {}
+            if let Some(touch) = known.next_if(|touch| touch.order() == order) {
+                (pair.push, pair.rub, pair.touched_last_tick) = (touch.push, touch.rub, true);
             }
         }
     }
 
     /// Records this step's touches, and reports which started and ended.
-    pub fn update(
-        &mut self,
-        pairs: &[Pair],
-        bodies: &[Body],
-        walls: &WallSet,
-        report: &mut Report,
-    ) {
+    pub fn update(&mut self, pairs: &[Pair], balls: &[Id], walls: &WallSet, report: &mut Report) {
         std::mem::swap(&mut self.current, &mut self.previous);
         self.current.clear();
-        self.current.extend(pairs.iter().filter(|pair| pair.touched).map(|pair| Touch {
-            ids: pair.ids(bodies, walls),
-            with_wall: pair.is_wall,
-            push: pair.push,
-            rub: pair.rub,
-        }));
-        self.current.extend(report.impacts.iter().map(|&Impact { ids, with_wall, .. }| Touch {
-            ids: reorder(ids, with_wall),
-            with_wall,
-            push: 0.0,
-            rub: 0.0,
-        }));
+        self.current.extend(
+            pairs.iter().filter(|pair| pair.touched).map(|pair| Touch::of(pair, balls, walls)),
+        );
+        let bounce = |&Impact { ids, with_wall, .. }| Touch { ids, with_wall, push: 0.0, rub: 0.0 };
+        self.current.extend(report.impacts.iter().map(bounce));
         // Stable, so that a pair keeps the entry with its forces.
-        self.current.sort_by_key(|touch| touch.ids);
-        self.current.dedup_by_key(|touch| touch.ids);
+        self.current.sort_by_key(Touch::order);
+        self.current.dedup_by_key(|touch| touch.order());
 
         let mut previous = self.previous.iter().peekable();
         for touch in &self.current {
-            while let Some(gone) = previous.next_if(|old| old.ids < touch.ids) {
-                report.ended.push(gone.reported_ids());
+            while let Some(gone) = previous.next_if(|old| old.order() < touch.order()) {
+                report.ended.push(gone.ids);
             }
-            if previous.next_if(|old| old.ids == touch.ids).is_none() {
-                report.started.push(touch.reported_ids());
+            if previous.next_if(|old| old.order() == touch.order()).is_none() {
+                report.started.push(touch.ids);
             }
         }
-        report.ended.extend(previous.map(Touch::reported_ids));
+        report.ended.extend(previous.map(|gone| gone.ids));
     }
 }

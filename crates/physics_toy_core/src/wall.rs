@@ -6,7 +6,7 @@ use glam::DVec2;
 /// Something immovable that balls bounce off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wall {
-    /// Differs from that of every other wall and ball.
+    /// Its name.
     pub id: Id,
     /// Where it is.
     pub shape: WallShape,
@@ -40,8 +40,7 @@ pub(crate) struct Nearest {
 }
 
 impl Wall {
-    /// Says what, if anything, makes this wall unfit for [`Solver::step`](crate::Solver::step).
-    pub fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
         let finite = match self.shape {
             WallShape::Segment([from, to]) => from.is_finite() && to.is_finite(),
             WallShape::Boundary { point, outward } => point.is_finite() && outward.is_finite(),

@@ -2,6 +2,7 @@
 
 use crate::{Wall, WallShape, bounds::Bounds, grid::Grid, wall::Nearest};
 use glam::DVec2;
+use std::ops::ControlFlow;
 
 /// How near an end must be to another segment to be joined to it, in ball radii. It covers the
 /// rounding of `f32` coordinates; much more would pave over real steps.
@@ -10,9 +11,19 @@ const JOIN_TOLERANCE: f64 = 1e-3;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct WallSet {
     walls: Vec<Wall>,
+    bounds: Vec<Bounds>,
     segments: Grid,
-    /// The index, a point and the outward direction of each boundary.
-    boundaries: Vec<(u32, DVec2, DVec2)>,
+    boundaries: Vec<Boundary>,
+    /// A box that no boundary reaches into, which spares most balls a test against each.
+    open: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Boundary {
+    index: u32,
+    bounds: Bounds,
+    pub point: DVec2,
+    pub outward: DVec2,
 }
 
 impl std::ops::Index<u32> for WallSet {
@@ -29,39 +40,48 @@ impl WallSet {
             return;
         }
         walls.clone_into(&mut self.walls);
-        self.segments.reset(walls.len());
+        self.bounds.clear();
+        self.bounds.extend(walls.iter().map(|wall| bounds(&wall.shape)));
+        let mut segments = Vec::new();
         self.boundaries.clear();
-        for (index, wall) in (0..).zip(walls) {
+        for ((index, wall), &bounds) in (0..).zip(walls).zip(&self.bounds) {
             match wall.shape {
-                WallShape::Segment(ends) => self.segments.insert(index, segment_bounds(ends)),
+                WallShape::Segment(_) => segments.push(index),
                 WallShape::Boundary { point, outward } => {
-                    self.boundaries.push((index, point, outward));
+                    self.boundaries.push(Boundary { index, bounds, point, outward });
                 }
             }
         }
+        self.segments.rebuild(&self.bounds, &segments);
+        self.open = self
+            .boundaries
+            .iter()
+            .fold(Bounds::ALL, |open, boundary| open.without(&boundary.bounds));
     }
 
-    /// A point and the outward direction of each boundary.
-    pub fn boundaries(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
-        self.boundaries.iter().map(|&(_, point, outward)| (point, outward))
+    /// The boundaries that may reach into `area`, and perhaps others.
+    #[inline(always)]
+    pub fn boundaries(&self, area: &Bounds) -> &[Boundary] {
+        if self.open.contains(area) { &[] } else { &self.boundaries }
     }
 
     /// Calls `visit` for each wall that may reach into `area`.
+    #[inline(always)]
     pub fn for_each_near(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
-        for &(index, point, outward) in &self.boundaries {
-            if crosses(area, point, outward) {
-                visit(index);
-            }
+        for boundary in
+            self.boundaries(area).iter().filter(|boundary| boundary.bounds.overlaps(area))
+        {
+            visit(boundary.index);
         }
-        self.segments.for_each(area, visit);
+        let _ = self.segments.search(area, 0, |index| {
+            visit(index);
+            ControlFlow::Continue(())
+        });
     }
 
     /// Whether [`Self::for_each_near`] would visit this wall.
     pub fn is_near(&self, index: u32, area: &Bounds) -> bool {
-        match self[index].shape {
-            WallShape::Segment(ends) => segment_bounds(ends).overlaps(area),
-            WallShape::Boundary { point, outward } => crosses(area, point, outward),
-        }
+        self.bounds[index as usize].overlaps(area)
     }
 
     /// Whether `nearest` is an end that a joined segment shields, by running from it toward the
@@ -70,7 +90,7 @@ impl WallSet {
         let Some(end) = nearest.end else { return false };
         let tolerance = JOIN_TOLERANCE * radius;
         let mut shielded = false;
-        self.segments.for_each(&Bounds::around(end, end, tolerance), |index| {
+        self.for_each_near(&Bounds::around(end, end, tolerance), |index| {
             let shape = self[index].shape;
             if let WallShape::Segment(ends) = shape {
                 shielded |= shape.nearest(end).distance <= tolerance
@@ -81,11 +101,13 @@ impl WallSet {
     }
 }
 
-fn segment_bounds([from, to]: [DVec2; 2]) -> Bounds {
-    Bounds::around(from, to, 0.0)
-}
-
-fn crosses(area: &Bounds, point: DVec2, outward: DVec2) -> bool {
-    let farthest = DVec2::select(outward.cmpgt(DVec2::ZERO), area.max, area.min);
-    outward.dot(farthest - point) >= 0.0
+fn bounds(shape: &WallShape) -> Bounds {
+    match *shape {
+        WallShape::Segment([from, to]) => Bounds::around(from, to, 0.0),
+        // It is endless, except on its open side if it faces along an axis.
+        WallShape::Boundary { point, outward } => Bounds::between(
+            DVec2::select(outward.cmpeq(DVec2::ONE), point, DVec2::NEG_INFINITY),
+            DVec2::select(outward.cmpeq(DVec2::NEG_ONE), point, DVec2::INFINITY),
+        ),
+    }
 }

@@ -29,7 +29,5 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn hand_in_balls(mut balls: Query<&mut Collides, Without<Ghost>>) {
-    for mut collides in &mut balls {
-        collides.0 = true;
-    }
+    balls.iter_mut().for_each(|mut collides| collides.0 = true);
 }

@@ -140,7 +140,7 @@ fn burst_rockets(
             velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
         })
         .collect();
-    at_apex.sort_by_key(|((_, serial, ..), _)| serial.id());
+    at_apex.sort_by_key(|((_, serial, ..), _)| serial.order());
 
     let mut room = (config.max_particles as usize).saturating_sub(particles.count());
     for ((entity, _, rocket, ball, surface, paint), (state, velocity, _)) in at_apex {
@@ -149,7 +149,7 @@ fn burst_rockets(
         let ball_in_flight = core::Ball {
             velocity: velocity.as_dvec2(),
             surface: surface.to_core(),
-            ..core::Ball::new(0, state.position, ball.radius.into())
+            ..core::Ball::new(default(), state.position, ball.radius.into())
         };
         if ball_in_flight.check().is_err() {
             continue;
@@ -196,7 +196,8 @@ fn fire_launchers(
     if waiting {
         return;
     }
-    for (_, mut launcher) in launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.id()) {
+    for (_, mut launcher) in launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.order())
+    {
         launcher.countdown -= time.delta_secs();
         if launcher.countdown <= 0.0 {
             launcher.countdown = (launcher.countdown + launcher.interval).max(0.0);

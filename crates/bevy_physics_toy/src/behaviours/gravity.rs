@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {
-    for (mut forces, scale) in &mut balls {
+    balls.iter_mut().for_each(|(mut forces, scale)| {
         forces.acceleration += gravity.0 * scale.map_or(1.0, |scale| scale.0);
-    }
+    });
 }

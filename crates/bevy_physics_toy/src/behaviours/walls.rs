@@ -1,8 +1,11 @@
 //! Walls and arenas.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, Parameter, PhysicsSystems, Surface, faults::Faults,
-    placement::Parents, serial::Serial, step::Simulation,
+    AddBehaviour, Behaviour, BehaviourId, Parameter, PhysicsSystems, Surface,
+    faults::Faults,
+    placement::Parents,
+    serial::{Serial, owner},
+    step::Simulation,
 };
 use bevy::{math::DVec2, prelude::*};
 use physics_toy_core::{self as core, WallShape};
@@ -95,11 +98,10 @@ fn hand_in_walls(
     mut faults: Faults,
 ) {
     faults.begin_tick();
-    let mut hand_in = |faults: &mut Faults, entity, id, shape, surface: Surface| {
+    let mut hand_in = |faults: &mut Faults, id, shape, surface: Surface| {
         let wall = core::Wall { id, shape, surface: surface.to_core() };
-        match wall.check() {
-            Ok(()) => simulation.new_walls.push((entity, wall)),
-            Err(fault) => faults.report("Wall", entity, fault),
+        if let Err(fault) = simulation.add_wall(wall) {
+            faults.report("Wall", owner(id), fault);
         }
     };
 
@@ -109,7 +111,7 @@ fn hand_in_walls(
                 let local = |end: Vec2| transform.transform_point(end.extend(0.0)).truncate();
                 let ends: [DVec2; 2] =
                     [wall.from, wall.to].map(|end| frame.to_world(local(end).into()));
-                hand_in(&mut faults, entity, serial.wall_id(0), WallShape::Segment(ends), *surface);
+                hand_in(&mut faults, serial.id(entity, 0), WallShape::Segment(ends), *surface);
             }
             Err(fault) => faults.report("Wall", entity, fault),
         }
@@ -123,7 +125,7 @@ fn hand_in_walls(
         for (side, (surface, corner, outward)) in arena.sides().into_iter().enumerate() {
             if let Some(surface) = surface {
                 let shape = WallShape::Boundary { point: corner.into(), outward: outward.into() };
-                hand_in(&mut faults, entity, serial.wall_id(1 + side), shape, surface);
+                hand_in(&mut faults, serial.id(entity, 1 + side), shape, surface);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Predicts events, and serves them in order of time.
 
-use super::Timing;
-use crate::{body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, sweep, wall_set::WallSet};
+use crate::{
+    body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, sweep, timing::Timing,
+    wall_set::WallSet,
+};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +53,7 @@ impl Agenda {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn predict_balls(
         &mut self,
         bodies: &[Body],
@@ -64,14 +66,15 @@ impl Agenda {
         let now = a.time.max(b.time);
         let offset = b.position_at(now) - a.position_at(now);
         let velocity = a.chord - b.chord;
-        let Some(wait) = sweep::time_to_point(offset, velocity, a.radius + b.radius) else {
-            return;
-        };
-        if now + wait > timing.substep {
+        let reach = a.radius + b.radius;
+        if !sweep::may_reach_point(offset, velocity, reach, timing.substep - now) {
             return;
         }
+        let Some(wait) = sweep::time_to_point(offset, velocity, reach) else { return };
         let proximity = Proximity::of_balls(a, b, offset - velocity * wait, 0);
-        if proximity.normal.dot(velocity) >= proximity.resting_speed(timing.tick) {
+        if now + wait <= timing.substep
+            && proximity.normal.dot(velocity) >= proximity.resting_speed(timing.tick)
+        {
             self.add(now + wait, ball, Meets::Ball, other, [a.events, b.events]);
         }
     }

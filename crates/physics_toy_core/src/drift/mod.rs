@@ -3,7 +3,7 @@
 mod agenda;
 mod resolve;
 
-use crate::{Report, body::Body, broad_phase::BroadPhase, wall_set::WallSet};
+use crate::{Id, Report, body::Body, broad_phase::BroadPhase, timing::Timing, wall_set::WallSet};
 pub(crate) use agenda::Agenda;
 use agenda::{Event, Meets};
 
@@ -15,21 +15,15 @@ const EVENTS_PER_BALL: u32 = 4096;
 const BASE_EVENTS: usize = 32_768;
 const MEAN_EVENTS_PER_BALL: usize = 16;
 
-/// Lengths of time, in seconds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timing {
-    pub tick: f64,
-    pub substep: f64,
-    /// From the start of this substep to the end of the tick.
-    pub tick_left: f64,
-}
-
 pub(crate) struct Drift<'a> {
+    pub ids: &'a [Id],
     pub bodies: &'a mut [Body],
     pub walls: &'a WallSet,
     pub broad_phase: &'a mut BroadPhase,
     pub agenda: &'a mut Agenda,
     pub report: &'a mut Report,
+    /// Whether every ball is still on the course that it made its claim for.
+    pub on_claimed_courses: bool,
     pub timing: Timing,
 }
 
@@ -57,12 +51,14 @@ impl Drift<'_> {
     }
 
     fn predict_all(&mut self) {
-        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
+        let Self { bodies, walls, broad_phase, agenda, timing, on_claimed_courses, .. } = self;
         for index in 0..bodies.len() {
             let body = &mut bodies[index];
             (body.events, body.events_at_once, body.held) = (0, 0, false);
             body.aim(timing.substep);
-            broad_phase.cover(index as u32, bodies, walls, [timing.substep, timing.tick_left]);
+            if !*on_claimed_courses {
+                broad_phase.cover(index as u32, bodies, walls, timing, true);
+            }
         }
         for pair in &broad_phase.pairs {
             match (pair.is_wall, pair.resting) {
@@ -79,7 +75,7 @@ impl Drift<'_> {
     fn predict_after(&mut self, event: &Event) {
         let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
         for ball in event.balls() {
-            let path = broad_phase.cover(ball, bodies, walls, [timing.substep, timing.tick_left]);
+            let path = broad_phase.cover(ball, bodies, walls, timing, timing.substeps_left > 1);
             walls.for_each_near(&path, |wall| {
                 agenda.predict_wall(bodies, walls, ball, wall, timing)
             });

@@ -1,10 +1,10 @@
 //! What an event does to its balls.
 
 use super::{
-    Drift, EVENTS_PER_BALL, Timing,
+    Drift, EVENTS_PER_BALL,
     agenda::{Event, Meets},
 };
-use crate::{Impact, body::Body, motion::Meeting, proximity::Proximity};
+use crate::{Id, Impact, body::Body, motion::Meeting, proximity::Proximity, timing::Timing};
 use glam::DVec2;
 
 /// A ball that takes this many impacts in no time is jammed, say in a full row between two walls.
@@ -22,21 +22,23 @@ impl Drift<'_> {
         for ball in event.balls() {
             arrive(&mut self.bodies[ball as usize], event.time());
         }
+        let id = self.ids[event.ball as usize];
         if event.meets == Meets::Ball {
             let [a, b] = self
                 .bodies
                 .get_disjoint_mut([event.ball as usize, event.other as usize])
                 .expect("an event joins two different balls");
             let proximity = Proximity::of_balls(a, b, b.position - a.position, 0);
-            self.report.impacts.push(collide(a, b, proximity, &self.timing));
+            let ids = [id, self.ids[event.other as usize]];
+            self.report.impacts.push(collide(ids, a, b, proximity, &self.timing));
             return;
         }
 
         let (body, wall) = (&mut self.bodies[event.ball as usize], &self.walls[event.other]);
         let proximity = Proximity::of_wall(body, wall, &wall.shape.nearest(body.position));
         if event.meets == Meets::Wall {
-            let mut stand_in = Body { id: wall.id, ..Body::default() };
-            let impact = collide(body, &mut stand_in, proximity, &self.timing);
+            let impact =
+                collide([id, wall.id], body, &mut Body::default(), proximity, &self.timing);
             self.report.impacts.push(Impact { with_wall: true, ..impact });
         } else {
             let normal = proximity.normal;
@@ -67,7 +69,13 @@ fn arrive(body: &mut Body, time: f64) {
     body.advance_to(time);
 }
 
-fn collide(a: &mut Body, b: &mut Body, mut proximity: Proximity, timing: &Timing) -> Impact {
+fn collide(
+    ids: [Id; 2],
+    a: &mut Body,
+    b: &mut Body,
+    mut proximity: Proximity,
+    timing: &Timing,
+) -> Impact {
     let resting_speed = proximity.resting_speed(timing.tick);
     if a.events_at_once.max(b.events_at_once) > JAMMED_IMPACTS {
         proximity.surface.restitution = 0.0;
@@ -92,7 +100,7 @@ fn collide(a: &mut Body, b: &mut Body, mut proximity: Proximity, timing: &Timing
     }
 
     Impact {
-        ids: [a.id, b.id],
+        ids,
         with_wall: false,
         point: a.position + normal * a.radius,
         normal,
