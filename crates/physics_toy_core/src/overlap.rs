@@ -60,10 +60,10 @@ impl Overlaps {
 
     /// Moves the noted pairs apart by one substep's worth, and never further into a wall.
     pub fn clear(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet, seconds: f64) {
+        self.shifts.clear();
         if self.found.is_empty() {
             return;
         }
-        self.shifts.clear();
         self.shifts.resize(bodies.len(), DVec2::ZERO);
         for (pair, normal, excess) in self.found.drain(..) {
             let (a, b) = (pair.ball as usize, pair.other as usize);
@@ -88,6 +88,11 @@ impl Overlaps {
         for (shift, body) in self.shifts.iter().zip(bodies) {
             body.position += *shift;
         }
+    }
+
+    /// How far the last [`Self::clear`] moved each ball, or nothing if it moved none.
+    pub fn shifts(&self) -> &[DVec2] {
+        &self.shifts
     }
 
     /// First slides each shift along the walls in its way. In a wedge, sliding along one wall can

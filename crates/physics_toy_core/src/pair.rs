@@ -14,7 +14,7 @@ pub(crate) struct Pair {
     pub is_wall: bool,
     pub touched_last_tick: bool,
     pub touched: bool,
-    /// The contact solver has it in this substep.
+    /// The contact solver has it, and holds its forces meanwhile.
     pub resting: bool,
 }
 
@@ -44,7 +44,7 @@ impl From<PairKey> for Pair {
 impl Pair {
     /// How the pair stands between substeps, and its closing speed.
     ///
-    /// A seam gives nothing. So do two balls whose gap is above `near` of their summed radii.
+    /// A seam gives nothing. So do two balls whose gap is above `near(summed radii)`.
     #[inline(always)]
     pub fn measure(
         &self,

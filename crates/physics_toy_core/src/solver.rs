@@ -77,13 +77,17 @@ impl Solver {
         }
         self.find_pairs(seconds);
         let substeps = if self.may_rest(seconds) { RESTING_SUBSTEPS } else { 1 };
+        if substeps > 1 {
+            // Like with like, which spares each substep a mispredicted branch for every other pair.
+            self.broad_phase.pairs.sort_by_key(|pair| pair.push == 0.0);
+        }
         let substep = seconds / f64::from(substeps);
         for substeps_left in (1..=substeps).rev() {
             self.substep(Timing { tick: seconds, substep, substeps_left });
         }
 
         self.report.substeps = substeps;
-        self.report.resting = self.contacts.count();
+
         self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
     }
 
@@ -134,7 +138,7 @@ impl Solver {
         self.strongest = strongest.element_sum();
         self.report.crowded = self.broad_phase.find_pairs(&self.bodies);
         self.touches.recall(&mut self.broad_phase.pairs, &self.ids, &self.walls);
-        self.contacts.recall_supports(&mut self.bodies, &self.broad_phase.pairs, &self.walls);
+        self.contacts.recall_supports(&mut self.bodies, &self.broad_phase.pairs, &self.walls, tick);
     }
 
     fn may_rest(&self, tick: f64) -> bool {
@@ -151,7 +155,8 @@ impl Solver {
     fn substep(&mut self, timing: Timing) {
         self.sort_pairs(&timing);
         self.overlaps.clear(&mut self.bodies, &self.broad_phase.pairs, &self.walls, timing.substep);
-        self.contacts.solve(&mut self.bodies);
+        self.report.resting = self.contacts.count();
+        self.contacts.solve(&mut self.bodies, &timing);
         Drift {
             ids: &self.ids,
             bodies: &mut self.bodies,
@@ -164,19 +169,24 @@ impl Solver {
             timing,
         }
         .run();
-        self.contacts.relax(&mut self.bodies, &mut self.broad_phase.pairs);
+        self.contacts.relax(
+            &mut self.bodies,
+            &mut self.broad_phase.pairs,
+            self.overlaps.shifts(),
+            &timing,
+        );
     }
 
     /// Near, slow pairs become resting contacts. The others are left to the drift.
     fn sort_pairs(&mut self, timing: &Timing) {
-        self.contacts.begin(timing.substep);
         let resting_gap = |resting_speed: f64| 2.0 * resting_speed * timing.substep;
         let near = |radii| {
             PARTING_GAP * radii
                 + resting_gap(fastest_resting_speed(self.strongest, radii, timing.tick))
         };
-        for (index, pair) in self.broad_phase.pairs.iter_mut().enumerate() {
-            pair.resting = false;
+        for (index, pair) in
+            self.broad_phase.pairs.iter_mut().enumerate().filter(|(_, pair)| !pair.resting)
+        {
             if let Some((proximity, closing_speed)) = pair.measure(&self.bodies, &self.walls, near)
             {
                 let resting_speed = proximity.resting_speed(timing.tick);
@@ -186,7 +196,7 @@ impl Solver {
                 pair.resting = closing_speed.abs() < leeway * resting_speed
                     && proximity.gap < resting_gap(resting_speed);
                 if pair.resting {
-                    self.contacts.add(index, pair, &proximity, timing.tick, &self.bodies);
+                    self.contacts.add(index, pair, &proximity, &self.bodies, timing);
                 }
                 self.overlaps.note(pair, &proximity);
             }
