@@ -61,6 +61,24 @@ fn bouncy_balls_come_to_rest_in_a_pile() {
 }
 
 #[test]
+fn heavy_balls_among_light_ones_and_low_tick_rates_get_the_substeps_that_they_need() {
+    for (hz, gravity, ratio) in [(64.0, 1000.0, 100.0), (30.0, 3400.0, 1.0)] {
+        let mut sim = Sim::new(hz);
+        sim.set_gravity(0.0, -gravity);
+        let (balls, _) = drop_balls(&mut sim, 200, Surface::new(0.5, 0.2));
+        balls.iter().step_by(5).for_each(|&ball| sim.insert(ball, Mass(314.0 * ratio)));
+        sim.seconds(15.0);
+        assert!(sim.stats().substeps > 8);
+        assert!(sim.worst_overlap(&balls) < 0.025 && sim.top_speed(&balls) < 1.0);
+
+        balls[12..].iter().for_each(|&ball| _ = sim.world().despawn(ball));
+        balls[..12].iter().for_each(|&ball| sim.insert(ball, Mass(1.0)));
+        sim.seconds(2.0);
+        assert_eq!(sim.stats().substeps, 8);
+    }
+}
+
+#[test]
 fn tall_columns_do_not_sink_into_themselves_as_they_land() {
     let mut sim = Sim::new(60.0);
     let surface = Surface::new(0.0, 0.3);

@@ -60,6 +60,7 @@ fn a_wrong_scene_gets_an_error_that_names_the_cause() {
         ("(gravty: (0, 1))", "`gravty`"),
         ("(version: 2, novelty: [1])", "version 2"),
         ("(version: 0)", "version 0"),
+        ("(gravity: -9.81)", "written (x, y)"),
         ("(tick_hz: 0)", "tick_hz must be from"),
         ("(gravity: (NaN, 0))", "gravity must be finite"),
         ("(arena: (min: (1, 1), max: (0, 5)))", "arena.max must be above and right of min"),
@@ -81,6 +82,18 @@ fn a_wrong_scene_gets_an_error_that_names_the_cause() {
         let error = text.parse::<PhysicsScene>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text} gave: {error}");
     }
+}
+
+#[test]
+fn balls_that_start_outside_the_arena_get_one_warning() {
+    let text = "(arena: (min: (0, 0), max: (9, 9), top: (open: true)), balls: [
+        (position: (5, 1), radius: 1), (position: (5, 99), radius: 1),
+        (position: (20, 5), radius: 1), (position: (5, 50), radius: 9)])";
+    let warnings = warnings(|| _ = open(text));
+    assert!(
+        warnings.len() == 1 && warnings[0].contains("balls[2]") && warnings[0].contains("1 more"),
+        "{warnings:?}"
+    );
 }
 
 #[test]

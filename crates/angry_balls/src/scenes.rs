@@ -40,7 +40,9 @@ impl BuiltIn {
 }
 
 pub fn built_in_index(name: &Path) -> Option<usize> {
-    BUILT_IN.iter().position(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in.name))
+    BUILT_IN.iter().position(|built_in| {
+        [built_in.name, built_in.title].iter().any(|it| name.as_os_str().eq_ignore_ascii_case(it))
+    })
 }
 
 pub fn find(name_or_path: &Path) -> Result<TitledScene, Failure> {

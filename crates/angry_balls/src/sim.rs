@@ -27,6 +27,8 @@ struct Outcome {
 struct BallOutcome {
     position: [f64; 2],
     velocity: [f64; 2],
+    /// Radians a second about x, y and z.
+    spin: [f64; 3],
 }
 
 pub fn run(options: &SimOptions) -> Result<String, Failure> {
@@ -53,7 +55,11 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
     let world = app.world_mut();
     let ball = |&entity| {
         let state = world.get::<BodyState>(entity)?;
-        Some(BallOutcome { position: state.position().into(), velocity: state.velocity().into() })
+        Some(BallOutcome {
+            position: state.position().into(),
+            velocity: state.velocity().into(),
+            spin: [0.0, 0.0, state.spin()],
+        })
     };
     let outcome = Outcome {
         balls: spawned.balls.iter().map(ball).collect(),
@@ -91,12 +97,19 @@ impl fmt::Display for Outcome {
         writeln!(out, "ms per tick  {:.3}", self.ms_per_tick)?;
         writeln!(out, "hash         {}", self.hash)?;
         if !self.balls.is_empty() {
-            writeln!(out, "\nball {:>12} {:>12} {:>12} {:>12}", "x", "y", "vx", "vy")?;
+            writeln!(
+                out,
+                "\nball {:>12} {:>12} {:>12} {:>12} {:>12}",
+                "x", "y", "vx", "vy", "spin"
+            )?;
         }
         for (index, ball) in self.balls.iter().enumerate().take(TABLE_ROWS) {
             match ball {
-                Some(BallOutcome { position: [x, y], velocity: [vx, vy] }) => {
-                    writeln!(out, "{index:>4} {x:>12.4} {y:>12.4} {vx:>12.4} {vy:>12.4}")?;
+                Some(BallOutcome { position: [x, y], velocity: [vx, vy], spin: [.., spin] }) => {
+                    writeln!(
+                        out,
+                        "{index:>4} {x:>12.4} {y:>12.4} {vx:>12.4} {vy:>12.4} {spin:>12.4}"
+                    )?;
                 }
                 None => writeln!(out, "{index:>4} {:>12}", "gone")?,
             }

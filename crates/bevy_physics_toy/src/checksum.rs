@@ -20,6 +20,7 @@ pub fn checksum(world: &World) -> u64 {
         }
     }
     if let Some(simulation) = world.get_resource::<Simulation>() {
+        sum.add(simulation.report().substeps.into());
         for touch in simulation.touches() {
             sum.add_floats([touch.push, touch.rub]);
         }

@@ -58,6 +58,11 @@ impl PhysicsClock {
         self.ticks
     }
 
+    /// Counts ticks from zero again.
+    pub fn reset_ticks(&mut self) {
+        self.ticks = 0;
+    }
+
     /// How far to draw between the last two ticks, from 0 to 1.
     pub fn blend(&self, fixed: &Time<Fixed>) -> f32 {
         if self.paused {

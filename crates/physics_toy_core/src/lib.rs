@@ -32,6 +32,7 @@ mod proximity;
 mod report;
 mod resting;
 mod solver;
+mod stiffness;
 mod surface;
 mod sweep;
 mod timing;

@@ -8,14 +8,12 @@ use crate::{
     overlap::{self, Overlaps},
     proximity::fastest_resting_speed,
     resting::RestingContacts,
+    stiffness::Stiffness,
     timing::Timing,
     touches::Touches,
     wall_set::WallSet,
 };
 use glam::DVec2;
-
-/// Substeps in a step in which something rests. Contact stiffness goes with the square of this.
-const RESTING_SUBSTEPS: u32 = 8;
 
 /// The gap, in radii, at which a pair that touched stops touching. It keeps a pile from chattering.
 const PARTING_GAP: f64 = 0.01;
@@ -27,7 +25,8 @@ const LOADED_LEEWAY: f64 = 4.0;
 /// Moves balls among walls, one step at a time.
 ///
 /// It keeps its balls and walls until it is [cleared](Self::clear). Beyond them it remembers only
-/// [which pairs touch](Self::touches), so a caller may hand in everything afresh for each step.
+/// [which pairs touch](Self::touches) and how many substeps they needed, so a caller may hand in
+/// everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     /// In order of serial during a step, as are the walls.
@@ -35,6 +34,7 @@ pub struct Solver {
     ids: Vec<Id>,
     added_walls: Vec<Wall>,
     touches: Touches,
+    stiffness: Stiffness,
     report: Report,
     // The rest is working space, kept to save allocation.
     /// No ball's acceleration in this step exceeds this.
@@ -76,7 +76,14 @@ impl Solver {
             return;
         }
         self.find_pairs(seconds);
-        let substeps = if self.may_rest(seconds) { RESTING_SUBSTEPS } else { 1 };
+        let worst_give = self.contacts.recall_supports(
+            &mut self.bodies,
+            &self.broad_phase.pairs,
+            &self.walls,
+            seconds,
+        );
+        let resting_substeps = self.stiffness.adapt(worst_give);
+        let substeps = if self.may_rest(seconds) { resting_substeps } else { 1 };
         if substeps > 1 {
             // Like with like, which spares each substep a mispredicted branch for every other pair.
             self.broad_phase.pairs.sort_by_key(|pair| pair.push == 0.0);
@@ -138,7 +145,6 @@ impl Solver {
         self.strongest = strongest.element_sum();
         self.report.crowded = self.broad_phase.find_pairs(&self.bodies);
         self.touches.recall(&mut self.broad_phase.pairs, &self.ids, &self.walls);
-        self.contacts.recall_supports(&mut self.bodies, &self.broad_phase.pairs, &self.walls, tick);
     }
 
     fn may_rest(&self, tick: f64) -> bool {

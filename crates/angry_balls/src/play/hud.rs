@@ -15,11 +15,15 @@ use bevy_egui::{
 };
 use bevy_physics_toy::{inspector::Inspector, prelude::*};
 
-/// In a window narrower than this, in points, the inspector folds away until it is asked for.
+/// In a window narrower than this, in points, the inspector folds away until it is asked for,
+/// and then covers the scene instead of squeezing it.
 const NARROW: f32 = 760.0;
 
 /// Room in the top bar for the folded inspector's button, in points.
 const FOLDED_INSPECTOR: f32 = 96.0;
+
+/// The width, in points, at which the table's hints fit on one line.
+const ONE_LINE_HINT: f32 = 480.0;
 
 const SCENE_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
 
@@ -46,8 +50,8 @@ fn show_hud(
             inspector.open = !narrow;
         }
     }
-    let folded = !inspector.open;
-    if !folded {
+    let docked = inspector.open && !narrow;
+    if docked {
         free.max.x = (free.max.x - Inspector::WIDTH).max(1.0);
     }
 
@@ -56,7 +60,7 @@ fn show_hud(
     let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(10.0);
     egui::Panel::top("scenes").frame(frame).show(&mut ui, |ui| {
         ui.set_max_width(
-            (ui.available_width() - if folded { FOLDED_INSPECTOR } else { 0.0 }).max(1.0),
+            (ui.available_width() - if docked { 0.0 } else { FOLDED_INSPECTOR }).max(1.0),
         );
         ui.horizontal_wrapped(|ui| scene_tabs(ui, &mut world.resource_mut::<Stage>()));
     });
@@ -116,6 +120,10 @@ fn controls(ui: &mut egui::Ui, world: &mut World) {
     } else {
         sketch::hint(world)
     };
-    // Cut short, not wrapped, so that the scene does not jump when the hint changes.
-    ui.add(egui::Label::new(RichText::new(hint).color(theme::ACCENT)).truncate());
+    // The room is fixed, so that the scene does not jump when the hint changes.
+    let lines = if ui.available_width() < ONE_LINE_HINT { 2.0 } else { 1.0 };
+    ui.vertical(|ui| {
+        ui.set_min_height(lines * (ui.text_style_height(&egui::TextStyle::Body) + 1.0));
+        ui.label(RichText::new(hint).color(theme::ACCENT));
+    });
 }

@@ -13,6 +13,9 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn hint(world: &mut World) -> String {
+    if !world.resource::<Behaviours>().is_enabled(WALLS) {
+        return "Walls are switched off in the inspector, so nothing holds the balls.".to_owned();
+    }
     let has_launcher = world.query::<&Launcher>().iter(world).next().is_some();
     let click = if has_launcher { "Click to launch a rocket." } else { "Click to add a ball." };
     let stage = world.resource::<Stage>();

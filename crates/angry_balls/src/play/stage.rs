@@ -6,7 +6,7 @@ use crate::{
     table::Table,
 };
 use bevy::prelude::*;
-use bevy_physics_toy::scene::despawn_all;
+use bevy_physics_toy::{PhysicsClock, PhysicsStats, scene::despawn_all};
 use std::path::Path;
 
 #[derive(Resource)]
@@ -50,6 +50,8 @@ pub fn plugin(app: &mut App) {
 
 fn open_scene(world: &mut World, scenery: &mut QueryState<Entity, With<Scenery>>) {
     despawn_all(world);
+    world.insert_resource(PhysicsStats::default());
+    world.resource_mut::<PhysicsClock>().reset_ticks();
     for entity in scenery.iter(world).collect::<Vec<_>>() {
         world.despawn(entity);
     }

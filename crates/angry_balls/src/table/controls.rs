@@ -67,7 +67,8 @@ pub fn options(ui: &mut egui::Ui, world: &mut World) {
     world.resource_mut::<OptionsOpen>().0 = open;
 }
 
-pub fn hint(world: &World) -> String {
+pub fn hint(world: &mut World) -> String {
+    let has_stick = world.query::<&CueStick>().iter(world).next().is_some();
     let table = world.resource::<Table>();
     let Some(cue_ball) = world.get::<Transform>(table.cue_ball).map(|it| it.translation.truncate())
     else {
@@ -85,6 +86,9 @@ pub fn hint(world: &World) -> String {
         }
         None if !table.bed.contains(cue_ball) => {
             "The cue ball has left the table. Switch Walls on, or Reset."
+        }
+        None if !has_stick => {
+            "The stick returns as the cue ball stops. The ring and Shoot work meanwhile."
         }
         None => {
             "Drag the stick or a ball, then Shoot. Or pull the cue ball's ring back and let go."

@@ -24,6 +24,7 @@ fn draw_guide(
     table: Res<Table>,
     balls: Balls,
     stick: Option<Single<&CueStick>>,
+    bodies: Query<(&Ball, &Surface, Option<&Mass>)>,
     (view, behaviours): (Res<View>, Res<Behaviours>),
 ) {
     let mut others = discs(&balls);
@@ -52,38 +53,45 @@ fn draw_guide(
         others.clear();
     }
     if let Some(direction) = direction.filter(|_| table.bed.contains(centre)) {
-        draw_aim(
-            &mut gizmos,
-            &table,
-            Ray2d::new(centre, direction),
-            &others,
-            behaviours.is_enabled(WALLS),
-        );
+        let path = Ray2d::new(centre, direction);
+        let (distance, target) = first_contact(&table, path, &others);
+        draw_dashes(&mut gizmos, path, distance, table.radius);
+        let ghost = path.get_point(distance);
+        if target.is_some() || behaviours.is_enabled(WALLS) {
+            gizmos.circle_2d(ghost, table.radius, LINE).resolution(48);
+        }
+        if let Some(target) = target
+            && let Ok(pair) = bodies.get_many([table.cue_ball, target.entity])
+        {
+            let [cue_ball_after, target_after] =
+                after_contact(*direction, target.centre - ghost, pair);
+            for (centre, share, color) in
+                [(ghost, cue_ball_after, LINE), (target.centre, target_after, HIGHLIGHT)]
+            {
+                let edge = centre + share.normalize_or_zero() * table.radius;
+                gizmos.line_2d(edge, edge + share * ONWARD * table.radius, color);
+            }
+        }
     }
 }
 
-fn draw_aim(gizmos: &mut Gizmos, table: &Table, path: Ray2d, others: &[Disc], has_rails: bool) {
-    let (radius, along) = (table.radius, *path.direction);
-    let (distance, target) = first_contact(table, path, others);
-    let ghost = path.get_point(distance);
-
-    let dashes = ((distance - 2.0 * radius) / radius).clamp(0.0, 500.0) as u16;
+fn draw_dashes(gizmos: &mut Gizmos, path: Ray2d, distance: f32, radius: f32) {
+    let dashes = (distance / radius - 2.0).clamp(0.0, 500.0) as u16;
     for start in (0..dashes).map(|dash| (1.3 + f32::from(dash)) * radius) {
         gizmos.line_2d(path.get_point(start), path.get_point(start + 0.55 * radius), LINE);
     }
-    if target.is_some() || has_rails {
-        gizmos.circle_2d(ghost, radius, LINE).resolution(48);
-    }
-    if let Some(target) = target {
-        let normal = (target.centre - ghost).normalize_or_zero();
-        let taken = along.project_onto_normalized(normal);
-        for (centre, share, color) in
-            [(target.centre, taken, HIGHLIGHT), (ghost, along - taken, LINE)]
-        {
-            let edge = centre + share.normalize_or_zero() * radius;
-            gizmos.line_2d(edge, edge + share * ONWARD * radius, color);
-        }
-    }
+}
+
+/// The velocities of two smooth balls after the first, moving at `velocity`, meets the still second.
+fn after_contact(
+    velocity: Vec2,
+    line_of_centres: Vec2,
+    pair: [(&Ball, &Surface, Option<&Mass>); 2],
+) -> [Vec2; 2] {
+    let [first, second] = pair.map(|(ball, _, mass)| ball.mass(mass) as f32);
+    let restitution = pair[0].1.restitution.min(pair[1].1.restitution);
+    let exchange = velocity.project_onto(line_of_centres) * (1.0 + restitution) / (first + second);
+    [velocity - exchange * second, exchange * first]
 }
 
 /// How far the cue ball goes before it touches something, and the ball, unless that is a rail.

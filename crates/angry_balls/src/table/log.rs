@@ -4,7 +4,10 @@ use super::Table;
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
-/// The most collisions kept. The oldest go first.
+/// The most collisions kept of one shot: the first ones.
+const PER_SHOT: u32 = 60;
+
+/// The most collisions kept in all. The oldest go first.
 const CAPACITY: usize = 200;
 
 #[derive(Default)]
@@ -19,6 +22,11 @@ impl Log {
     pub fn begin_shot(&mut self) {
         self.shot += 1;
         self.collisions_in_shot = 0;
+    }
+
+    /// How many collisions of the newest shot were too late to be kept.
+    pub fn left_out(&self) -> u32 {
+        self.collisions_in_shot.saturating_sub(PER_SHOT)
     }
 }
 
@@ -86,6 +94,10 @@ pub fn record_hits(
 ) {
     let log = &mut table.log;
     for hit in hits.read() {
+        log.collisions_in_shot = log.collisions_in_shot.saturating_add(1);
+        if log.left_out() > 0 {
+            continue;
+        }
         let party = |entity, index: usize| {
             let (ball, mass, paint, name) = balls.get(entity).ok()?;
             Some(Party {
@@ -101,7 +113,7 @@ pub fn record_hits(
             (Some(ball), other) => (ball, other, hit.normal),
             (None, _) => continue,
         };
-        log.collisions_in_shot += 1;
+
         log.entries.push(Working {
             shot: log.shot,
             number: log.collisions_in_shot,

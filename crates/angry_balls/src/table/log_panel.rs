@@ -31,7 +31,8 @@ const COLUMNS: [(&str, &str); 8] = [
 ];
 
 pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
-    let entries = &world.resource::<Table>().log.entries;
+    let log = &world.resource::<Table>().log;
+    let entries = &log.entries;
     let height = HEIGHT_SHARE * ui.ctx().viewport_rect().height();
     egui::Panel::bottom("log").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
         if entries.is_empty() {
@@ -42,6 +43,9 @@ pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
         let newest_shot_first = entries.chunk_by(|a, b| a.shot == b.shot).rev().flatten();
         let wide = ui.available_width() >= WIDE;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if log.left_out() > 0 {
+                ui.weak(format!("This shot's last {} collisions are not listed.", log.left_out()));
+            }
             if wide {
                 as_columns(ui, newest_shot_first);
             } else {
@@ -97,7 +101,7 @@ fn as_lines(ui: &mut egui::Ui, working: &Working) {
     });
     for party in working.parties() {
         let [before, after] = party.velocities.map(motion);
-        ui.label(format!("{}: in {before}, out {after}", party.name));
+        ui.label(format!("{}: {before} before, {after} after", party.name));
     }
     let (momentum, energy) = (working.momentum().map(vector), working.energy().map(number));
     ui.label(format!(

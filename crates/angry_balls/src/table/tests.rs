@@ -209,6 +209,18 @@ fn the_slingshot_fires_away_from_the_pull_and_harder_for_a_longer_one() {
 }
 
 #[test]
+fn the_log_keeps_the_start_of_a_long_shot() {
+    let mut game = Game::new();
+    (0..62).for_each(|_| game.send(Request::AddTarget));
+    game.send(Request::SetSpeed(9.0));
+    game.send(Request::Shoot);
+    game.run(360);
+    let log = &game.table().log;
+    assert!(log.left_out() > 0);
+    assert_eq!((log.entries[0].number, &*log.entries[0].striker.name), (1, "Cue ball"));
+}
+
+#[test]
 fn added_targets_find_room_and_reset_takes_them_away() {
     let mut game = Game::new();
     let start = game.at("Red");
@@ -222,4 +234,5 @@ fn added_targets_find_room_and_reset_takes_them_away() {
     game.run(3);
     assert_eq!((game.0.world().resource::<PhysicsStats>().balls, game.at("Red")), (2, start));
     assert!(game.table().log.entries.is_empty() && game.stick().is_some());
+    assert_eq!(game.0.world().resource::<PhysicsStats>().total_impacts, 0);
 }

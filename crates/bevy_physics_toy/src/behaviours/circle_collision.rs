@@ -19,7 +19,7 @@ pub(crate) struct Collides(pub bool);
 
 pub(super) fn plugin(app: &mut App) {
     let of_balls = Parameter::of_components::<Surface, (With<Ball>, Without<Ghost>), f32>;
-    let summary = "Bounces balls off each other, at the exact moment that they touch.";
+    let summary = "Bounces balls off each other. A ball brings these values to walls too.";
     let behaviour = Behaviour::new(CIRCLE_COLLISION, PhysicsSystems::Contacts, summary)
         .with_parameter(of_balls("restitution", 0.0..=1.0, |surface| {
             Some(&mut surface.restitution)

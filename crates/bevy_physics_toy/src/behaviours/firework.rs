@@ -108,6 +108,7 @@ pub(super) fn plugin(app: &mut App) {
     .with_parameter(of_launchers("spark lifespan", 0.1..=10.0, |it| {
         Some(&mut it.rocket.spark_lifespan)
     }))
+    .with_parameter(of_launchers("spark drag", 0.0..=5.0, |it| Some(&mut it.rocket.spark_drag)))
     .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)))
     .with_parameter(Parameter::of_resource(
         "particle cap",

@@ -77,7 +77,7 @@ pub(super) fn plugin(app: &mut App) {
     let behaviour = Behaviour::new(
         WALLS,
         PhysicsSystems::Contacts,
-        "Bounces balls off walls and the arena's sides.",
+        "Bounces balls off walls, with the lower restitution and the higher friction of the two.",
     )
     .with_parameter(side("left restitution", |arena| Some(&mut arena.left.as_mut()?.restitution)))
     .with_parameter(side("right restitution", |arena| Some(&mut arena.right.as_mut()?.restitution)))

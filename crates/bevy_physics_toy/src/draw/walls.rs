@@ -16,7 +16,7 @@ fn outline_walls(
     walls: Query<(Entity, &Wall, &Outline), Or<(Changed<Wall>, Changed<Outline>)>>,
 ) {
     for (entity, wall, outline) in &walls {
-        commands.entity(entity).try_insert(lines([[wall.from, wall.to]], outline));
+        draw(commands.entity(entity), [[wall.from, wall.to]], outline);
     }
 }
 
@@ -31,7 +31,7 @@ fn outline_arenas(
             let along = outward.yx() * drawn.bounds.size();
             surface.map(|_| [corner, corner - along])
         });
-        commands.entity(entity).try_insert(lines(sides, outline));
+        draw(commands.entity(entity), sides, outline);
     }
 }
 
@@ -39,16 +39,20 @@ fn erase(removed: On<Remove, Outline>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(Shape, Mesh2d)>();
 }
 
-fn lines(lines: impl IntoIterator<Item = [Vec2; 2]>, outline: &Outline) -> Shape {
-    // lyon panics on numbers that are not finite.
-    let width = if outline.width.is_finite() { outline.width.max(1e-6) } else { 1e-6 };
-    let path = lines
-        .into_iter()
-        .filter(|[from, to]| (*to - *from).is_finite())
-        .fold(ShapePath::new(), |path, [from, to]| path.move_to(from).line_to(to));
+fn draw(mut entity: EntityCommands, lines: impl IntoIterator<Item = [Vec2; 2]>, outline: &Outline) {
+    // lyon panics on numbers that are not finite, and the renderer complains of an empty shape.
+    let mut lines =
+        lines.into_iter().filter(|[from, to]| from.distance_squared(*to).is_finite()).peekable();
+    if lines.peek().is_none() || !(outline.width.is_normal() && outline.width > 0.0) {
+        entity.try_remove::<(Shape, Mesh2d)>();
+        return;
+    }
+    let path = lines.fold(ShapePath::new(), |path, [from, to]| path.move_to(from).line_to(to));
     let options = StrokeOptions::default()
-        .with_line_width(width)
+        .with_line_width(outline.width)
         .with_line_cap(LineCap::Round)
-        .with_tolerance(width / 50.0);
-    ShapeBuilder::with(&path).stroke(Stroke { options, color: outline.color }).build()
+        .with_tolerance(outline.width / 50.0);
+    entity.try_insert(
+        ShapeBuilder::with(&path).stroke(Stroke { options, color: outline.color }).build(),
+    );
 }

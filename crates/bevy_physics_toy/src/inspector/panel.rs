@@ -10,7 +10,7 @@ pub fn inspector_ui(ui: &mut egui::Ui, world: &mut World) {
         ui.label("Add PhysicsToyPlugin to inspect it.");
         return;
     }
-    ui.spacing_mut().slider_width = 64.0;
+    ui.spacing_mut().slider_width = 52.0;
     clock_controls(ui, &mut world.resource_mut::<PhysicsClock>());
     ui.separator();
     behaviour_list(ui, world);
@@ -53,35 +53,39 @@ fn behaviour_list(ui: &mut egui::Ui, world: &mut World) {
             })
             .body(|ui| {
                 ui.weak(summary);
-                let shown = parameters.iter().filter(|it| parameter_row(ui, world, it)).count();
-                if shown == 0 && !parameters.is_empty() {
-                    ui.weak("Nothing here uses it at the moment.");
-                }
+                parameters.iter().for_each(|parameter| parameter_row(ui, world, parameter));
             });
     }
 }
 
-/// Returns whether the world has the parameter to show.
-fn parameter_row(ui: &mut egui::Ui, world: &mut World, parameter: &Parameter) -> bool {
-    let Some(mut value) = parameter.get(world) else { return false };
+fn parameter_row(ui: &mut egui::Ui, world: &mut World, parameter: &Parameter) {
     let range = parameter.range();
-    let decimals = if parameter.is_whole() { 0 } else { 3 };
-    let row = ui.horizontal(|ui| {
-        let editor = if (range.end() - range.start()).is_finite() {
-            let slider = egui::Slider::new(&mut value, range).max_decimals(decimals);
-            ui.add(slider.clamping(egui::SliderClamping::Edits))
-        } else {
-            // With no unit to go by, a drag changes the value in proportion to its size.
-            let per_point = (0.01 * value.abs()).max(0.01);
-            let field = egui::DragValue::new(&mut value).speed(per_point).max_decimals(decimals);
-            ui.add(field).on_hover_text("Drag, or click and type")
-        };
-        editor.labelled_by(ui.add(egui::Label::new(parameter.label()).truncate()).id).changed()
+    let present = parameter.get(world);
+    let mut value = present.unwrap_or(0.0_f64.max(*range.start()));
+    let decimals = if parameter.is_whole() { 0 } else { 2 };
+    // Greyed, not hidden, or the list would jump as sparks and sticks come and go.
+    let row = ui.add_enabled_ui(present.is_some(), |ui| {
+        ui.horizontal(|ui| {
+            let editor = if (range.end() - range.start()).is_finite() {
+                let slider = egui::Slider::new(&mut value, range).fixed_decimals(decimals);
+                ui.add(slider.clamping(egui::SliderClamping::Edits))
+            } else {
+                // With no unit to go by, a drag changes the value in proportion to its size.
+                let per_point = (0.01 * value.abs()).max(0.01);
+                ui.add(egui::DragValue::new(&mut value).speed(per_point).max_decimals(2 * decimals))
+                    .on_hover_text("Drag, or click and type")
+            };
+            let label = ui.add(egui::Label::new(parameter.label()).truncate());
+            editor
+                .labelled_by(label.id)
+                .on_disabled_hover_text("Nothing has this at the moment")
+                .changed()
+        })
+        .inner
     });
     if row.inner {
         parameter.set(world, value);
     }
-    true
 }
 
 fn counts(ui: &mut egui::Ui, stats: &PhysicsStats, clock: &PhysicsClock) {

@@ -39,7 +39,7 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    /// A behaviour that runs in `stage`, and starts switched on. `summary` is one sentence.
+    /// A behaviour that runs in `stage`, and starts switched on. Keep `summary` to a line or two.
     pub fn new(id: BehaviourId, stage: PhysicsSystems, summary: &'static str) -> Self {
         Self {
             id,
@@ -71,7 +71,7 @@ impl Behaviour {
         self.id
     }
 
-    /// What it does, in one sentence.
+    /// What it does.
     pub fn summary(&self) -> &'static str {
         self.summary
     }

@@ -77,7 +77,12 @@ impl FromStr for PhysicsScene {
         let scene = parsed.map_err(|error| SceneError::Syntax {
             line: error.span.end.line,
             column: error.span.end.col,
-            problem: error.code.to_string(),
+            problem: match error.code {
+                ron::Error::ExpectedStructLike => {
+                    "Expected `(`: a point or a vector is written (x, y)".to_owned()
+                }
+                code => code.to_string(),
+            },
         })?;
         check::scene(&scene)?;
         Ok(Self(scene))

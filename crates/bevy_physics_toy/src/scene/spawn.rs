@@ -43,7 +43,10 @@ impl PhysicsScene {
         world.insert_resource(DragConfig { fluid_density });
 
         let outline = Outline::new(WALL_COLOR, WALL_WIDTH * self.view().size().max_element());
-        let arena = scene.arena.as_ref().map(|it| world.spawn((arena(it), outline)).id());
+        let arena = scene.arena.as_ref().map(arena).map(|arena| {
+            warn_of_balls_outside(&arena, &scene.balls);
+            world.spawn((arena, outline)).id()
+        });
         for wall in &scene.walls {
             let surface = Surface::new(wall.restitution, wall.friction);
             world.spawn((Wall::new(wall.from.into(), wall.to.into()), surface, outline));
@@ -54,6 +57,7 @@ impl PhysicsScene {
             .enumerate()
             .map(|(index, it)| spawn_ball(world, index, it))
             .collect();
+
         for it in &scene.launchers {
             world.spawn(launcher(it));
         }
@@ -64,6 +68,24 @@ impl PhysicsScene {
             world.spawn((stick, Paint::solid(STICK_COLOR))).id()
         });
         SpawnedScene { balls, arena, cue }
+    }
+}
+
+fn warn_of_balls_outside(arena: &Arena, balls: &[format::Ball]) {
+    let pokes_out = |ball: &format::Ball| {
+        arena.sides().into_iter().any(|(surface, corner, outward)| {
+            // A ball may start as deep in a side as one that rests there.
+            surface.is_some()
+                && outward.dot(ball.position().as_vec2() - corner) > -0.9 * ball.radius
+        })
+    };
+    let mut outside = (0..balls.len()).filter(|&index| pokes_out(&balls[index]));
+    if let Some(first) = outside.next() {
+        let others = match outside.count() {
+            0 => String::new(),
+            more => format!(", like {more} more"),
+        };
+        warn!("balls[{first}] does not start inside the arena and will be moved{others}");
     }
 }
 

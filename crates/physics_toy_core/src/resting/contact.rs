@@ -96,6 +96,11 @@ impl Contact {
         }
     }
 
+    /// The overlap at which the spring would bear its present load.
+    pub fn give(&self, substep: f64) -> f64 {
+        self.push * substep / (self.mass * SPRING_ANGLE * SPRING_ANGLE)
+    }
+
     /// The squeeze on its balls, if it supports them.
     pub fn support(&self) -> Option<f64> {
         (self.push > self.supporting_push).then_some(self.squeeze)

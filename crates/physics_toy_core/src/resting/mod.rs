@@ -31,18 +31,21 @@ impl RestingContacts {
         self.lists.iter().map(Vec::len).sum()
     }
 
-    /// Marks the balls that the last step left supported.
+    /// Marks the balls that the last step left supported. Returns how far the most loaded spring
+    /// would give with one substep, in radii.
     pub fn recall_supports(
         &mut self,
         bodies: &mut [Body],
         pairs: &[Pair],
         walls: &WallSet,
         tick: f64,
-    ) {
+    ) -> f64 {
+        let mut worst_give = 0.0;
         let timing = Timing { tick, substep: tick, substeps_left: 1 };
         for pair in pairs.iter().filter(|pair| pair.push > 0.0) {
             let Some((proximity, _)) = pair.measure(bodies, walls, |radii| radii) else { continue };
             let contact = Contact::new(0, pair, &proximity, bodies, &timing);
+            worst_give = at_least(contact.give(tick) / proximity.radius, worst_give);
             let Some(squeeze) = contact.support() else { continue };
             for end in contact.ends {
                 if let Some(body) = bodies.get_mut(end as usize) {
@@ -51,6 +54,7 @@ impl RestingContacts {
             }
             self.any_supported = true;
         }
+        worst_give
     }
 
     #[inline(always)]
