@@ -25,7 +25,7 @@ pub enum Command {
 impl Default for Command {
     fn default() -> Self {
         Self::Play(PlayOptions {
-            scene: scenes::BUILT_IN[0].name.into(),
+            scene: scenes::BUILT_IN[0].0.into(),
             screenshot: None,
             after: 0.0,
         })
@@ -58,6 +58,12 @@ pub struct SimOptions {
     /// Behaviours to switch off, such as gravity,circle-collision
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub off: Vec<String>,
+    /// Behaviours to switch on, if the scene has them off
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    pub on: Vec<String>,
+    /// Write every ball's position and velocity at every tick
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
     /// Threads for Bevy's task pools. The result does not depend on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,

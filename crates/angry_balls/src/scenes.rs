@@ -1,65 +1,56 @@
-//! The built-in scenes, and finding a scene by name or path.
+//! The built-in scenes and shapes, and finding a scene by name or path.
 
-use crate::Failure;
-use bevy_physics_toy::scene::PhysicsScene;
+use crate::{Failure, play::panels};
+use bevy_physics_toy::{
+    scene::{PhysicsScene, SceneError, SceneReader},
+    unknown_name,
+};
 use std::path::Path;
 
-pub struct BuiltIn {
-    pub name: &'static str,
-    pub title: &'static str,
-    text: &'static str,
-}
-
-macro_rules! built_in {
-    ($name:literal, $title:literal) => {
-        BuiltIn {
-            name: $name,
-            title: $title,
-            text: include_str!(concat!("../", env!("ASSETS_FOLDER"), "/scenes/", $name, ".ron")),
-        }
+/// Each name with the text of its file.
+macro_rules! embedded {
+    ($extension:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("../", env!("ASSETS_FOLDER"), "/scenes/", $name, $extension)))),*]
     };
 }
 
-/// The first is the one that the game opens with.
-pub const BUILT_IN: [BuiltIn; 3] = [
-    built_in!("angry-balls", "Table"),
-    built_in!("fireworks", "Fireworks"),
-    built_in!("gravity", "Gravity"),
-];
+/// In the gallery's order. The first is the one that the game opens with.
+pub const BUILT_IN: [(&str, &str); 21] = embedded!(".ron":
+    "angry-balls", "fireworks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
+    "bouncing-balls", "weights", "terrain", "fountain", "shapes", "brownian", "formula", "tilt",
+    "satellite", "projectile", "cradle", "pi", "galton", "pile"
+);
 
-pub struct TitledScene {
-    pub title: String,
-    pub scene: PhysicsScene,
+const SHAPES: [(&str, &str); 3] =
+    embedded!("": "shapes/gear.svg", "shapes/heart.svg", "shapes/house.obj");
+
+pub fn reader() -> SceneReader {
+    let reader = SceneReader::default().with_panels(panels::names());
+    SHAPES.into_iter().fold(reader, |reader, (name, text)| reader.with_shape(name, text))
 }
 
-impl BuiltIn {
-    pub fn load(&self) -> Result<TitledScene, Failure> {
-        let scene = self.text.parse().map_err(|error| format!("{}: {error}", self.name))?;
-        Ok(TitledScene { title: self.title.to_owned(), scene })
-    }
+pub fn load(index: usize) -> Result<PhysicsScene, SceneError> {
+    let (name, text) = BUILT_IN[index];
+    reader().parse(name, text)
 }
 
 pub fn built_in_index(name: &Path) -> Option<usize> {
-    BUILT_IN.iter().position(|built_in| {
-        [built_in.name, built_in.title].iter().any(|it| name.as_os_str().eq_ignore_ascii_case(it))
-    })
+    BUILT_IN.iter().position(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known))
 }
 
-pub fn find(name_or_path: &Path) -> Result<TitledScene, Failure> {
+pub fn find(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
     if let Some(index) = built_in_index(name_or_path) {
-        return BUILT_IN[index].load();
+        return Ok(load(index)?);
     }
-    let shown = name_or_path.display();
     if matches!(name_or_path.try_exists(), Ok(false)) {
-        let names = BUILT_IN.map(|built_in| built_in.name).join(", ");
-        return Err(format!("`{shown}` is neither a file nor a built-in scene ({names})").into());
+        let shown = name_or_path.to_string_lossy();
+        let advice = unknown_name("built-in scene", &shown, BUILT_IN.map(|(name, _)| name));
+        return Err(format!("there is no file `{shown}`, and {advice}").into());
     }
-    let scene = PhysicsScene::read(name_or_path).map_err(|error| format!("{shown}: {error}"))?;
-    let title = name_or_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(TitledScene { title, scene })
+    Ok(reader().read(name_or_path)?)
 }
 
 pub fn list() -> Result<String, Failure> {
-    let line = |it: &BuiltIn| Ok(format!("{:<13} {}\n", it.name, it.load()?.scene.description()));
-    BUILT_IN.iter().map(line).collect()
+    let line = |(index, (name, _))| Ok(format!("{name:<15} {}\n", load(index)?.description()));
+    BUILT_IN.into_iter().enumerate().map(line).collect()
 }

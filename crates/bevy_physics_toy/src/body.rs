@@ -1,8 +1,18 @@
 //! The components of a ball.
 
-use crate::{behaviours::circle_collision::Collides, serial::Serial};
-use bevy::{math::DVec2, prelude::*};
+use crate::{KeepState, behaviours::circle_collision::Collides, ranges, serial::Serial};
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 use std::f64::consts::PI;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.keep_component::<Ball>()
+        .keep_component::<BodyState>()
+        .keep_component::<Velocity>()
+        .keep_component::<Spin>()
+        .keep_component::<Mass>()
+        .keep_component::<Surface>()
+        .keep_component::<Forces>();
+}
 
 /// A solid sphere that moves in the xy plane.
 ///
@@ -12,10 +22,12 @@ use std::f64::consts::PI;
 ///
 /// A ball with an impossible value, such as a zero radius or a NaN velocity, gets one warning and
 /// sits out until it is mended.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides)]
 pub struct Ball {
     /// In world units, above zero.
+    #[reflect(@ranges::POSITIVE)]
     pub radius: f32,
 }
 
@@ -32,27 +44,39 @@ impl Ball {
     }
 }
 
-/// Lengths a second. The game may set it at any time.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+/// Of a ball or a wall, in lengths a second. The game may set it at any time.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Component, Default)]
 pub struct Velocity(pub Vec2);
 
-/// Radians a second, anticlockwise. Friction trades it with velocity.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+/// Of a ball or a wall, in radians a second, anticlockwise. Friction trades a ball's with velocity.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Component, Default)]
 pub struct Spin(pub f32);
 
 /// Above zero. Without one, a ball's mass is its area.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
-pub struct Mass(pub f32);
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Component, Default)]
+pub struct Mass(#[reflect(@ranges::POSITIVE)] pub f32);
+
+impl Default for Mass {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
 
 /// How a ball or a wall bounces and grips.
 ///
 /// A pair uses the lower restitution and the higher friction, so the default never overrides a
 /// choice made on the other side.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 pub struct Surface {
     /// The share of closing speed that an impact gives back, from 0 to 1.
+    #[reflect(@ranges::FRACTION)]
     pub restitution: f32,
     /// Coulomb's coefficient, from 0 up.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub friction: f32,
 }
 
@@ -84,7 +108,8 @@ impl Default for Surface {
 ///
 /// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
 /// `FixedUpdate`.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Forces {
     /// Lengths a second squared, whatever the mass.
@@ -112,14 +137,17 @@ impl Forces {
 ///
 /// `Transform`, [`Velocity`] and [`Spin`] are rounded copies of it. Whatever the game changes in
 /// them is taken in before the next tick.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Default)]
 pub struct BodyState {
     pub(crate) position: DVec2,
     pub(crate) velocity: DVec2,
     pub(crate) spin: f64,
     /// Where drawing interpolates from.
+    #[reflect(ignore)]
     pub(crate) previous: DVec2,
     /// The translation as the plugin last left it. Any other value is the game's doing.
+    #[reflect(ignore)]
     pub(crate) shown: Vec2,
 }
 
@@ -174,5 +202,42 @@ impl BodyState {
                 *exact = rounded.into();
             }
         }
+    }
+}
+
+/// Query data with which a behaviour reads and steers a ball in full precision.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Steering {
+    state: &'static mut BodyState,
+    velocity: &'static mut Velocity,
+}
+
+impl SteeringItem<'_, '_> {
+    /// The centre, in world space.
+    pub fn position(&self) -> DVec2 {
+        self.state.position
+    }
+
+    /// Lengths a second, with whatever the game has set since the last step.
+    pub fn velocity(&self) -> DVec2 {
+        let set_by_game = self.state.velocity.as_vec2().cmpne(self.velocity.0);
+        DVec2::select(set_by_game, self.velocity.as_dvec2(), self.state.velocity)
+    }
+
+    /// Sets the velocity, in lengths a second.
+    pub fn set_velocity(&mut self, velocity: DVec2) {
+        self.state.velocity = velocity;
+        self.velocity.0 = velocity.as_vec2();
+    }
+
+    /// Changes where this tick ends. The ball is drawn gliding there, and hits nothing on the way.
+    pub fn glide_to(&mut self, position: DVec2) {
+        self.state.position = position;
+    }
+
+    /// Puts the ball somewhere else at once.
+    pub fn jump_to(&mut self, position: DVec2) {
+        (self.state.previous, self.state.position) = (position, position);
     }
 }

@@ -1,7 +1,8 @@
 //! Pause, single step and time scale.
 
 use crate::{Forces, PhysicsStats, PhysicsTick};
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{ecs::schedule::ScheduleLabel, platform::time::Instant, prelude::*};
+use std::time::Duration;
 
 /// Decides how many ticks run. It never changes their length, so slow motion gives the same bits,
 /// and it leaves Bevy's own clocks alone.
@@ -12,12 +13,24 @@ pub struct PhysicsClock {
     steps_asked: u32,
     /// The part of a tick that has been earned but not yet run.
     credit: f32,
-    ticks: u64,
+    pub(crate) ticks: u64,
+    pub(crate) elapsed: Duration,
 }
+
+/// Runs before each tick, and is not counted in its time.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BeforeTick;
 
 impl Default for PhysicsClock {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, steps_asked: 0, credit: 0.0, ticks: 0 }
+        Self {
+            paused: false,
+            speed: 1.0,
+            steps_asked: 0,
+            credit: 0.0,
+            ticks: 0,
+            elapsed: Duration::ZERO,
+        }
     }
 }
 
@@ -53,14 +66,19 @@ impl PhysicsClock {
         }
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, counting one that is running.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
 
-    /// Counts ticks from zero again.
+    /// The seconds that those ticks have simulated.
+    pub fn seconds(&self) -> f64 {
+        self.elapsed.as_secs_f64()
+    }
+
+    /// Counts ticks and seconds from zero again.
     pub fn reset_ticks(&mut self) {
-        self.ticks = 0;
+        (self.ticks, self.elapsed) = (0, Duration::ZERO);
     }
 
     /// How far to draw between the last two ticks, from 0 to 1.
@@ -72,7 +90,7 @@ impl PhysicsClock {
     }
 
     fn take_due_ticks(&mut self) -> u32 {
-        let due = if self.steps_asked > 0 {
+        if self.steps_asked > 0 {
             self.steps_asked -= 1;
             1
         } else if self.paused {
@@ -81,9 +99,7 @@ impl PhysicsClock {
             let earned = self.credit + self.speed;
             self.credit = earned.fract();
             earned as u32
-        };
-        self.ticks += u64::from(due);
-        due
+        }
     }
 }
 
@@ -93,10 +109,18 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
     let due = world.resource_mut::<PhysicsClock>().take_due_ticks();
+    let tick = world.resource::<Time>().delta();
     for _ in 0..due {
+        // Only the inspector adds it.
+        let _ = world.try_run_schedule(BeforeTick);
+        let mut clock = world.resource_mut::<PhysicsClock>();
+        (clock.ticks, clock.elapsed) = (clock.ticks + 1, clock.elapsed + tick);
         let start = Instant::now();
         world.run_schedule(PhysicsTick);
         world.resource_mut::<PhysicsStats>().tick_time = start.elapsed();
+        if world.resource::<PhysicsClock>().paused {
+            break;
+        }
     }
     if due == 0 {
         // A game that pushes all through a pause must not build up one great shove.

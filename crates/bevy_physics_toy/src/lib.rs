@@ -14,36 +14,46 @@
 
 pub mod behaviours;
 mod body;
-mod checksum;
 mod clock;
 #[cfg(feature = "draw")]
 mod draw;
 mod faults;
 #[cfg(feature = "inspector")]
 pub mod inspector;
+mod materials;
 mod messages;
+mod names;
 mod paint;
 mod placement;
+mod pose;
 mod random;
+mod ranges;
 mod registry;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod schedule;
 mod serial;
+mod state;
 mod stats;
 mod step;
+mod totals;
+mod trail;
 
-pub use body::{Ball, BodyState, Forces, Mass, Spin, Surface, Velocity};
-pub use checksum::checksum;
+pub use body::{Ball, BodyState, Forces, Mass, Spin, Steering, SteeringItem, Surface, Velocity};
 pub use clock::PhysicsClock;
+pub use materials::{PhysicsMaterial, PhysicsMaterials};
 pub use messages::{ContactEnded, ContactStarted, Hit};
-pub use paint::{Outline, Paint};
+pub use names::unknown_name;
+pub use paint::{Outline, Paint, PaintStyle};
 pub use random::PhysicsRng;
 pub use registry::{
     AddBehaviour, Behaviour, BehaviourId, Behaviours, Number, Parameter, UnknownBehaviour,
 };
 pub use schedule::{PhysicsSystems, PhysicsTick};
+pub use state::{KeepState, Snapshot, checksum};
 pub use stats::PhysicsStats;
+pub use totals::Totals;
+pub use trail::Trail;
 
 use bevy::prelude::*;
 
@@ -53,8 +63,9 @@ pub mod prelude {
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
         AddBehaviour, Ball, Behaviour, BehaviourId, Behaviours, BodyState, ContactEnded,
-        ContactStarted, Forces, Hit, Mass, Outline, Paint, Parameter, PhysicsClock, PhysicsRng,
-        PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin, Spin, Surface, Velocity,
+        ContactStarted, Forces, Hit, KeepState, Mass, Outline, Paint, PaintStyle, Parameter,
+        PhysicsClock, PhysicsMaterial, PhysicsMaterials, PhysicsRng, PhysicsStats, PhysicsSystems,
+        PhysicsTick, PhysicsToyPlugin, Snapshot, Spin, Steering, Surface, Totals, Trail, Velocity,
         behaviours::*,
     };
 }
@@ -80,20 +91,23 @@ impl PhysicsToyPlugin {
 
 impl Plugin for PhysicsToyPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(PhysicsRng::seeded(self.seed)).add_plugins((
-            schedule::plugin,
-            clock::plugin,
-            placement::plugin,
-            step::plugin,
-            messages::plugin,
-            stats::plugin,
-            behaviours::plugin,
-        ));
+        app.insert_resource(PhysicsRng::seeded(self.seed))
+            .init_resource::<PhysicsMaterials>()
+            .add_plugins((
+                (schedule::plugin, clock::plugin, random::plugin, state::plugin),
+                (body::plugin, placement::plugin, pose::plugin, step::plugin),
+                (messages::plugin, stats::plugin, trail::plugin, behaviours::plugin),
+            ));
+        #[cfg(feature = "scene")]
+        app.add_plugins(scene::plugin);
     }
 
-    // Only now is it known whether the app has a renderer, and has added lyon itself.
-    #[cfg(feature = "draw")]
+    // Only now is it known whether the app has assets and a renderer, and has added lyon itself.
+    #[cfg(any(feature = "draw", feature = "scene"))]
     fn finish(&self, app: &mut App) {
+        #[cfg(feature = "scene")]
+        scene::add_if_loading_assets(app);
+        #[cfg(feature = "draw")]
         draw::add_if_rendering(app);
     }
 }

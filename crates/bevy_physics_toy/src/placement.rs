@@ -67,13 +67,17 @@ impl Parents<'_, '_> {
 }
 
 /// The space in which an entity's `Transform` is given.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Frame(Option<DAffine2>);
 
 impl Frame {
     #[inline(always)]
     pub fn to_world(self, local: DVec2) -> DVec2 {
         self.0.map_or(local, |to_world| to_world.transform_point2(local))
+    }
+
+    pub fn affine(self) -> DAffine2 {
+        self.0.unwrap_or_default()
     }
 
     #[inline(always)]

@@ -1,17 +1,60 @@
 //! The simulation's source of chance.
 
-use bevy::prelude::*;
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use crate::{KeepState, PhysicsSystems, PhysicsTick};
+use bevy::{math::DVec2, prelude::*};
+use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use std::f64::consts::TAU;
 
 /// A seeded `rand` generator that gives the same numbers on every platform.
 ///
-/// A run repeats exactly as long as only behaviours draw from it.
-#[derive(Resource, Clone, Debug, Deref, DerefMut)]
-pub struct PhysicsRng(Xoshiro256PlusPlus);
+/// Each tick starts a fresh sequence from [`Self::seed`], so that one number is all the state there
+/// is to save, and what the game draws between ticks does not change a run.
+#[derive(Resource, Clone, Debug, Deref, DerefMut, Reflect)]
+#[reflect(Resource, Default)]
+pub struct PhysicsRng {
+    #[deref]
+    #[reflect(ignore)]
+    generator: Xoshiro256PlusPlus,
+    seed: u64,
+}
+
+impl Default for PhysicsRng { fn default() -> Self { Self::seeded(0) } }
 
 impl PhysicsRng {
-    /// A generator at the start of this seed's sequence.
+    /// A generator at the start of this seed's run.
     pub fn seeded(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        // Inverted, so that the first tick does not repeat what was drawn before it.
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(!seed), seed }
     }
+
+    /// The seed that would give the rest of this run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// A unit vector, with every direction equally likely.
+    pub fn direction(&mut self) -> DVec2 {
+        unit_vector(self.random_range(0.0..TAU))
+    }
+
+    /// A number from `low` to `high`. Unlike `random_range`, it never panics.
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.random::<f32>()
+    }
+}
+
+/// The same bits on every platform, unlike `DVec2::from_angle`.
+pub(crate) fn unit_vector(radians: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(radians);
+    DVec2::new(cos, sin)
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.keep_resource::<PhysicsRng>()
+        .add_systems(PhysicsTick, start_sequence.in_set(PhysicsSystems::Prepare));
+}
+
+fn start_sequence(mut rng: ResMut<PhysicsRng>) {
+    rng.generator = Xoshiro256PlusPlus::seed_from_u64(rng.seed);
+    rng.seed = rng.generator.next_u64();
 }

@@ -18,7 +18,7 @@ pub struct PhysicsTick;
 pub enum PhysicsSystems {
     /// Takes in new balls.
     Prepare,
-    /// Spawns bodies and sets velocities: cue shots and fireworks.
+    /// Spawns bodies and sets velocities: cue shots, fireworks, emitters and the like.
     Launch,
     /// Adds to each ball's [`Forces`](crate::Forces).
     Forces,
@@ -26,7 +26,7 @@ pub enum PhysicsSystems {
     Contacts,
     /// Moves the balls, and resolves all collisions on one timeline. It has no switch.
     Step,
-    /// Sends messages, and ages particles.
+    /// Sends messages, ages particles, and holds balls to their limits.
     Report,
 }
 

@@ -6,21 +6,35 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Rises with each thing spawned. Only the order of serials may affect a result, never their values,
 /// because all worlds in a process draw on one counter.
-#[derive(Component, Debug)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Serial(u64);
 
-impl Serial {
-    /// The walls that one entity can own: a segment, and an arena's four sides.
-    const PARTS: u64 = 5;
+/// Things are ordered by kind first, as a scene file lists them, so that saving changes no order.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Ball,
+    Arena,
+    Wall,
+    Chain,
+}
 
-    /// Its place in the order.
+impl Serial {
+    /// The most walls that one entity can own.
+    pub const PARTS: usize = 1 << 20;
+
+    /// The serial of its ball in the solver.
     pub fn order(&self) -> u64 {
         self.0
     }
 
     /// The solver's name for its ball, or for one of its walls.
-    pub fn id(&self, entity: Entity, part: usize) -> Id {
-        Id { serial: self.0 + part as u64, owner: entity.to_bits() }
+    pub fn id(&self, entity: Entity, kind: Kind, part: usize) -> Id {
+        Id { serial: ((kind as u64) << 62) ^ (self.0 + part as u64), owner: entity.to_bits() }
+    }
+
+    /// The serial that a wall's or a ball's id was made from.
+    pub fn of(id: Id) -> Self {
+        Self(id.serial & (u64::MAX >> 2) & !(Self::PARTS as u64 - 1))
     }
 }
 
@@ -29,9 +43,19 @@ pub(crate) fn owner(id: Id) -> Entity {
     Entity::from_bits(id.owner)
 }
 
+/// Every entity with a `C`, in the order that they were spawned.
+pub(crate) fn in_order<C: Component>(world: &World) -> Vec<EntityRef<'_>> {
+    let Some(mut query) = world.try_query_filtered::<(&Serial, Entity), With<C>>() else {
+        return Vec::new();
+    };
+    let mut found: Vec<_> = query.iter(world).collect();
+    found.sort_unstable();
+    found.into_iter().map(|(_, entity)| world.entity(entity)).collect()
+}
+
 impl Default for Serial {
     fn default() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(Self::PARTS, Ordering::Relaxed))
+        Self(NEXT.fetch_add(Self::PARTS as u64, Ordering::Relaxed))
     }
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     Ball, BodyState, Forces, Mass, PhysicsSystems, PhysicsTick, Spin, Surface, Velocity,
-    behaviours::circle_collision::Collides, faults::Faults, placement::Parents, serial::Serial,
+    behaviours::circle_collision::Collides,
+    faults::Faults,
+    placement::Parents,
+    serial::{Kind, Serial},
 };
 use bevy::{ecs::query::QueryData, prelude::*};
 use physics_toy_core::{self as core, Solver};
@@ -48,7 +51,7 @@ fn gather(
     faults.begin_tick();
     query.iter_mut().for_each(|mut it| {
         let forces = std::mem::take(&mut *it.forces);
-        let solid = std::mem::take(&mut it.collides.bypass_change_detection().0);
+        let Collides { solid, mirrors } = std::mem::take(it.collides.bypass_change_detection());
         let state = &mut *it.state;
         match parents.frame(it.child_of) {
             Ok(frame) => state.adopt_position(it.transform, &frame),
@@ -58,7 +61,7 @@ fn gather(
         state.previous = state.position;
         let mass = it.ball.mass(it.mass);
         let added = solver.add_ball(core::Ball {
-            id: it.serial.id(it.entity, 0),
+            id: it.serial.id(it.entity, Kind::Ball, 0),
             position: state.position,
             velocity: state.velocity,
             spin: state.spin,
@@ -67,6 +70,7 @@ fn gather(
             surface: it.surface.to_core(),
             forces: forces.to_core(mass),
             solid,
+            mirrors,
         });
         if let Err(fault) = added {
             faults.report("Ball", it.entity, fault);

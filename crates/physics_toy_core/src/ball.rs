@@ -34,6 +34,8 @@ pub struct Ball {
     pub forces: Forces,
     /// Whether it collides with other solid balls. Walls stop every ball.
     pub solid: bool,
+    /// Two balls that both have this keep their speeds when they collide, and mirror their headings.
+    pub mirrors: bool,
 }
 
 /// Where a step has left a ball.
@@ -85,6 +87,7 @@ impl Ball {
             surface: Surface::default(),
             forces: Forces::default(),
             solid: true,
+            mirrors: false,
         }
     }
 

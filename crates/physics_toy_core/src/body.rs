@@ -30,6 +30,7 @@ pub(crate) struct Body {
     /// It stands still for the rest of the substep.
     pub held: bool,
     pub solid: bool,
+    pub mirrors: bool,
 }
 
 impl Body {
@@ -45,8 +46,8 @@ impl Body {
             },
             surface: ball.surface,
             forces: ball.forces,
-
             solid: ball.solid,
+            mirrors: ball.mirrors,
             ..Self::default()
         }
     }

@@ -56,6 +56,17 @@ impl Meeting<'_> {
         self.b.rim_speed -= RIM_RESPONSE * on_b;
     }
 
+    /// Resolves an impact by turning round whichever is heading into the other, and returns the
+    /// larger of their impulses.
+    pub fn mirror(&mut self) -> f64 {
+        let turn = |motion: &mut Motion, toward: DVec2| {
+            let change = 2.0 * toward.dot(motion.velocity).max(0.0);
+            motion.velocity -= toward * change;
+            change / motion.inverse_mass
+        };
+        turn(self.a, self.normal).max(turn(self.b, -self.normal))
+    }
+
     /// Resolves an impact and returns its normal impulse. Friction stops where slip ends.
     pub fn bounce(&mut self, surface: Surface) -> f64 {
         let impulse = (1.0 + surface.restitution) * self.closing_speed().max(0.0) * self.mass();

@@ -101,7 +101,7 @@ impl Overlaps {
         for sliding in [true, false] {
             for pair in pairs.iter().filter(|pair| pair.is_wall) {
                 let body = &bodies[pair.ball as usize];
-                let nearest = walls[pair.other].shape.nearest(body.position);
+                let nearest = walls.nearest(pair.other, body.position, 0.0);
                 let shift = &mut self.shifts[pair.ball as usize];
                 let room = (nearest.distance - body.radius).max(0.0);
                 let inward = nearest.normal.dot(*shift);

@@ -55,9 +55,9 @@ impl Pair {
         let body = &bodies[self.ball as usize];
         if self.is_wall {
             let wall = &walls[self.other];
-            let nearest = wall.shape.nearest(body.position);
-            let closing_speed = nearest.normal.dot(body.motion.velocity);
-            return (!walls.is_seam(&nearest, body.radius))
+            let nearest = walls.nearest(self.other, body.position, 0.0);
+            let closing_speed = nearest.normal.dot(body.motion.velocity - nearest.velocity);
+            return (!walls.is_seam(self.other, &nearest, body.radius, 0.0))
                 .then(|| (Proximity::of_wall(body, wall, &nearest), closing_speed));
         }
         let other = &bodies[self.other as usize];

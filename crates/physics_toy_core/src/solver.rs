@@ -1,7 +1,7 @@
 //! One step, stage by stage.
 
 use crate::{
-    Ball, Fault, Id, Moved, Report, Touch, Wall,
+    Ball, Fault, Id, Moved, Report, Touch, Wall, WallShape,
     body::Body,
     broad_phase::BroadPhase,
     drift::{Agenda, Drift},
@@ -22,11 +22,19 @@ const PARTING_GAP: f64 = 0.01;
 /// a jolt makes a pile forget the forces that hold it up, and its balls sink into each other.
 const LOADED_LEEWAY: f64 = 4.0;
 
+/// All that a [`Solver`] carries from one step to the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Memory {
+    /// The pairs that touched.
+    pub touches: Vec<Touch>,
+    /// How many substeps a step takes if something rests.
+    pub resting_substeps: u32,
+}
+
 /// Moves balls among walls, one step at a time.
 ///
-/// It keeps its balls and walls until it is [cleared](Self::clear). Beyond them it remembers only
-/// [which pairs touch](Self::touches) and how many substeps they needed, so a caller may hand in
-/// everything afresh for each step.
+/// It keeps its balls and walls until it is [cleared](Self::clear). Beyond them it has only its
+/// [`Memory`], so a caller may hand in everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     /// In order of serial during a step, as are the walls.
@@ -52,6 +60,7 @@ impl Solver {
         self.bodies.clear();
         self.ids.clear();
         self.added_walls.clear();
+        self.contacts.forget_supports();
     }
 
     /// Adds a ball, unless it cannot be simulated. Rising order of serial is quickest.
@@ -64,7 +73,8 @@ impl Solver {
     }
 
     /// Adds a wall, unless it cannot be simulated.
-    pub fn add_wall(&mut self, wall: Wall) -> Result<(), Fault> {
+    pub fn add_wall(&mut self, mut wall: Wall) -> Result<(), Fault> {
+        wall.motion = wall.motion.filter(|_| matches!(wall.shape, WallShape::Segment(_)));
         wall.check().map(|()| self.added_walls.push(wall))
     }
 
@@ -75,6 +85,7 @@ impl Solver {
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
+        self.walls.update(&self.added_walls, seconds);
         self.find_pairs(seconds);
         let worst_give = self.contacts.recall_supports(
             &mut self.bodies,
@@ -91,8 +102,8 @@ impl Solver {
         let substep = seconds / f64::from(substeps);
         for substeps_left in (1..=substeps).rev() {
             self.substep(Timing { tick: seconds, substep, substeps_left });
+            self.walls.now += substep;
         }
-
         self.report.substeps = substeps;
 
         self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
@@ -124,9 +135,30 @@ impl Solver {
         &self.touches.current
     }
 
+    /// A unit vector from `centre` into a wall of the last step, where that left it.
+    pub fn normal_into(&self, wall: Id, centre: DVec2) -> Option<DVec2> {
+        let index =
+            self.added_walls.binary_search_by_key(&wall.serial, |wall| wall.id.serial).ok()?;
+        Some(self.added_walls[index].nearest(centre, self.walls.now).normal)
+    }
+
+    /// What the next step will start from, beside its balls and walls.
+    pub fn memory(&self) -> Memory {
+        Memory {
+            touches: self.touches.current.clone(),
+            resting_substeps: self.stiffness.substeps(),
+        }
+    }
+
+    /// Replaces its memory. Forces that no contact could bear are dropped.
+    pub fn remember(&mut self, memory: Memory) {
+        self.touches.replace(memory.touches);
+        self.stiffness = Stiffness::nearest(memory.resting_substeps);
+    }
+
     fn put_in_order(&mut self) {
         self.added_walls.sort_by_key(|wall| wall.id.serial);
-        self.walls.update(&self.added_walls);
+
         if !self.ids.is_sorted_by_key(|id| id.serial) {
             let mut order: Vec<_> = self.ids.iter().copied().zip(0..).collect();
             order.sort_by_key(|(id, _)| id.serial);
@@ -202,7 +234,7 @@ impl Solver {
                 pair.resting = closing_speed.abs() < leeway * resting_speed
                     && proximity.gap < resting_gap(resting_speed);
                 if pair.resting {
-                    self.contacts.add(index, pair, &proximity, &self.bodies, timing);
+                    self.contacts.add(index, pair, &proximity, &self.bodies, &self.walls, timing);
                 }
                 self.overlaps.note(pair, &proximity);
             }

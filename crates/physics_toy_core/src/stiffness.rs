@@ -26,6 +26,14 @@ impl Default for Stiffness {
 }
 
 impl Stiffness {
+    pub fn nearest(substeps: u32) -> Self {
+        Self { substeps: substeps.clamp(FEWEST, MOST).next_power_of_two() }
+    }
+
+    pub fn substeps(self) -> u32 {
+        self.substeps
+    }
+
     /// `worst_give` is how far the most loaded spring would give with one substep, in radii.
     pub fn adapt(&mut self, worst_give: f64) -> u32 {
         let give = |substeps: u32| worst_give / f64::from(substeps * substeps);

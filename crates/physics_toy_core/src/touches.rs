@@ -4,7 +4,6 @@ use crate::{Id, Impact, Report, pair::Pair, wall_set::WallSet};
 
 /// A pair that touched during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Touch {
     /// Two balls in rising order, or a ball and then a wall.
     pub ids: [Id; 2],
@@ -41,6 +40,12 @@ pub(crate) struct Touches {
 }
 
 impl Touches {
+    pub fn replace(&mut self, touches: Vec<Touch>) {
+        self.current = touches;
+        self.current.retain(|touch| touch.push >= 0.0 && (touch.push + touch.rub).is_finite());
+        self.current.sort_by_key(Touch::order);
+    }
+
     /// Hands pairs, which must be in order, what they bore in the last step.
     pub fn recall(&self, pairs: &mut [Pair], balls: &[Id], walls: &WallSet) {
         let mut known = self.current.iter().peekable();

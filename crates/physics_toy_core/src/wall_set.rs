@@ -16,6 +16,10 @@ pub(crate) struct WallSet {
     boundaries: Vec<Boundary>,
     /// A box that no boundary reaches into, which spares most balls a test against each.
     open: Bounds,
+    /// The length of the step that `bounds` cover.
+    tick: f64,
+    /// Seconds into the step at which this substep starts.
+    pub now: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -35,19 +39,22 @@ impl std::ops::Index<u32> for WallSet {
 }
 
 impl WallSet {
-    pub fn update(&mut self, walls: &[Wall]) {
-        if self.walls == walls {
+    pub fn update(&mut self, walls: &[Wall], tick: f64) {
+        self.now = 0.0;
+        if self.walls == walls && self.tick == tick {
             return;
         }
+        self.tick = tick;
         walls.clone_into(&mut self.walls);
         self.bounds.clear();
-        self.bounds.extend(walls.iter().map(|wall| bounds(&wall.shape)));
+        self.bounds.extend(walls.iter().map(|wall| bounds(wall, tick)));
         let mut segments = Vec::new();
         self.boundaries.clear();
         for ((index, wall), &bounds) in (0..).zip(walls).zip(&self.bounds) {
             match wall.shape {
                 WallShape::Segment(_) => segments.push(index),
                 WallShape::Boundary { point, outward } => {
+                    let point = point - outward * wall.radius;
                     self.boundaries.push(Boundary { index, bounds, point, outward });
                 }
             }
@@ -57,6 +64,12 @@ impl WallSet {
             .boundaries
             .iter()
             .fold(Bounds::ALL, |open, boundary| open.without(&boundary.bounds));
+    }
+
+    /// A wall's surface nearest to `centre`, at `time` seconds into the substep.
+    #[inline(always)]
+    pub fn nearest(&self, index: u32, centre: DVec2, time: f64) -> Nearest {
+        self[index].nearest(centre, self.now + time)
     }
 
     /// The boundaries that may reach into `area`, and perhaps others.
@@ -86,13 +99,15 @@ impl WallSet {
 
     /// Whether `nearest` is an end that a joined segment shields, by running from it toward the
     /// ball. A ball sinks a hair into what it rests on, and would otherwise trip on every seam.
-    pub fn is_seam(&self, nearest: &Nearest, radius: f64) -> bool {
+    pub fn is_seam(&self, index: u32, nearest: &Nearest, radius: f64, time: f64) -> bool {
         let Some(end) = nearest.end else { return false };
         let tolerance = JOIN_TOLERANCE * radius;
         let mut shielded = false;
-        self.for_each_near(&Bounds::around(end, end, tolerance), |index| {
-            let shape = self[index].shape;
-            if let WallShape::Segment(ends) = shape {
+        self.for_each_near(&Bounds::around(end, end, tolerance), |other| {
+            let shape = self[other].shape_at(self.now + time);
+            if let WallShape::Segment(ends) = shape
+                && self[other].radius >= self[index].radius
+            {
                 shielded |= shape.nearest(end).distance <= tolerance
                     && ends.iter().any(|&other| nearest.normal.dot(end - other) > tolerance);
             }
@@ -101,13 +116,27 @@ impl WallSet {
     }
 }
 
-fn bounds(shape: &WallShape) -> Bounds {
-    match *shape {
-        WallShape::Segment([from, to]) => Bounds::around(from, to, 0.0),
+/// A box round all that the wall sweeps in a step.
+fn bounds(wall: &Wall, tick: f64) -> Bounds {
+    match (wall.shape, wall.motion) {
+        (WallShape::Segment([from, to]), None) => Bounds::around(from, to, wall.radius),
+        (WallShape::Segment(ends), Some(motion)) => {
+            // An arc strays from its chord by at most this share of its radius.
+            let angle = motion.spin * tick;
+            let bulge = (angle * angle / 8.0).min(2.0);
+            let [from, to] = ends.map(|end| {
+                let margin = wall.radius + bulge * end.distance(motion.pivot);
+                Bounds::around(end, motion.carry(end, tick), margin)
+            });
+            from.union(&to)
+        }
         // It is endless, except on its open side if it faces along an axis.
-        WallShape::Boundary { point, outward } => Bounds::between(
-            DVec2::select(outward.cmpeq(DVec2::ONE), point, DVec2::NEG_INFINITY),
-            DVec2::select(outward.cmpeq(DVec2::NEG_ONE), point, DVec2::INFINITY),
-        ),
+        (WallShape::Boundary { point, outward }, _) => {
+            let point = point - outward * wall.radius;
+            Bounds::between(
+                DVec2::select(outward.cmpeq(DVec2::ONE), point, DVec2::NEG_INFINITY),
+                DVec2::select(outward.cmpeq(DVec2::NEG_ONE), point, DVec2::INFINITY),
+            )
+        }
     }
 }

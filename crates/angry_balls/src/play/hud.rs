@@ -1,34 +1,47 @@
 //! The bars above and below the scene, and their keys.
 
 use super::{
+    annotations,
+    gallery::{self, Gallery},
     keys::{keyed_button, presses, was_pressed},
-    pointer, sketch,
+    notice, panels, sketch,
     stage::Stage,
     theme,
     view::View,
 };
-use crate::table::{self, Table};
-use bevy::prelude::*;
+use crate::{
+    scenes::BUILT_IN,
+    table::{self, Table},
+};
+use bevy::{prelude::*, transform::TransformSystems};
 use bevy_egui::{
-    EguiContext, EguiPrimaryContextPass, PrimaryEguiContext,
+    EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
     egui::{self, Key, RichText},
 };
-use bevy_physics_toy::{inspector::Inspector, prelude::*};
+use bevy_physics_toy::{
+    inspector::{Inspector, step_back},
+    prelude::*,
+    scene::RunningScene,
+};
 
 /// In a window narrower than this, in points, the inspector folds away until it is asked for,
 /// and then covers the scene instead of squeezing it.
-const NARROW: f32 = 760.0;
+const NARROW: f32 = 860.0;
 
 /// Room in the top bar for the folded inspector's button, in points.
 const FOLDED_INSPECTOR: f32 = 96.0;
 
-/// The width, in points, at which the table's hints fit on one line.
-const ONE_LINE_HINT: f32 = 480.0;
+/// The width, in points, at which every hint fits on one line.
+const ONE_LINE_HINT: f32 = 640.0;
 
-const SCENE_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
+/// The first built-in scenes, which are always one click away.
+const TABS: [(&str, Key); 3] =
+    [("Table", Key::Num1), ("Fireworks", Key::Num2), ("Gravity", Key::Num3)];
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_hud);
+    app.add_systems(EguiPrimaryContextPass, show_hud)
+        // So that what a panel moves is drawn there in the same frame.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(TransformSystems::Propagate));
 }
 
 fn show_hud(
@@ -62,31 +75,71 @@ fn show_hud(
         ui.set_max_width(
             (ui.available_width() - if docked { 0.0 } else { FOLDED_INSPECTOR }).max(1.0),
         );
-        ui.horizontal_wrapped(|ui| scene_tabs(ui, &mut world.resource_mut::<Stage>()));
-    });
-    if world.contains_resource::<Table>() {
-        table::log_panel(&mut ui, world, frame);
-    }
-    egui::Panel::bottom("controls").frame(frame).show(&mut ui, |ui| controls(ui, world));
 
-    let egui::Rect { min, max } = ui.available_rect_before_wrap() * context.zoom_factor();
-    let gestures = pointer::gestures(&context, world.resource::<View>());
-    world.write_message_batch(gestures);
-    world.resource_mut::<View>().space =
-        Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
+        ui.horizontal_wrapped(|ui| scene_tabs(ui, world));
+    });
+    if world.resource::<Gallery>().open {
+        world.resource_mut::<Inspector>().viewport = Some(Rect::default());
+        egui::CentralPanel::default().frame(frame).show(&mut ui, |ui| gallery::show(ui, world));
+    } else {
+        show_scene(&mut ui, world, frame);
+    }
+    notice::show(&context, world);
 }
 
-fn scene_tabs(ui: &mut egui::Ui, stage: &mut Stage) {
-    if ui.available_width() > 420.0 {
+fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
+    let has_panels = !world.resource::<RunningScene>().scene().show().panels.is_empty();
+    if world.contains_resource::<Table>() && !has_panels {
+        table::log_panel(ui, world, frame);
+    }
+    egui::Panel::bottom("controls").frame(frame).show(ui, |ui| controls(ui, world));
+    if has_panels {
+        panels::show(ui, world, frame);
+    }
+
+    let egui::Rect { min, max } = ui.available_rect_before_wrap() * ui.ctx().zoom_factor();
+    let space = Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
+    if !world.contains_resource::<Table>() {
+        annotations::draw(&ui.painter_at(ui.available_rect_before_wrap()), world);
+    }
+    world.resource_mut::<View>().space = space;
+    world.resource_mut::<Inspector>().viewport = Some(space);
+}
+
+fn scene_tabs(ui: &mut egui::Ui, world: &mut World) {
+    if ui.available_width() > 760.0 {
         ui.label(RichText::new("Angry Balls").size(20.0).strong().color(theme::ACCENT));
         ui.add_space(10.0);
     }
-    for (index, key) in (0..stage.scenes.len()).zip(SCENE_KEYS) {
-        let tab =
-            egui::Button::selectable(index == stage.current, stage.scenes[index].title.clone());
-        if keyed_button(ui, tab, key) {
-            stage.open(index);
+    let current = world.resource::<Stage>().built_in;
+    let mut in_gallery = world.resource::<Gallery>().open && !was_pressed(ui.ctx(), Key::Escape);
+    let mut chosen = None;
+    for (index, (name, key)) in TABS.into_iter().enumerate() {
+        if keyed_button(
+            ui,
+            egui::Button::selectable(Some(index) == current && !in_gallery, name),
+            key,
+        ) {
+            chosen = Some(index);
         }
+    }
+    in_gallery ^= keyed_button(ui, egui::Button::selectable(in_gallery, "Gallery"), Key::G);
+    let steps = [
+        ("⏴", Key::OpenBracket, BUILT_IN.len() - 1, "The scene before: ["),
+        ("⏵", Key::CloseBracket, 1, "The next scene: ]"),
+    ];
+    for (arrow, key, step, explanation) in steps {
+        if ui.button(arrow).on_hover_text(explanation).clicked() || was_pressed(ui.ctx(), key) {
+            chosen = Some(current.map_or(0, |index| (index + step) % BUILT_IN.len()));
+        }
+    }
+    if current.is_none_or(|index| index >= TABS.len()) {
+        let title = RichText::new(world.resource::<RunningScene>().scene().title()).strong();
+        ui.add(egui::Label::new(title).truncate());
+    }
+    world.resource_mut::<Gallery>().open = in_gallery && chosen.is_none();
+    if let Some(index) = chosen {
+        world.resource_mut::<Stage>().open(index);
     }
 }
 
@@ -108,13 +161,18 @@ fn controls(ui: &mut egui::Ui, world: &mut World) {
         for _ in presses(ui.ctx(), Key::N) {
             clock.step();
         }
+        for _ in presses(ui.ctx(), Key::B) {
+            step_back(world, 1);
+        }
         if is_table {
             table::options(ui, world);
         }
     });
 
-    let hint = if world.resource::<PhysicsClock>().is_paused() {
-        "Paused. P resumes, and N runs one tick.".to_owned()
+    let hint = if world.resource::<Stage>().has_ended {
+        format!("{} R starts again.", sketch::hint(world))
+    } else if world.resource::<PhysicsClock>().is_paused() {
+        "Paused. P resumes, N runs one tick, and B goes back one.".to_owned()
     } else if is_table {
         table::hint(world)
     } else {

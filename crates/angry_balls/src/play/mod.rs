@@ -1,16 +1,21 @@
 //! `play`: the window, and all that scenes of every kind share in it.
 
+mod annotations;
+mod gallery;
 mod hud;
 pub mod keys;
-pub mod pointer;
+mod notice;
+pub mod panels;
 mod screenshot;
 mod sketch;
 pub mod stage;
 mod startup;
+#[cfg(test)]
+mod tests;
 pub mod theme;
 pub mod view;
 
-use crate::{Failure, cli::PlayOptions, table};
+use crate::{Failure, cli::PlayOptions, scenes, table};
 use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
@@ -19,7 +24,8 @@ use bevy::{
 use bevy_physics_toy::prelude::*;
 
 pub fn run(options: PlayOptions) -> Result<(), Failure> {
-    let stage = stage::Stage::showing(&options.scene)?;
+    // A wrong scene is reported before any trouble with the display.
+    scenes::find(&options.scene)?;
     let window =
         Window { title: "Angry Balls".into(), resolution: (1280, 800).into(), ..default() };
 
@@ -36,10 +42,10 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
             }),
         PhysicsToyPlugin::default(),
         PhysicsInspectorPlugin,
-        (stage::plugin, pointer::plugin, view::plugin, hud::plugin),
+        (stage::plugin, view::plugin, hud::plugin, gallery::plugin, panels::plugin),
         (sketch::plugin, table::plugin, table::looks_plugin),
-    ))
-    .insert_resource(stage);
+    ));
+    stage::Stage::open_now(app.world_mut(), &options.scene)?;
 
     let screenshot =
         options.screenshot.map(|path| screenshot::schedule(&mut app, path, options.after));

@@ -1,52 +1,58 @@
-//! What a click does in a scene that is not a pool table.
+//! What the pointer does in a scene that is not a pool table, beside the inspector's tools.
 
-use super::{pointer::Gesture, stage::Stage};
+use super::view::View;
 use crate::table::Table;
 use bevy::prelude::*;
-use bevy_physics_toy::prelude::*;
-
-/// The golden angle, in degrees, which keeps successive hues apart.
-const HUE_STEP: f32 = 137.5;
+use bevy_physics_toy::{inspector::Gesture, prelude::*, scene::RunningScene};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, answer_clicks);
+    app.add_systems(Update, (move_targets, launch_rockets).run_if(not(resource_exists::<Table>)));
 }
 
 pub fn hint(world: &mut World) -> String {
-    if !world.resource::<Behaviours>().is_enabled(WALLS) {
-        return "Walls are switched off in the inspector, so nothing holds the balls.".to_owned();
-    }
-    let has_launcher = world.query::<&Launcher>().iter(world).next().is_some();
-    let click = if has_launcher { "Click to launch a rocket." } else { "Click to add a ball." };
-    let stage = world.resource::<Stage>();
-    format!("{click} {}", stage.scenes[stage.current].scene.description())
+    let scene = world.resource::<RunningScene>().scene();
+    let lines = [&*scene.show().hint, scene.description()];
+    lines
+        .into_iter()
+        .find(|line| !line.is_empty())
+        .unwrap_or("Drag a ball to throw it, or click it to edit it.")
+        .to_owned()
 }
 
-fn answer_clicks(
+fn move_targets(
+    mut gestures: MessageReader<Gesture>,
+    mut seekers: Query<&mut Seek>,
+    view: Res<View>,
+) {
+    for gesture in gestures.read() {
+        if let Gesture::Move { to } | Gesture::Press { at: to, .. } = *gesture
+            && view.space.contains(view.to_pixel(to))
+        {
+            seekers.iter_mut().for_each(|mut seek| seek.target = to);
+        }
+    }
+}
+
+/// The launchers take turns, so that every kind of shell is seen.
+fn launch_rockets(
     mut commands: Commands,
     mut gestures: MessageReader<Gesture>,
     launchers: Query<&Launcher>,
-    (stage, gravity, table): (Res<Stage>, Res<Gravity>, Option<Res<Table>>),
-    mut hue: Local<f32>,
+    gravity: Res<Gravity>,
+    mut launched: Local<usize>,
 ) {
     for gesture in gestures.read() {
-        let (&Gesture::Press { at, .. }, None) = (gesture, &table) else { continue };
-        *hue = (*hue + HUE_STEP) % 360.0;
-        let distance = |launcher: &Launcher| launcher.position.distance(at);
-        if let Some(launcher) = launchers.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        if let Gesture::Press { at, .. } = *gesture
+            && let Some(launcher) = launchers.iter().nth(*launched % launchers.count().max(1))
         {
-            let velocity = velocity_to_peak_at(at - launcher.position, gravity.0);
+            let velocity =
+                velocity_to_peak_at(at - launcher.position, gravity.0).unwrap_or(launcher.velocity);
             commands.spawn(launcher.shell(
                 launcher.position,
-                velocity.unwrap_or(launcher.velocity),
-                *hue,
+                velocity,
+                Paint::nth_color(*launched).hue(),
             ));
-        } else {
-            commands.spawn((
-                Ball::new(stage.view.size().min_element() / 20.0),
-                Transform::from_translation(at.extend(0.0)),
-                Paint::solid(Color::hsl(*hue, 0.75, 0.58)),
-            ));
+            *launched += 1;
         }
     }
 }

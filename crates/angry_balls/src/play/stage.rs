@@ -1,22 +1,24 @@
 //! Which scene is showing, and opening another.
 
-use crate::{
-    Failure,
-    scenes::{self, BuiltIn, TitledScene},
-    table::Table,
+use crate::{Failure, scenes, table::Table};
+use bevy::{ecs::world::CommandQueue, prelude::*};
+use bevy_physics_toy::{
+    inspector::{Inspector, Tool},
+    prelude::*,
+    scene::{Notice, RunningScene, SceneFile, SceneOpened},
 };
-use bevy::prelude::*;
-use bevy_physics_toy::{PhysicsClock, PhysicsStats, scene::despawn_all};
 use std::path::Path;
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Stage {
-    /// The built-in scenes, then the file that was asked for, if any.
-    pub scenes: Vec<TitledScene>,
-    pub current: usize,
+    /// Which of the built-in scenes it is, unless it came from a file.
+    pub built_in: Option<usize>,
     /// The part of the world to keep in sight.
     pub view: Rect,
-    needs_opening: bool,
+    /// Whether the scene has paused itself, as it asked to.
+    pub has_ended: bool,
+    /// These wait for the start of a frame, so that no frame is drawn half changed.
+    requests: CommandQueue,
 }
 
 /// Belongs to the scene that is showing, and goes with it.
@@ -24,46 +26,97 @@ pub struct Stage {
 pub struct Scenery;
 
 impl Stage {
-    pub fn showing(name_or_path: &Path) -> Result<Self, Failure> {
-        let mut all = scenes::BUILT_IN.iter().map(BuiltIn::load).collect::<Result<Vec<_>, _>>()?;
-        let current = scenes::built_in_index(name_or_path).unwrap_or(all.len());
-        if current == all.len() {
-            all.push(scenes::find(name_or_path)?);
+    pub fn open_now(world: &mut World, name_or_path: &Path) -> Result<(), Failure> {
+        match scenes::built_in_index(name_or_path) {
+            Some(index) => open_built_in(world, index),
+            None => SceneFile::open_now(world, name_or_path)?,
         }
-        Ok(Self { view: all[current].scene.view(), scenes: all, current, needs_opening: true })
+        Ok(())
     }
 
-    /// Opens a scene afresh at the start of the next frame.
     pub fn open(&mut self, index: usize) {
-        self.current = index;
-        self.needs_opening = true;
+        self.requests.push(move |world: &mut World| open_built_in(world, index));
     }
 
     pub fn reset(&mut self) {
-        self.open(self.current);
+        self.requests.push(RunningScene::restart);
+    }
+
+    /// Starts the scene again, with a change.
+    pub fn reset_with(&mut self, change: impl FnOnce(&mut World) + Send + 'static) {
+        self.reset();
+        self.requests.push(change);
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, open_scene.run_if(|stage: Res<Stage>| stage.needs_opening));
+    app.init_resource::<Stage>()
+        .insert_resource(scenes::reader())
+        .add_message::<FileDragAndDrop>()
+        .add_systems(PreUpdate, (carry_out_requests, open_dropped_files))
+        .add_systems(PhysicsTick, pause_at_the_end.after(PhysicsSystems::Report))
+        .add_observer(|opened: On<SceneOpened>, mut commands: Commands| {
+            let restarted = opened.restarted;
+            commands.queue(move |world: &mut World| set_stage(world, restarted));
+        });
 }
 
-fn open_scene(world: &mut World, scenery: &mut QueryState<Entity, With<Scenery>>) {
-    despawn_all(world);
-    world.insert_resource(PhysicsStats::default());
-    world.resource_mut::<PhysicsClock>().reset_ticks();
+fn carry_out_requests(world: &mut World) {
+    std::mem::take(&mut world.resource_mut::<Stage>().requests).apply(world);
+}
+
+fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut file: ResMut<SceneFile>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            file.open(path_buf);
+        }
+    }
+}
+
+fn open_built_in(world: &mut World, index: usize) {
+    world.resource_mut::<SceneFile>().close();
+    match scenes::load(index).and_then(|scene| scene.open(world)) {
+        Ok(()) => {
+            world.resource_mut::<Stage>().built_in = Some(index);
+            world.resource_mut::<PhysicsClock>().set_paused(false);
+        }
+        Err(error) => world.resource_mut::<SceneFile>().notice = Some(Notice::Failed(error)),
+    }
+}
+
+fn set_stage(world: &mut World, restarted: bool) {
+    let mut scenery = world.query_filtered::<Entity, With<Scenery>>();
     for entity in scenery.iter(world).collect::<Vec<_>>() {
         world.despawn(entity);
     }
-    world.resource_scope(|world, mut stage: Mut<Stage>| {
-        let scene = &stage.scenes[stage.current].scene;
-        let spawned = scene.spawn(world);
-        let table = Table::set_up(world, &spawned);
-        stage.view = table.as_ref().map_or(scene.view(), Table::view);
-        stage.needs_opening = false;
-        world.remove_resource::<Table>();
-        if let Some(table) = table {
-            world.insert_resource(table);
-        }
-    });
+    let running = world.resource::<RunningScene>().clone();
+    let table = Table::set_up(world, running.spawned());
+    if let Some(mut inspector) = world.get_resource_mut::<Inspector>().filter(|_| !restarted) {
+        inspector.tool = if table.is_some() { Tool::Play } else { Tool::Grab };
+    }
+
+    let mut stage = world.resource_mut::<Stage>();
+    stage.view = table.as_ref().map_or(running.scene().view(), Table::view);
+    stage.built_in = stage.built_in.filter(|_| restarted);
+    if std::mem::take(&mut stage.has_ended) {
+        world.resource_mut::<PhysicsClock>().set_paused(false);
+    }
+    world.remove_resource::<Table>();
+    if let Some(table) = table {
+        world.insert_resource(table);
+    }
+}
+
+fn pause_at_the_end(
+    mut stage: ResMut<Stage>,
+    mut clock: ResMut<PhysicsClock>,
+    running: Res<RunningScene>,
+    time: Res<Time>,
+) {
+    let half_tick = 0.5 * time.delta_secs_f64();
+    let is_now = |end: f64| (-half_tick..half_tick).contains(&(clock.seconds() - end));
+    stage.has_ended = running.scene().show().pause_after.is_some_and(is_now);
+    if stage.has_ended {
+        clock.set_paused(true);
+    }
 }

@@ -30,6 +30,10 @@ impl View {
     pub fn to_world(self, pixel: Vec2) -> Vec2 {
         self.focus + (pixel - self.space.center()) * Vec2::new(1.0, -1.0) * self.lengths_per_pixel
     }
+
+    pub fn to_pixel(self, point: Vec2) -> Vec2 {
+        self.space.center() + (point - self.focus) * Vec2::new(1.0, -1.0) / self.lengths_per_pixel
+    }
 }
 
 pub fn plugin(app: &mut App) {

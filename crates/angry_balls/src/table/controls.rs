@@ -3,11 +3,11 @@
 use super::{Request, Table, hand::Hold};
 use crate::play::{
     keys::{keyed_button, presses},
-    theme,
+    panels, theme,
 };
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText};
-use bevy_physics_toy::prelude::*;
+use bevy_physics_toy::{prelude::*, scene::RunningScene};
 
 /// Degrees that an arrow key turns the stick, and with Shift.
 const TURN: f32 = 1.0;
@@ -23,6 +23,16 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<OptionsOpen>();
 }
 
+/// On a board that tilts, the arrow keys are for that.
+fn arrow_presses(
+    ui: &egui::Ui,
+    world: &World,
+    key: Key,
+) -> impl Iterator<Item = egui::Modifiers> + use<> {
+    let tilts = panels::is_shown(world.resource(), "tilt");
+    presses(ui.ctx(), key).filter(move |_| !tilts)
+}
+
 pub fn shoot_button(ui: &mut egui::Ui, world: &mut World) {
     let button =
         egui::Button::new(RichText::new("Shoot").color(egui::Color32::WHITE)).fill(theme::GO);
@@ -30,7 +40,7 @@ pub fn shoot_button(ui: &mut egui::Ui, world: &mut World) {
         world.write_message(Request::Shoot);
     }
     for (key, sign) in [(Key::ArrowLeft, 1.0), (Key::ArrowRight, -1.0)] {
-        for modifiers in presses(ui.ctx(), key) {
+        for modifiers in arrow_presses(ui, world, key) {
             let degrees = if modifiers.shift { FINE_TURN } else { TURN };
             world.write_message(Request::Turn(sign * degrees.to_radians()));
         }
@@ -47,7 +57,7 @@ pub fn options(ui: &mut egui::Ui, world: &mut World) {
     let table = world.resource::<Table>();
     let mut speed = table.aim.speed;
     for (key, factor) in [(Key::ArrowUp, SPEED_STEP), (Key::ArrowDown, 1.0 / SPEED_STEP)] {
-        for _ in presses(ui.ctx(), key) {
+        for _ in arrow_presses(ui, world, key) {
             speed *= factor;
             open = true;
         }
@@ -77,9 +87,13 @@ pub fn hint(world: &mut World) -> String {
     if let Some(velocity) = table.sling(cue_ball) {
         return format!("Let go to shoot at {:.1} m/s, or ease off to cancel.", velocity.length());
     }
+    let running = world.resource::<RunningScene>();
     let hint = match table.hold {
         Some(Hold::Sling { .. }) => "Pull further back, then let go.",
         Some(Hold::Ball { .. }) => "Drop it on any free spot.",
+        Some(Hold::Stick { .. } | Hold::Felt) | None if panels::is_shown(running, "tilt") => {
+            &running.scene().show().hint
+        }
         Some(Hold::Stick { .. } | Hold::Felt) => "The arrow keys fine-tune the aim and the speed.",
         None if !world.resource::<Behaviours>().is_enabled(CUE_SHOT) => {
             "Cue shot is switched off in the inspector, so shots wait."

@@ -1,9 +1,9 @@
 //! What the pointer picks up, and what dragging it does.
 
 use super::{Balls, Disc, Table, discs, placing};
-use crate::play::{pointer::Gesture, view::View};
+use crate::play::view::View;
 use bevy::prelude::*;
-use bevy_physics_toy::prelude::*;
+use bevy_physics_toy::{inspector::Gesture, prelude::*};
 use std::ops::RangeInclusive;
 
 /// How far beside a ball or the stick a press still grabs it, in pixels.
@@ -127,6 +127,7 @@ pub fn follow_gestures(
                     hold => *hold = None,
                 }
             }
+            _ => {}
         }
     }
 }

@@ -32,6 +32,8 @@ impl Log {
 
 pub struct Working {
     pub shot: u32,
+    /// The tick by which it had happened.
+    tick: u64,
     /// Counted from 1 within the shot.
     pub number: u32,
     /// The one that brought more of the closing speed.
@@ -91,8 +93,13 @@ pub fn record_hits(
     mut hits: MessageReader<Hit>,
     mut table: ResMut<Table>,
     balls: Query<(&Ball, Option<&Mass>, &Paint, Option<&Name>)>,
+    clock: Res<PhysicsClock>,
 ) {
     let log = &mut table.log;
+    // Stepping back undoes collisions.
+    while let Some(undone) = log.entries.pop_if(|working| working.tick > clock.ticks()) {
+        (log.shot, log.collisions_in_shot) = (undone.shot, undone.number - 1);
+    }
     for hit in hits.read() {
         log.collisions_in_shot = log.collisions_in_shot.saturating_add(1);
         if log.left_out() > 0 {
@@ -116,6 +123,7 @@ pub fn record_hits(
 
         log.entries.push(Working {
             shot: log.shot,
+            tick: clock.ticks(),
             number: log.collisions_in_shot,
             striker,
             struck,

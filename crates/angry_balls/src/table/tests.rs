@@ -2,12 +2,11 @@
 
 use super::{Request, Table, discs, guide, log::heading};
 use crate::play::{
-    pointer::Gesture,
     stage::{self, Stage},
     view::View,
 };
 use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
-use bevy_physics_toy::prelude::*;
+use bevy_physics_toy::{inspector::Gesture, prelude::*};
 
 const RADIUS: f32 = 0.045;
 
@@ -24,8 +23,8 @@ impl Game {
         ))
         .add_message::<Gesture>()
         .init_resource::<View>()
-        .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
-        .insert_resource(Stage::showing("angry-balls".as_ref()).unwrap());
+        .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        Stage::open_now(app.world_mut(), "angry-balls".as_ref()).unwrap();
         let mut game = Self(app);
         game.run(3);
         game

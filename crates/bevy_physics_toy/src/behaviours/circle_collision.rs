@@ -1,6 +1,8 @@
 //! Collisions between balls.
 
-use crate::{AddBehaviour, Ball, Behaviour, BehaviourId, Parameter, PhysicsSystems, Surface};
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, Surface,
+};
 use bevy::prelude::*;
 
 /// Has every ball collide with every other, unless either is a [`Ghost`].
@@ -9,13 +11,17 @@ use bevy::prelude::*;
 /// would push balls through walls.
 pub const CIRCLE_COLLISION: BehaviourId = BehaviourId::new("circle-collision");
 
-/// A ball that passes through other balls. Walls still stop it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A ball that passes through other balls, though walls still stop it; or a wall that stops none.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
 pub struct Ghost;
 
-/// Whether a ball has been handed in for the coming step, which clears it.
+/// How a ball has been handed in for the coming step, which clears it.
 #[derive(Component, Default)]
-pub(crate) struct Collides(pub bool);
+pub(crate) struct Collides {
+    pub solid: bool,
+    pub mirrors: bool,
+}
 
 pub(super) fn plugin(app: &mut App) {
     let of_balls = Parameter::of_components::<Surface, (With<Ball>, Without<Ghost>), f32>;
@@ -25,9 +31,9 @@ pub(super) fn plugin(app: &mut App) {
             Some(&mut surface.restitution)
         }))
         .with_parameter(of_balls("friction", 0.0..=1.0, |surface| Some(&mut surface.friction)));
-    app.add_behaviour(behaviour, hand_in_balls);
+    app.keep_component::<Ghost>().add_behaviour(behaviour, hand_in_balls);
 }
 
 fn hand_in_balls(mut balls: Query<&mut Collides, Without<Ghost>>) {
-    balls.iter_mut().for_each(|mut collides| collides.0 = true);
+    balls.iter_mut().for_each(|mut collides| collides.solid = true);
 }

@@ -1,8 +1,8 @@
 //! Cue sticks and direct strikes.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Parameter, PhysicsClock, PhysicsSystems,
-    PhysicsTick, Velocity, faults::Faults, placement::Parents,
+    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Parameter, PhysicsClock, PhysicsSystems,
+    PhysicsTick, Velocity, faults::Faults, placement::Parents, ranges, serial::Serial,
 };
 use bevy::{prelude::*, transform::TransformSystems};
 
@@ -14,20 +14,25 @@ pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
 /// It is placed relative to its ball, so it always points at the centre, never pokes through, and
 /// touches nothing else. The plugin sets its `Transform`: the origin at the tip, +x toward the ball.
 /// Give it no parent.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Transform)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[require(Transform, Serial)]
 pub struct CueStick {
     /// The ball that it will strike. If that goes, so does the stick.
+    #[entities]
     pub ball: Entity,
     /// The way that it points, and that the ball will go.
     pub direction: Dir2,
     /// From the tip to the ball's surface.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub gap: f32,
     /// Lengths a second, above zero.
+    #[reflect(@ranges::POSITIVE)]
     pub speed: f32,
     /// Whether it is on its way. Until then it waits, and can be aimed.
     pub swinging: bool,
     /// How far it travelled in the last tick.
+    #[reflect(ignore)]
     last_travel: f32,
 }
 
@@ -48,22 +53,22 @@ impl CueStick {
 }
 
 /// A shot with no stick: in the next tick the ball takes this velocity, and this is removed.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 pub struct Strike(pub Vec2);
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Swings the stick, which hands its speed to the ball.";
-    let behaviour = Behaviour::new(CUE_SHOT, PhysicsSystems::Launch, summary)
-        .with_parameter(Parameter::of_components::<CueStick, (), f32>(
+    let behaviour = Behaviour::new(CUE_SHOT, PhysicsSystems::Launch, summary).with_parameter(
+        Parameter::of_components::<CueStick, (), f32>(
             "stick speed",
             0.01..=f32::INFINITY,
             |stick| Some(&mut stick.speed),
-        ))
-        .with_state(|stick: &CueStick| {
-            [stick.gap, stick.speed, stick.direction.x, stick.direction.y].map(f64::from)
-        })
-        .with_state(|strike: &Strike| strike.0.as_dvec2().to_array());
-    app.add_behaviour(behaviour, (swing_sticks, apply_strikes).chain())
+        ),
+    );
+    app.keep_component::<CueStick>()
+        .keep_component::<Strike>()
+        .add_behaviour(behaviour, swing_sticks.pipe(apply_strikes))
         .add_systems(PhysicsTick, forget_travel.in_set(PhysicsSystems::Prepare))
         .add_systems(PostUpdate, place_sticks.before(TransformSystems::Propagate));
 }

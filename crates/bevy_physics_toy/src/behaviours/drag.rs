@@ -1,6 +1,9 @@
 //! Linear and quadratic drag.
 
-use crate::{AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Mass, Parameter, PhysicsSystems};
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, KeepState, Mass, Parameter, PhysicsSystems,
+    ranges,
+};
 use bevy::prelude::*;
 use std::f64::consts::PI;
 
@@ -8,13 +11,17 @@ use std::f64::consts::PI;
 pub const DRAG: BehaviourId = BehaviourId::new("drag");
 
 /// A ball's drag. The three kinds add up, and none may be negative.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 pub struct Drag {
     /// k in a = −k·v, per second.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub linear: f32,
     /// c in a = −c·|v|·v, per length.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub quadratic: f32,
     /// C_d in F = ½·ρ·A·C_d·v², where A = πr² and ρ is [`DragConfig::fluid_density`].
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub coefficient: f32,
 }
 
@@ -28,10 +35,17 @@ impl Drag {
     pub fn in_fluid(coefficient: f32) -> Self {
         Self { coefficient, ..default() }
     }
+
+    /// c in a = −c·|v|·v for this ball in a fluid of this density, from both kinds of v² drag.
+    pub fn total_quadratic(&self, fluid_density: f32, ball: &Ball, mass: Option<&Mass>) -> f32 {
+        let area = PI * f64::from(ball.radius) * f64::from(ball.radius);
+        self.quadratic + 0.5 * fluid_density * self.coefficient * (area / ball.mass(mass)) as f32
+    }
 }
 
 /// What balls move through.
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct DragConfig {
     /// ρ, in mass per cubic length. The default is air's, 1.225 kg/m³.
@@ -60,7 +74,10 @@ pub(super) fn plugin(app: &mut App) {
                 0.0..=f32::INFINITY,
                 |config: &mut DragConfig| &mut config.fluid_density,
             ));
-    app.init_resource::<DragConfig>().add_behaviour(behaviour, apply_drag);
+    app.init_resource::<DragConfig>()
+        .keep_resource::<DragConfig>()
+        .keep_component::<Drag>()
+        .add_behaviour(behaviour, apply_drag);
 }
 
 fn apply_drag(
@@ -68,10 +85,7 @@ fn apply_drag(
     mut balls: Query<(&mut Forces, &Drag, &Ball, Option<&Mass>)>,
 ) {
     for (mut forces, drag, ball, mass) in &mut balls {
-        let area = PI * f64::from(ball.radius) * f64::from(ball.radius);
-        let in_fluid =
-            0.5 * config.fluid_density * drag.coefficient * (area / ball.mass(mass)) as f32;
         forces.linear_drag += drag.linear;
-        forces.quadratic_drag += drag.quadratic + in_fluid;
+        forces.quadratic_drag += drag.total_quadratic(config.fluid_density, ball, mass);
     }
 }

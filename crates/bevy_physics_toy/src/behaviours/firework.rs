@@ -1,14 +1,13 @@
 //! Rockets that burst into sparks.
 
-use super::{Drag, Ghost, Gravity, GravityScale, Lifespan};
+use super::{Burst, Drag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Paint, Parameter, PhysicsRng,
-    PhysicsSystems, Surface, Velocity, faults::Faults, serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Paint, Parameter, PhysicsRng,
+    PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges, serial::Serial,
 };
 use bevy::prelude::*;
 use physics_toy_core as core;
 use rand::RngExt;
-use std::f32::consts::TAU;
 
 /// Bursts each [`Rocket`] at its apex, and fires each [`Launcher`].
 pub const FIREWORK: BehaviourId = BehaviourId::new("firework");
@@ -23,22 +22,38 @@ const SHORTEST_LIFE: f32 = 0.7;
 /// gravity, up is +y.
 ///
 /// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`] and [`Surface`].
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 pub struct Rocket {
     /// How many sparks it becomes.
     pub sparks: u32,
     /// The fastest that a spark leaves, in lengths a second.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub spark_speed: f32,
     /// The longest that a spark lives, in seconds.
+    #[reflect(@ranges::POSITIVE)]
     pub spark_lifespan: f32,
     /// The sparks' linear drag, per second.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub spark_drag: f32,
+    /// How long the sparks' [`Trail`]s are, in seconds.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub spark_trail: f32,
+    /// The pattern that the sparks make.
+    pub burst: Burst,
 }
 
 impl Rocket {
-    /// A rocket whose sparks live up to two seconds and have no drag.
+    /// A rocket whose sparks make a sphere, live up to two seconds, and have no drag or trails.
     pub const fn new(sparks: u32, spark_speed: f32) -> Self {
-        Self { sparks, spark_speed, spark_lifespan: 2.0, spark_drag: 0.0 }
+        Self {
+            sparks,
+            spark_speed,
+            spark_lifespan: 2.0,
+            spark_drag: 0.0,
+            spark_trail: 0.0,
+            burst: Burst::Sphere,
+        }
     }
 
     fn is_sound(&self) -> bool {
@@ -46,8 +61,9 @@ impl Rocket {
     }
 }
 
-/// Fires glowing rockets of random colours, at most one a tick.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+/// Fires glowing rockets, at most one a tick. It waits while a rocket waits for room to burst.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[require(Serial)]
 pub struct Launcher {
     /// Where rockets start, in world space.
@@ -55,40 +71,31 @@ pub struct Launcher {
     /// Their mean velocity, in lengths a second.
     pub velocity: Vec2,
     /// The most that each axis of a velocity differs from the mean.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub spread: Vec2,
     /// Their radius.
+    #[reflect(@ranges::POSITIVE)]
     pub radius: f32,
+    /// Their colour. With none, each has a random one.
+    pub color: Option<Color>,
     /// How they burst.
     pub rocket: Rocket,
     /// Seconds between rockets.
+    #[reflect(@ranges::POSITIVE)]
     pub interval: f32,
     /// Seconds until the next one.
+    #[reflect(@ranges::NOT_NEGATIVE)]
     pub countdown: f32,
 }
 
 impl Launcher {
-    /// A rocket of this kind, with a velocity and hue of the caller's choice.
+    /// A rocket of this kind. `hue`, in degrees, is for a launcher with no colour of its own.
     pub fn shell(&self, position: Vec2, velocity: Vec2, hue: f32) -> impl Bundle + use<> {
         (
-            (Ball::new(self.radius), Ghost, Surface::new(0.35, 0.2), self.rocket),
-            (Transform::from_translation(position.extend(0.0)), Velocity(velocity)),
-            Paint::glow(Color::hsl(hue, 1.0, 0.6)),
+            (Ball::new(self.radius), Ghost, Surface::new(0.35, 0.2), Drag::default(), self.rocket),
+            BodyState::exactly(position.into(), velocity.into()),
+            (Paint::glow(self.color.unwrap_or(Color::hsl(hue, 1.0, 0.6))), Trail::new(0.6)),
         )
-    }
-}
-
-/// Limits on fireworks.
-#[derive(Resource, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FireworkConfig {
-    /// The most entities with a [`Lifespan`]. A rocket waits to burst until all its sparks fit, and
-    /// launchers wait with it. The default is 10,000.
-    pub max_particles: u32,
-}
-
-impl Default for FireworkConfig {
-    fn default() -> Self {
-        Self { max_particles: 10_000 }
     }
 }
 
@@ -109,15 +116,9 @@ pub(super) fn plugin(app: &mut App) {
         Some(&mut it.rocket.spark_lifespan)
     }))
     .with_parameter(of_launchers("spark drag", 0.0..=5.0, |it| Some(&mut it.rocket.spark_drag)))
-    .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)))
-    .with_parameter(Parameter::of_resource(
-        "particle cap",
-        0..=100_000,
-        |it: &mut FireworkConfig| &mut it.max_particles,
-    ))
-    .with_state(|launcher: &Launcher| [launcher.countdown.into()])
-    .with_state(|rocket: &Rocket| [rocket.sparks.into()]);
-    app.init_resource::<FireworkConfig>()
+    .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)));
+    app.keep_component::<Rocket>()
+        .keep_component::<Launcher>()
         .add_behaviour(behaviour, burst_rockets.pipe(fire_launchers));
 }
 
@@ -129,7 +130,7 @@ fn burst_rockets(
         (&BodyState, &Velocity, Option<&GravityScale>),
     )>,
     particles: Query<(), With<Lifespan>>,
-    (gravity, config): (Res<Gravity>, Res<FireworkConfig>),
+    (gravity, config): (Res<Gravity>, Res<LifespanConfig>),
     mut rng: ResMut<PhysicsRng>,
     mut faults: Faults,
 ) -> bool {
@@ -145,7 +146,6 @@ fn burst_rockets(
 
     let mut room = (config.max_particles as usize).saturating_sub(particles.count());
     for ((entity, _, rocket, ball, surface, paint), (state, velocity, _)) in at_apex {
-        let position = state.position.as_vec2();
         // The step warns of a bad ball. Its sparks would each bring a warning of their own.
         let ball_in_flight = core::Ball {
             velocity: velocity.as_dvec2(),
@@ -167,7 +167,10 @@ fn burst_rockets(
         let Some(left) = room.checked_sub(sparks) else { return true };
         room = left;
         commands.entity(entity).try_despawn();
-        for _ in 0..sparks {
+        let turn = rng.direction().as_vec2();
+        for index in 0..sparks {
+            let (flight, is_core) = rocket.burst.spark(index, sparks, &mut rng);
+            let velocity = velocity.0 + turn.rotate(flight) * rocket.spark_speed;
             let mut spark = commands.spawn((
                 (
                     Ball::new(ball.radius * SPARK_SIZE),
@@ -175,12 +178,15 @@ fn burst_rockets(
                     *surface,
                     Drag::linear(rocket.spark_drag),
                 ),
-                Transform::from_translation(position.extend(0.0)),
-                Velocity(velocity.0 + random_on_shell(&mut rng) * rocket.spark_speed),
+                BodyState::exactly(state.position, velocity.into()),
                 Lifespan::new(rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0)),
             ));
-            if let Some(paint) = paint {
-                spark.insert(*paint);
+            if let Some(&paint) = paint {
+                let color = if is_core { paint.color.rotate_hue(150.0) } else { paint.color };
+                spark.insert(Paint { color, ..paint });
+            }
+            if rocket.spark_trail > 0.0 {
+                spark.insert(Trail { seconds: rocket.spark_trail, width: 0.55 });
             }
         }
     }
@@ -211,11 +217,4 @@ fn fire_launchers(
             ));
         }
     }
-}
-
-/// A point on a unit sphere, seen from the front: a real shell's bright rim and sparse middle.
-fn random_on_shell(rng: &mut PhysicsRng) -> Vec2 {
-    let (sin, cos) = libm::sincosf(rng.random_range(0.0..TAU));
-    let depth: f32 = rng.random_range(0.0..1.0);
-    Vec2::new(cos, sin) * (1.0 - depth * depth).sqrt()
 }

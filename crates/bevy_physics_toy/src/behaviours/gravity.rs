@@ -1,6 +1,8 @@
 //! Gravity.
 
-use crate::{AddBehaviour, Behaviour, BehaviourId, Forces, Parameter, PhysicsSystems};
+use crate::{
+    AddBehaviour, Behaviour, BehaviourId, Forces, KeepState, Parameter, PhysicsSystems, ranges::ANY,
+};
 use bevy::prelude::*;
 
 /// Accelerates every ball by [`Gravity`] times its [`GravityScale`].
@@ -8,7 +10,8 @@ pub const GRAVITY: BehaviourId = BehaviourId::new("gravity");
 
 /// Lengths a second squared, in any direction. The default is the Earth's, in metres; a game in
 /// pixels wants about a hundred times that.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Resource, Default)]
 pub struct Gravity(pub Vec2);
 
 impl Default for Gravity {
@@ -18,16 +21,25 @@ impl Default for Gravity {
 }
 
 /// Multiplies [`Gravity`] for one ball: 0 floats, and less than 0 rises.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Component, Default)]
 pub struct GravityScale(pub f32);
 
+impl Default for GravityScale {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
-    let any = f32::NEG_INFINITY..=f32::INFINITY;
     let behaviour =
         Behaviour::new(GRAVITY, PhysicsSystems::Forces, "Pulls every ball the same way.")
-            .with_parameter(Parameter::of_resource("x", any.clone(), |g: &mut Gravity| &mut g.x))
-            .with_parameter(Parameter::of_resource("y", any, |g: &mut Gravity| &mut g.y));
-    app.init_resource::<Gravity>().add_behaviour(behaviour, apply_gravity);
+            .with_parameter(Parameter::of_resource("x", ANY, |g: &mut Gravity| &mut g.x))
+            .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y));
+    app.init_resource::<Gravity>()
+        .keep_resource::<Gravity>()
+        .keep_component::<GravityScale>()
+        .add_behaviour(behaviour, apply_gravity);
 }
 
 fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {

@@ -1,16 +1,25 @@
 //! Particles that fade and die.
 
-use crate::{AddBehaviour, Behaviour, BehaviourId, Parameter, PhysicsSystems};
+use crate::{AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, ranges};
 use bevy::prelude::*;
 
 /// Ages every [`Lifespan`], and despawns its entity at the tick nearest to its end.
 pub const LIFESPAN: BehaviourId = BehaviourId::new("lifespan");
 
 /// Makes any entity a particle: it fades, then despawns.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 pub struct Lifespan {
-    seconds: f32,
-    age: f64,
+    #[reflect(@ranges::POSITIVE)]
+    pub(crate) seconds: f32,
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub(crate) age: f64,
+}
+
+impl Default for Lifespan {
+    fn default() -> Self {
+        Self::new(5.0)
+    }
 }
 
 impl Lifespan {
@@ -30,17 +39,21 @@ impl Lifespan {
     }
 }
 
-/// How particles age.
-#[derive(Resource, Clone, Debug, PartialEq)]
+/// How particles age, and how many there may be.
+#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct LifespanConfig {
     /// Seconds of age per simulated second. The default is 1.
     pub ageing_rate: f32,
+    /// Rockets and emitters wait while more would make more entities with a [`Lifespan`] than this.
+    /// The default is 10,000.
+    pub max_particles: u32,
 }
 
 impl Default for LifespanConfig {
     fn default() -> Self {
-        Self { ageing_rate: 1.0 }
+        Self { ageing_rate: 1.0, max_particles: 10_000 }
     }
 }
 
@@ -52,8 +65,15 @@ pub(super) fn plugin(app: &mut App) {
                 0.0..=4.0,
                 |config: &mut LifespanConfig| &mut config.ageing_rate,
             ))
-            .with_state(|lifespan: &Lifespan| [lifespan.seconds.into(), lifespan.age]);
-    app.init_resource::<LifespanConfig>().add_behaviour(behaviour, age_particles);
+            .with_parameter(Parameter::of_resource(
+                "particle cap",
+                0..=100_000,
+                |config: &mut LifespanConfig| &mut config.max_particles,
+            ));
+    app.init_resource::<LifespanConfig>()
+        .keep_resource::<LifespanConfig>()
+        .keep_component::<Lifespan>()
+        .add_behaviour(behaviour, age_particles);
 }
 
 fn age_particles(

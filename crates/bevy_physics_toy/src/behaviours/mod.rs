@@ -1,29 +1,75 @@
 //! The built-in behaviours. Each has a constant that names its switch and its system set.
 
+mod burst;
 pub(crate) mod circle_collision;
 mod cue_shot;
 mod drag;
+mod emitter;
 mod firework;
+mod formula;
 mod gravity;
 mod lifespan;
+mod liquid;
+mod mirror_bounce;
+mod moving_walls;
+mod random_walk;
+mod seek;
+mod speed_cap;
+mod tether;
+mod tilt;
+mod velocity_field;
 mod walls;
+mod wrap;
 
+pub use burst::Burst;
 pub use circle_collision::{CIRCLE_COLLISION, Ghost};
 pub use cue_shot::{CUE_SHOT, CueStick, Strike};
 pub use drag::{DRAG, Drag, DragConfig};
-pub use firework::{FIREWORK, FireworkConfig, Launcher, Rocket};
+pub use emitter::{EMITTER, Emitter};
+pub use firework::{FIREWORK, Launcher, Rocket};
+pub use formula::{FORMULA, Formula, Wave};
 pub use gravity::{GRAVITY, Gravity, GravityScale};
 pub use lifespan::{LIFESPAN, Lifespan, LifespanConfig};
-pub use walls::{Arena, WALLS, Wall};
+pub use liquid::{LIQUID, Liquid};
+pub use mirror_bounce::{MIRROR_BOUNCE, Mirrors};
+pub use moving_walls::MOVING_WALLS;
+pub use random_walk::{RANDOM_WALK, RandomWalk};
+pub use seek::{SEEK, Seek};
+pub use speed_cap::{SPEED_CAP, SpeedCap};
+pub use tether::{TETHER, Tether};
+pub use tilt::{TILT, Tilt};
+pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
+pub use walls::{Arena, Chain, Polyline, WALLS, Wall};
+pub use wrap::{WRAP, Wrap};
 
-pub(crate) fn plugin(app: &mut bevy::app::App) {
+use crate::{BehaviourId, PhysicsSystems, PhysicsTick, registry::InStage};
+use bevy::prelude::*;
+
+/// The order within each stage where it could affect a result: through the random generator, the
+/// rounding of a sum, or one overruling another.
+const ORDER: [(PhysicsSystems, &[BehaviourId]); 3] = [
+    (
+        PhysicsSystems::Launch,
+        &[TILT, FIREWORK, EMITTER, CUE_SHOT, RANDOM_WALK, VELOCITY_FIELD, SPEED_CAP],
+    ),
+    (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, SEEK]),
+    (PhysicsSystems::Report, &[TETHER, WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN]),
+];
+
+pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
-        gravity::plugin,
-        drag::plugin,
-        walls::plugin,
-        circle_collision::plugin,
-        lifespan::plugin,
-        firework::plugin,
-        cue_shot::plugin,
+        (gravity::plugin, drag::plugin, walls::plugin, circle_collision::plugin),
+        (lifespan::plugin, firework::plugin, cue_shot::plugin, emitter::plugin),
+        (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
+        (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
+        (formula::plugin, tilt::plugin, tether::plugin),
     ));
+    for (stage, order) in ORDER {
+        for pair in order.windows(2) {
+            app.configure_sets(
+                PhysicsTick,
+                InStage(pair[0], stage).before(InStage(pair[1], stage)),
+            );
+        }
+    }
 }

@@ -1,10 +1,15 @@
-//! Draws all painted balls as three meshes of quads, which a shader rounds and shades.
+//! Draws all painted balls as four meshes of quads, which a shader rounds and shades.
 
-use crate::{Ball, Paint, Velocity, behaviours::Lifespan};
+use super::quads::Quads;
+use crate::{
+    Ball, Paint, PaintStyle, PhysicsClock, Trail, Velocity,
+    behaviours::{Lifespan, Tether},
+    trail::TrailPath,
+};
 use bevy::{
-    asset::{AssetEventSystems, RenderAssetUsages, embedded_asset},
+    asset::{AssetEventSystems, embedded_asset},
     camera::visibility::{NoFrustumCulling, VisibilitySystems},
-    mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
+    mesh::MeshVertexBufferLayoutRef,
     prelude::*,
     render::render_resource::{
         AsBindGroup, BlendState, RenderPipelineDescriptor, SpecializedMeshPipelineError,
@@ -14,29 +19,24 @@ use bevy::{
     transform::TransformSystems,
 };
 
-/// A glowing ball is smeared over this much of its past, in seconds.
+/// A glow or a streak is smeared over this much of its past, in seconds.
 const STREAK_SECONDS: f32 = 0.05;
 
 /// Where a shadow falls, in radii. The shader's light comes from the other side.
 const SHADOW_OFFSET: Vec2 = Vec2::new(0.2, -0.26);
 
+/// A tether's colour, and half its width in radii of its ball.
+const STRING: LinearRgba = LinearRgba::rgb(0.5, 0.5, 0.55);
+const STRING_WIDTH: f32 = 0.035;
+
 /// One draw each, from back to front. The shader knows them by number.
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Batch {
-    Shadows = 0,
-    Spheres = 1,
-    Glows = 2,
-}
-
-impl Batch {
-    /// Half a quad's side, in radii.
-    fn reach(self) -> f32 {
-        match self {
-            Self::Shadows => 1.35,
-            Self::Spheres => 1.25,
-            Self::Glows => 4.0,
-        }
-    }
+    /// Trails, streaks and strings.
+    Lines = 0,
+    Shadows = 1,
+    Spheres = 2,
+    Glows = 3,
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -88,7 +88,7 @@ fn spawn_batches(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<BatchMaterial>>,
 ) {
-    for batch in [Batch::Shadows, Batch::Spheres, Batch::Glows] {
+    for batch in [Batch::Lines, Batch::Shadows, Batch::Spheres, Batch::Glows] {
         commands.spawn((
             batch,
             Name::new("Ball batch"),
@@ -102,77 +102,50 @@ fn spawn_batches(
 fn fill_batches(
     mut batches: Query<(&Batch, &Mesh2d, &mut GlobalTransform), Without<Ball>>,
     balls: Query<(
-        &Ball,
-        &Paint,
-        &GlobalTransform,
-        &Velocity,
-        Option<&Lifespan>,
-        Option<&InheritedVisibility>,
+        (&Ball, &Paint, &GlobalTransform, &Velocity),
+        (Option<&Lifespan>, Option<&InheritedVisibility>),
+        (Option<(&Trail, &TrailPath)>, Option<&Tether>),
     )>,
+    clock: Res<PhysicsClock>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    for (&batch, mesh, mut placement) in &mut batches {
-        let mut quads = Quads::default();
-        let mut top = None::<f32>;
-        for (ball, paint, at, velocity, lifespan, visibility) in &balls {
-            let hidden = visibility.is_some_and(|visibility| !visibility.get());
-            if paint.glow != (batch == Batch::Glows) || hidden || ball.radius <= 0.0 {
-                continue;
-            }
-            let mut color = paint.color.to_linear();
-            color.alpha *= lifespan.map_or(1.0, Lifespan::opacity);
-            let centre = at.translation().truncate();
-            let (centre, tail) = match batch {
-                Batch::Shadows => (centre + SHADOW_OFFSET * ball.radius, Vec2::ZERO),
-                Batch::Spheres => (centre, Vec2::ZERO),
-                Batch::Glows => (centre, velocity.0 * STREAK_SECONDS),
-            };
-            quads.add(centre, ball.radius, batch.reach(), tail, color);
-            top = Some(top.map_or(at.translation().z, |top| top.max(at.translation().z)));
+    let [mut lines, mut shadows, mut spheres, mut glows] = default::<[Quads; 4]>();
+    let mut top = f32::NEG_INFINITY;
+    for ((ball, paint, at, velocity), (lifespan, visibility), (trail, tether)) in &balls {
+        if visibility.is_some_and(|visibility| !visibility.get()) || ball.radius <= 0.0 {
+            continue;
         }
-        let z = top.unwrap_or(0.0) + 1e-3 * f32::from(batch as u8 + 1);
+        let mut color = paint.color.to_linear();
+        color.alpha *= lifespan.map_or(1.0, Lifespan::opacity);
+        let (centre, radius) = (at.translation().truncate(), ball.radius);
+        let smear = velocity.0 * STREAK_SECONDS;
+        match paint.style {
+            PaintStyle::Solid => {
+                shadows.add_disc(centre + SHADOW_OFFSET * radius, radius, 1.35, Vec2::ZERO, color);
+                spheres.add_disc(centre, radius, 1.25, Vec2::ZERO, color);
+            }
+            PaintStyle::Glow => glows.add_disc(centre, radius, 4.0, smear, color),
+            PaintStyle::Streak => {
+                let tail = centre - smear - smear.normalize_or(Vec2::Y) * 2.0 * radius;
+                lines.add_line([centre, tail], radius, color, [1.0, 0.1]);
+            }
+        }
+        if let Some((trail, path)) = trail {
+            let past =
+                path.past(clock.seconds()).map(|(age, point)| (point, 1.0 - age / trail.seconds));
+            lines.add_trail(centre, past, radius * trail.width, color);
+        }
+        if let Some(tether) = tether {
+            lines.add_line([centre, tether.anchor], STRING_WIDTH * radius, STRING, [1.0; 2]);
+        }
+        top = top.max(at.translation().z);
+    }
+
+    let mut filled = [lines, shadows, spheres, glows];
+    for (&batch, mesh, mut placement) in &mut batches {
+        let z = if top.is_finite() { top } else { 0.0 } + 1e-3 * f32::from(batch as u8 + 1);
         *placement = GlobalTransform::from_xyz(0.0, 0.0, z);
         // It fails only if the game has removed the mesh, and then there is nothing to draw into.
-        let _ = meshes.insert(mesh, quads.into_mesh());
-    }
-}
-
-#[derive(Default)]
-struct Quads {
-    positions: Vec<[f32; 3]>,
-    /// From the ball's centre, in radii.
-    offsets: Vec<[f32; 2]>,
-    colors: Vec<[f32; 4]>,
-    indices: Vec<u32>,
-}
-
-impl Quads {
-    fn add(&mut self, centre: Vec2, radius: f32, reach: f32, tail: Vec2, color: LinearRgba) {
-        let along = tail.normalize_or(Vec2::X);
-        let (half_length, half_width) =
-            (along * radius * reach + tail, along.perp() * radius * reach);
-        if !(centre + half_length).is_finite() {
-            return;
-        }
-        let first = self.positions.len() as u32;
-        for [x, y] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {
-            self.positions
-                .push((centre - 0.25 * tail + half_length * x + half_width * y).extend(0.0).into());
-            self.offsets.push([x * reach, y * reach]);
-            self.colors.push(color.to_f32_array());
-        }
-        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-    }
-
-    fn into_mesh(mut self) -> Mesh {
-        if self.positions.is_empty() {
-            // The renderer cannot allocate an empty mesh.
-            self.add(Vec2::ZERO, 0.0, 0.0, Vec2::ZERO, LinearRgba::NONE);
-        }
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.offsets)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
-            .with_inserted_indices(Indices::U32(self.indices))
+        let _ = meshes.insert(mesh, std::mem::take(&mut filled[batch as usize]).into_mesh());
     }
 }

@@ -1,10 +1,11 @@
-// Turns quads into shadows, spheres and glows. `uv` runs from the ball's centre, in radii, and the
+// Turns quads into lines, shadows, spheres and glows. `uv` runs from the ball's centre, in radii, and the
 // result has premultiplied alpha.
 
 #import bevy_sprite::mesh2d_vertex_output::VertexOutput
 
-const SHADOWS: u32 = 0u;
-const SPHERES: u32 = 1u;
+const LINES: u32 = 0u;
+const SHADOWS: u32 = 1u;
+const SPHERES: u32 = 2u;
 
 // Toward the lamp, which is up and to the left.
 const LIGHT: vec3<f32> = vec3(-0.40, 0.52, 0.755);
@@ -34,7 +35,9 @@ fn glow(distance: f32, color: vec3<f32>, life: f32) -> vec4<f32> {
 fn fragment(quad: VertexOutput) -> @location(0) vec4<f32> {
     let pixel = max(fwidth(quad.uv.x), 1e-6);
     var shade: vec4<f32>;
-    if batch.x == SHADOWS {
+    if batch.x == LINES {
+        shade = vec4(quad.color.rgb, 1.0);
+    } else if batch.x == SHADOWS {
         shade = shadow(length(quad.uv));
     } else if batch.x == SPHERES {
         shade = sphere(quad.uv, quad.color.rgb, pixel);

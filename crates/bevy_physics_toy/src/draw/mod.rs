@@ -1,6 +1,7 @@
 //! Draws the bodies that ask for it: balls in batches, and walls and sticks with lyon.
 
 mod balls;
+mod quads;
 mod sticks;
 mod walls;
 

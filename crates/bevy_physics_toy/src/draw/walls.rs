@@ -1,58 +1,106 @@
-//! Draws outlined walls and arenas.
+//! Draws outlined walls, chains, arenas and liquids.
 
 use crate::{
     Outline,
-    behaviours::{Arena, Wall},
+    behaviours::{Arena, Chain, Liquid, Polyline, Wall},
 };
 use bevy::prelude::*;
 use bevy_prototype_lyon::prelude::*;
 
+/// lyon's arithmetic overflows on larger coordinates.
+const LARGEST: f32 = 1e15;
+
+/// The scale that the line's width was made up for.
+#[derive(Component)]
+struct DrawnAt(f32);
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (outline_walls, outline_arenas)).add_observer(erase);
+    app.add_systems(Update, draw_outlines).add_observer(erase);
 }
 
-fn outline_walls(
+fn draw_outlines(
     mut commands: Commands,
-    walls: Query<(Entity, &Wall, &Outline), Or<(Changed<Wall>, Changed<Outline>)>>,
+    outlined: Query<(
+        (Entity, Ref<Outline>, Option<&Transform>, Option<&DrawnAt>),
+        AnyOf<(Ref<Wall>, Ref<Chain>, Ref<Arena>, Ref<Liquid>)>,
+    )>,
 ) {
-    for (entity, wall, outline) in &walls {
-        draw(commands.entity(entity), [[wall.from, wall.to]], outline);
+    for ((entity, outline, transform, drawn), (wall, chain, arena, liquid)) in &outlined {
+        let scale = transform.map_or(1.0, |it| it.scale.truncate().abs().max_element());
+        let is_stale = outline.is_changed()
+            || drawn.is_none_or(|drawn| drawn.0 != scale)
+            || has_changed(&wall)
+            || has_changed(&chain)
+            || has_changed(&arena)
+            || has_changed(&liquid);
+        if !is_stale {
+            continue;
+        }
+        let mut width = outline.width;
+        let mut lines = chain.map(|chain| chain.lines.clone()).unwrap_or_default();
+        if let Some(wall) = wall {
+            width = width.max(2.0 * wall.radius);
+            lines.push(Polyline { points: vec![wall.from, wall.to], closed: false });
+        }
+        lines.extend(arena.into_iter().flat_map(|arena| sides(&arena, width)));
+        lines.extend(liquid.map(|liquid| {
+            let Rect { min, max } = liquid.bounds;
+            Polyline { points: vec![min, max.with_y(min.y), max, min.with_y(max.y)], closed: true }
+        }));
+
+        let mut entity = commands.entity(entity);
+        entity.try_insert(DrawnAt(scale));
+        match shape(lines, &outline, width / scale) {
+            Some(shape) => entity.try_insert(shape),
+            None => entity.try_remove::<(Shape, Mesh2d)>(),
+        };
     }
 }
 
-fn outline_arenas(
-    mut commands: Commands,
-    arenas: Query<(Entity, &Arena, &Outline), Or<(Changed<Arena>, Changed<Outline>)>>,
-) {
-    for (entity, arena, outline) in &arenas {
-        // Drawn just outside, so that balls are seen to touch the line's edge.
-        let drawn = Arena { bounds: arena.bounds.inflate(0.5 * outline.width), ..*arena };
-        let sides = drawn.sides().into_iter().filter_map(|(surface, corner, outward)| {
-            let along = outward.yx() * drawn.bounds.size();
-            surface.map(|_| [corner, corner - along])
-        });
-        draw(commands.entity(entity), sides, outline);
-    }
+fn has_changed<C>(component: &Option<Ref<C>>) -> bool {
+    component.as_ref().is_some_and(Ref::is_changed)
+}
+
+/// Just outside the arena, so that balls are seen to touch the line's edge.
+fn sides(arena: &Arena, width: f32) -> impl Iterator<Item = Polyline> + use<> {
+    let drawn = Arena { bounds: arena.bounds.inflate(0.5 * width), ..*arena };
+    drawn.sides().into_iter().filter_map(move |(surface, corner, outward)| {
+        let along = outward.yx() * drawn.bounds.size();
+        surface.map(|_| Polyline { points: vec![corner, corner - along], closed: false })
+    })
 }
 
 fn erase(removed: On<Remove, Outline>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(Shape, Mesh2d)>();
 }
 
-fn draw(mut entity: EntityCommands, lines: impl IntoIterator<Item = [Vec2; 2]>, outline: &Outline) {
-    // lyon panics on numbers that are not finite, and the renderer complains of an empty shape.
-    let mut lines =
-        lines.into_iter().filter(|[from, to]| from.distance_squared(*to).is_finite()).peekable();
-    if lines.peek().is_none() || !(outline.width.is_normal() && outline.width > 0.0) {
-        entity.try_remove::<(Shape, Mesh2d)>();
-        return;
+/// Nothing, where lyon would panic or the renderer would complain of an empty shape.
+fn shape(mut lines: Vec<Polyline>, outline: &Outline, width: f32) -> Option<Shape> {
+    let is_tame = |point: &Vec2| point.abs().cmplt(Vec2::splat(LARGEST)).all();
+    lines.retain(|line| line.points.len() > 1 && line.points.iter().all(is_tame));
+    if lines.is_empty() || !(0.0..LARGEST).contains(&width) {
+        return None;
     }
-    let path = lines.fold(ShapePath::new(), |path, [from, to]| path.move_to(from).line_to(to));
-    let options = StrokeOptions::default()
-        .with_line_width(outline.width)
-        .with_line_cap(LineCap::Round)
-        .with_tolerance(outline.width / 50.0);
-    entity.try_insert(
-        ShapeBuilder::with(&path).stroke(Stroke { options, color: outline.color }).build(),
-    );
+    let path = lines.iter().fold(ShapePath::new(), |path, line| {
+        let path = line.points[1..]
+            .iter()
+            .fold(path.move_to(line.points[0]), |path, &to| path.line_to(to));
+        if line.closed { path.close() } else { path }
+    });
+    let tolerance = (width / 50.0).max(1e-6);
+    let stroke = Stroke {
+        options: StrokeOptions::default()
+            .with_line_width(width.max(1e-9))
+            .with_line_cap(LineCap::Round)
+            .with_line_join(LineJoin::Round)
+            .with_tolerance(tolerance),
+        color: outline.color,
+    };
+    let stroked = ShapeBuilder::with(&path).stroke(stroke);
+    Some(match outline.fill.filter(|_| lines.iter().any(|line| line.closed)) {
+        Some(color) => {
+            stroked.fill(Fill { options: FillOptions::tolerance(tolerance), color }).build()
+        }
+        None => stroked.build(),
+    })
 }

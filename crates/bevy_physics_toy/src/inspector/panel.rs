@@ -1,34 +1,95 @@
-//! The inspector's contents.
+//! The panel's controls, and its tabs.
 
-use crate::{Behaviours, Parameter, PhysicsClock, PhysicsStats};
+use super::{Inspector, Tool, behaviours_tab, body_tab, history, plots_tab};
+use crate::PhysicsClock;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, collapsing_header::CollapsingState};
+use bevy_egui::egui;
 
-/// Draws the inspector's contents, for a game that wants them in a window of its own.
-pub fn inspector_ui(ui: &mut egui::Ui, world: &mut World) {
-    if !world.contains_resource::<PhysicsClock>() {
-        ui.label("Add PhysicsToyPlugin to inspect it.");
-        return;
-    }
-    ui.spacing_mut().slider_width = 52.0;
-    clock_controls(ui, &mut world.resource_mut::<PhysicsClock>());
-    ui.separator();
-    behaviour_list(ui, world);
-    ui.separator();
-    counts(ui, world.resource::<PhysicsStats>(), world.resource::<PhysicsClock>());
+/// A page of the inspector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tab {
+    /// Switches, parameters, times and counts.
+    #[default]
+    Behaviours,
+    /// The components of the selected entity.
+    Body,
+    /// Energy and momentum over time.
+    Plots,
+    /// Reset, the seed, and scene files.
+    #[cfg(feature = "scene")]
+    Scene,
 }
 
-fn clock_controls(ui: &mut egui::Ui, clock: &mut PhysicsClock) {
+const TABS: &[(Tab, &str, fn(&mut egui::Ui, &mut World))] = &[
+    (Tab::Behaviours, "Behaviours", behaviours_tab::show),
+    (Tab::Body, "Body", body_tab::show),
+    (Tab::Plots, "Plots", plots_tab::show),
+    #[cfg(feature = "scene")]
+    (Tab::Scene, "Scene", super::scene_tab::show),
+];
+
+const TOOLS: [(Tool, &str, &str); 5] = [
+    (Tool::Play, "Play", "The pointer is the game's. A click also selects a body"),
+    (Tool::Grab, "Grab", "Drag a ball or a wall. Let go on the move to throw a ball"),
+    (Tool::Ball, "Ball", "Click to add a ball like the selected one, or drag to launch it"),
+    (Tool::Wall, "Wall", "Drag to draw a wall"),
+    (Tool::Delete, "Delete", "Click or wipe over balls and walls"),
+];
+
+/// Draws the panel's contents, for a game that wants them in a window of its own.
+pub fn inspector_ui(ui: &mut egui::Ui, world: &mut World) {
+    if !(world.contains_resource::<PhysicsClock>() && world.contains_resource::<Inspector>()) {
+        ui.label("Add PhysicsToyPlugin and PhysicsInspectorPlugin to inspect it.");
+        return;
+    }
+    ui.spacing_mut().slider_width = 64.0;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    clock_controls(ui, world);
+    ui.separator();
+    let mut inspector = world.resource_mut::<Inspector>();
+    tools_and_overlays(ui, &mut inspector);
+    ui.separator();
     ui.horizontal(|ui| {
+        for &(tab, name, _) in TABS {
+            ui.selectable_value(&mut inspector.tab, tab, name);
+        }
+    });
+    let tab = inspector.tab;
+    if let Some((.., show)) = TABS.iter().find(|it| it.0 == tab) {
+        egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| show(ui, world));
+    }
+}
+
+fn clock_controls(ui: &mut egui::Ui, world: &mut World) {
+    ui.horizontal(|ui| {
+        let second =
+            (1.0 / world.resource::<Time<Fixed>>().timestep().as_secs_f64()).ceil() as usize;
+        let backs = [
+            ("Back 1 s", second, "Pauses, and goes back a second"),
+            ("Back", 1, "Pauses, and goes back one tick"),
+        ];
+        for (name, ticks, explanation) in backs {
+            let button = ui.add_enabled(history::can_step_back(world), egui::Button::new(name));
+            if button
+                .on_hover_text(explanation)
+                .on_disabled_hover_text("No earlier tick is kept")
+                .clicked()
+            {
+                history::step_back(world, ticks);
+            }
+        }
+        let mut clock = world.resource_mut::<PhysicsClock>();
         let paused = clock.is_paused();
         let toggle = egui::Button::new(if paused { "Resume" } else { "Pause" });
-        if ui.add(toggle.min_size([64.0, 0.0].into())).clicked() {
+        if ui.add(toggle.min_size([68.0, 0.0].into())).clicked() {
             clock.set_paused(!paused);
         }
         if ui.button("Step").on_hover_text("Pauses, and runs one tick").clicked() {
             clock.step();
         }
     });
+    let mut clock = world.resource_mut::<PhysicsClock>();
     let mut speed = clock.speed();
     let slider =
         egui::Slider::new(&mut speed, 0.05..=4.0).logarithmic(true).suffix("×").max_decimals(2);
@@ -37,82 +98,38 @@ fn clock_controls(ui: &mut egui::Ui, clock: &mut PhysicsClock) {
     }
 }
 
-fn behaviour_list(ui: &mut egui::Ui, world: &mut World) {
-    let rows: Vec<_> = world
-        .resource::<Behaviours>()
-        .iter()
-        .map(|it| (it.id(), it.summary(), it.is_enabled(), it.parameters().to_vec()))
-        .collect();
-    for (id, summary, mut enabled, parameters) in rows {
-        CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(id.name()), false)
-            .show_header(ui, |ui| {
-                if ui.checkbox(&mut enabled, title(id.name())).on_hover_text(summary).changed() {
-                    // The id has just come from the list, so it is known.
-                    let _ = world.resource_mut::<Behaviours>().set_enabled(id, enabled);
-                }
-            })
-            .body(|ui| {
-                ui.weak(summary);
-                parameters.iter().for_each(|parameter| parameter_row(ui, world, parameter));
-            });
-    }
-}
-
-fn parameter_row(ui: &mut egui::Ui, world: &mut World, parameter: &Parameter) {
-    let range = parameter.range();
-    let present = parameter.get(world);
-    let mut value = present.unwrap_or(0.0_f64.max(*range.start()));
-    let decimals = if parameter.is_whole() { 0 } else { 2 };
-    // Greyed, not hidden, or the list would jump as sparks and sticks come and go.
-    let row = ui.add_enabled_ui(present.is_some(), |ui| {
-        ui.horizontal(|ui| {
-            let editor = if (range.end() - range.start()).is_finite() {
-                let slider = egui::Slider::new(&mut value, range).fixed_decimals(decimals);
-                ui.add(slider.clamping(egui::SliderClamping::Edits))
-            } else {
-                // With no unit to go by, a drag changes the value in proportion to its size.
-                let per_point = (0.01 * value.abs()).max(0.01);
-                ui.add(egui::DragValue::new(&mut value).speed(per_point).max_decimals(2 * decimals))
-                    .on_hover_text("Drag, or click and type")
-            };
-            let label = ui.add(egui::Label::new(parameter.label()).truncate());
-            editor
-                .labelled_by(label.id)
-                .on_disabled_hover_text("Nothing has this at the moment")
-                .changed()
-        })
-        .inner
-    });
-    if row.inner {
-        parameter.set(world, value);
-    }
-}
-
-fn counts(ui: &mut egui::Ui, stats: &PhysicsStats, clock: &PhysicsClock) {
-    let rows = [
-        ("Balls", stats.balls.to_string()),
-        ("Particles", stats.particles.to_string()),
-        ("Walls", stats.walls.to_string()),
-        ("Resting contacts", stats.resting_contacts.to_string()),
-        ("Impacts so far", stats.total_impacts.to_string()),
-        ("Ticks so far", clock.ticks().to_string()),
-        ("Tick time", format!("{:.3} ms", stats.tick_time.as_secs_f64() * 1e3)),
-    ];
-    egui::Grid::new("counts").num_columns(2).show(ui, |ui| {
-        for (label, value) in rows {
-            ui.label(label);
-            ui.monospace(value);
-            ui.end_row();
+fn tools_and_overlays(ui: &mut egui::Ui, inspector: &mut Inspector) {
+    ui.horizontal(|ui| {
+        for (tool, name, explanation) in TOOLS {
+            let button = egui::Button::new(name).selected(inspector.tool == tool);
+            if ui.add(button).on_hover_text(explanation).clicked() {
+                inspector.tool = tool;
+            }
         }
     });
-    if stats.held + stats.crowded > 0 {
-        let warning = format!("Overloaded: {} held still, {} crowded", stats.held, stats.crowded);
-        ui.colored_label(ui.visuals().warn_fg_color, warning);
-    }
-}
-
-/// `circle-collision` becomes `Circle collision`.
-fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let shown = &mut inspector.overlays;
+    let overlays = [
+        (
+            &mut shown.velocity,
+            "Velocity",
+            "An arrow to where each ball would be in a quarter of a second",
+        ),
+        (
+            &mut shown.forces,
+            "Forces",
+            "Red for gravity and other pulls, and blue for drag, to one scale",
+        ),
+        (
+            &mut shown.contacts,
+            "Contacts",
+            "Resting contacts, the longer the more they bear, and recent hits",
+        ),
+        (&mut shown.trails, "Trails", "Where each ball has been in the last three seconds"),
+    ];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().icon_spacing = 2.0;
+        for (on, name, explanation) in overlays {
+            ui.checkbox(on, name).on_hover_text(explanation);
+        }
+    });
 }

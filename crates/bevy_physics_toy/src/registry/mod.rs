@@ -1,10 +1,13 @@
 //! The list of behaviours, and their switches.
 
 mod parameter;
+mod stopwatch;
 
-use crate::{PhysicsSystems, PhysicsTick, checksum};
-use bevy::{ecs::system::ScheduleSystem, prelude::*};
+use crate::{PhysicsSystems, PhysicsTick, names};
+use bevy::{ecs::system::IntoAdapterSystem, prelude::*};
 pub use parameter::{Number, Parameter};
+use std::time::Duration;
+use stopwatch::Stopwatch;
 
 /// A behaviour's name, and the system set that holds its systems.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +38,9 @@ pub struct Behaviour {
     summary: &'static str,
     parameters: Vec<Parameter>,
     enabled: bool,
-    pub(crate) state_hashers: Vec<Box<dyn Fn(&World) -> u64 + Send + Sync>>,
+    is_needed: fn(&World) -> bool,
+    /// One for each of its systems.
+    stopwatches: Vec<Stopwatch>,
 }
 
 impl Behaviour {
@@ -47,7 +52,8 @@ impl Behaviour {
             summary,
             parameters: Vec::new(),
             enabled: true,
-            state_hashers: Vec::new(),
+            is_needed: |_| true,
+            stopwatches: Vec::new(),
         }
     }
 
@@ -57,13 +63,26 @@ impl Behaviour {
         self
     }
 
-    /// Has [`checksum`](crate::checksum()) cover the values of `C` that change as it runs.
-    pub(crate) fn with_state<C: Component, const N: usize>(
-        mut self,
-        values: fn(&C) -> [f64; N],
-    ) -> Self {
-        self.state_hashers.push(Box::new(move |world| checksum::of_components(world, values)));
+    /// Says that it acts only where there is a `C`, which may be a resource. The inspector folds
+    /// it away while there is none.
+    pub fn only_with<C: Component>(mut self) -> Self {
+        self.is_needed = |world| {
+            world
+                .try_query_filtered::<(), With<C>>()
+                .is_some_and(|mut it| it.iter(world).next().is_some())
+        };
         self
+    }
+
+    /// Whether the world has what [`Self::only_with`] named, if it named anything.
+    pub fn is_needed(&self, world: &World) -> bool {
+        (self.is_needed)(world)
+    }
+
+    /// The wall-clock time that its systems took when they last ran. The impacts that it asks for
+    /// are resolved in the step, and are not counted here.
+    pub fn time(&self) -> Duration {
+        self.stopwatches.iter().map(Stopwatch::read).sum()
     }
 
     /// Its name and system set.
@@ -93,11 +112,8 @@ pub struct Behaviours(Vec<Behaviour>);
 
 /// No behaviour has the name that was asked for.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("there is no behaviour named `{name}`; the behaviours are {}", known.join(", "))]
-pub struct UnknownBehaviour {
-    name: String,
-    known: Vec<&'static str>,
-}
+#[error("{0}")]
+pub struct UnknownBehaviour(String);
 
 impl Behaviours {
     /// In the order that they were registered.
@@ -107,7 +123,7 @@ impl Behaviours {
 
     /// Whether a behaviour with this [`BehaviourId`] or name exists and is switched on.
     pub fn is_enabled(&self, name: impl AsRef<str>) -> bool {
-        self.iter().any(|behaviour| behaviour.enabled && behaviour.id.0 == name.as_ref())
+        self.iter().any(|it| it.enabled && it.id.0.eq_ignore_ascii_case(name.as_ref()))
     }
 
     /// Switches a behaviour on or off, by [`BehaviourId`] or by name, from the next tick.
@@ -116,43 +132,65 @@ impl Behaviours {
         name: impl AsRef<str>,
         enabled: bool,
     ) -> Result<(), UnknownBehaviour> {
-        let name = name.as_ref();
-        let Some(behaviour) = self.0.iter_mut().find(|behaviour| behaviour.id.0 == name) else {
-            let known = self.iter().map(|behaviour| behaviour.id.0).collect();
-            return Err(UnknownBehaviour { name: name.to_owned(), known });
-        };
-        behaviour.enabled = enabled;
+        let index = self.index_of(name.as_ref())?;
+        self.0[index].enabled = enabled;
         Ok(())
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn switches(&self) -> Vec<bool> {
+        self.iter().map(Behaviour::is_enabled).collect()
+    }
+
+    #[cfg(feature = "scene")]
+    pub(crate) fn set_switches(&mut self, switches: impl IntoIterator<Item = bool>) {
+        self.0.iter_mut().zip(switches).for_each(|(behaviour, on)| behaviour.enabled = on);
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Result<usize, UnknownBehaviour> {
+        let known = || self.iter().map(|behaviour| behaviour.id.0);
+        let found = known().position(|known| known.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| UnknownBehaviour(names::unknown_name("behaviour", name, known())))
     }
 }
 
 /// Registers behaviours with an `App`. The built-in ones use nothing else.
 pub trait AddBehaviour {
-    /// Runs `systems` in each tick while the behaviour is switched on.
+    /// Runs `system` in each tick while the behaviour is switched on. Order it against others by
+    /// their [`BehaviourId`]s.
     ///
-    /// If the name is already taken, the systems and parameters join that behaviour's switch.
+    /// If the name is already taken, the system and parameters join that behaviour's switch.
     fn add_behaviour<M>(
         &mut self,
         behaviour: Behaviour,
-        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+        system: impl IntoSystem<(), (), M>,
     ) -> &mut Self;
 }
 
 impl AddBehaviour for App {
     fn add_behaviour<M>(
         &mut self,
-        behaviour: Behaviour,
-        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+        mut behaviour: Behaviour,
+        system: impl IntoSystem<(), (), M>,
     ) -> &mut Self {
         let (id, stage) = (behaviour.id, behaviour.stage);
+        let stopwatch = Stopwatch::default();
         let mut behaviours = self.world_mut().get_resource_or_init::<Behaviours>();
         if let Some(namesake) = behaviours.0.iter_mut().find(|known| known.id == id) {
             namesake.parameters.extend(behaviour.parameters);
+            namesake.stopwatches.push(stopwatch.clone());
         } else {
+            behaviour.stopwatches.push(stopwatch.clone());
+            let index = behaviours.0.len();
             behaviours.0.push(behaviour);
-            let is_on = move |behaviours: Res<Behaviours>| behaviours.is_enabled(id);
+            let is_on = move |all: Res<Behaviours>| all.0.get(index).is_some_and(|it| it.enabled);
             self.configure_sets(PhysicsTick, id.run_if(is_on));
         }
-        self.add_systems(PhysicsTick, systems.in_set(id).in_set(stage))
+        let timed = IntoAdapterSystem::new(stopwatch, system);
+        self.add_systems(PhysicsTick, timed.in_set(id).in_set(stage).in_set(InStage(id, stage)))
     }
 }
+
+/// The systems that a behaviour has in one stage.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InStage(pub BehaviourId, pub PhysicsSystems);

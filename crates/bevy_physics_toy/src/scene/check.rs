@@ -1,134 +1,116 @@
-//! Finds the first value in a scene that is out of range.
+//! Finds the first of a scene's fields that does not fit with the others.
 
 use super::{
-    SceneError,
-    format::{Arena, Ball, Cue, Launcher, Pair, Rocket, Scene, Wall},
+    PhysicsScene,
+    error::Fault,
+    format::{Area, Ball, Scene, Shape},
+    generate,
 };
-use std::ops::RangeInclusive;
 
-type Checked = Result<(), SceneError>;
+type Checked = Result<(), Fault>;
 
-#[derive(Clone)]
-struct Rule(RangeInclusive<f32>, &'static str);
+/// The most of each thing that every ball must be checked against in a tick, or as it is placed.
+const MAX_FEW: usize = 1000;
 
-const FINITE: Rule = Rule(f32::MIN..=f32::MAX, "finite");
-const POSITIVE: Rule = Rule(f32::MIN_POSITIVE..=f32::MAX, "finite and above zero");
-const NOT_NEGATIVE: Rule = Rule(0.0..=f32::MAX, "finite and not negative");
-const FRACTION: Rule = Rule(0.0..=1.0, "from 0 to 1");
-const TICK_RATE: Rule = Rule(0.1..=100_000.0, "from 0.1 to 100,000");
+fn require(holds: bool, field: &str, problem: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err((field.to_owned(), problem())) }
+}
 
-impl Rule {
-    fn of(&self, field: &str, values: impl IntoIterator<Item = f32>) -> Checked {
-        match values.into_iter().find(|value| !self.0.contains(value)) {
-            Some(value) => refuse(field, format!("must be {}, not {value}", self.1)),
-            None => Ok(()),
-        }
+fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
+    items.iter().enumerate().try_for_each(|(index, item)| {
+        check(item).map_err(|(field, problem)| (format!("{list}[{index}].{field}"), problem))
+    })
+}
+
+/// The most items in each of a scene's own lists.
+pub(super) fn list_limit(list: &str) -> usize {
+    match list {
+        "balls" => PhysicsScene::MAX_BALLS,
+        "walls" | "shapes" => PhysicsScene::MAX_WALLS,
+        "contacts" => 8 * PhysicsScene::MAX_BALLS,
+        _ => MAX_FEW,
     }
 }
 
-fn refuse(field: &str, problem: String) -> Checked {
-    Err(SceneError::Value { field: field.to_owned(), problem })
-}
-
-/// Puts `parent` before the name of the field at fault.
-fn within(parent: impl std::fmt::Display, checked: Checked) -> Checked {
-    match checked {
-        Err(SceneError::Value { field, problem }) => refuse(&format!("{parent}.{field}"), problem),
-        other => other,
-    }
-}
-
-fn each<T>(list: &str, items: &[T], check: fn(&T) -> Checked) -> Checked {
-    let mut items = items.iter().enumerate();
-    items.try_for_each(|(index, item)| within(format_args!("{list}[{index}]"), check(item)))
+pub(super) fn too_many(things: &str, limit: usize) -> String {
+    format!("a scene can have at most {limit} {things}")
 }
 
 pub(super) fn scene(scene: &Scene) -> Checked {
-    TICK_RATE.of("tick_hz", [scene.tick_hz as f32])?;
-    FINITE.of("gravity", axes(scene.gravity))?;
-    NOT_NEGATIVE.of("fluid_density", scene.fluid_density)?;
-    scene.view.iter().try_for_each(|view| within("view", corners(view.min, view.max)))?;
-    scene.arena.iter().try_for_each(|it| within("arena", arena(it)))?;
-    scene.cue.iter().try_for_each(|it| within("cue", cue(it, scene.balls.len())))?;
-    each("walls", &scene.walls, wall)?;
-    each("balls", &scene.balls, ball)?;
-    each("launchers", &scene.launchers, launcher)
+    scene.view.iter().try_for_each(|view| corners("view", view))?;
+    scene.arena.iter().try_for_each(|it| corners("arena", &Area { min: it.min, max: it.max }))?;
+    each("liquids", &scene.liquids, |liquid| corners("bounds", &liquid.bounds))?;
+
+    let mut balls = 0;
+    each("balls", &scene.balls, |it| {
+        balls += it.count();
+        require(balls <= PhysicsScene::MAX_BALLS, "crowd.count", || {
+            too_many("balls", PhysicsScene::MAX_BALLS)
+        })?;
+        ball(it)
+    })?;
+    let mut walls = scene.walls.len();
+    each("shapes", &scene.shapes, |it| {
+        shape(it)?;
+        let pieces = it.terrain.as_ref().map_or(0.0, |terrain| terrain.size.x / terrain.widths.x);
+        walls = walls.saturating_add(pieces as usize).saturating_add(it.vertices().count());
+        let field = if it.terrain.is_some() { "terrain" } else { "points" };
+        require(walls <= PhysicsScene::MAX_WALLS, field, || {
+            too_many("walls", PhysicsScene::MAX_WALLS)
+        })
+    })?;
+
+    let is_a_ball = |field, index| {
+        require(index < balls, field, || {
+            format!("is {index}, but the scene has {balls} balls, counted from 0")
+        })
+    };
+    scene.cue.iter().try_for_each(|cue| is_a_ball("cue.ball", cue.ball))?;
+    each("contacts", &scene.contacts, |contact| is_a_ball("ball", contact.ball))
 }
 
-fn axes((x, y): Pair) -> [f32; 2] {
-    [x, y]
-}
-
-fn corners(min: Pair, max: Pair) -> Checked {
-    FINITE.of("min", axes(min))?;
-    FINITE.of("max", axes(max))?;
-    if min.0 >= max.0 || min.1 >= max.1 {
-        return refuse("max", format!("must be above and right of min {min:?}, not {max:?}"));
-    }
-    Ok(())
-}
-
-fn surface(restitution: impl Into<Option<f32>>, friction: impl Into<Option<f32>>) -> Checked {
-    FRACTION.of("restitution", restitution.into())?;
-    NOT_NEGATIVE.of("friction", friction.into())
-}
-
-fn arena(arena: &Arena) -> Checked {
-    corners(arena.min, arena.max)?;
-    surface(arena.restitution, arena.friction)?;
-    [("left", &arena.left), ("right", &arena.right), ("bottom", &arena.bottom), ("top", &arena.top)]
-        .into_iter()
-        .try_for_each(|(name, side)| within(name, surface(side.restitution, side.friction)))
-}
-
-fn wall(wall: &Wall) -> Checked {
-    FINITE.of("from", axes(wall.from))?;
-    FINITE.of("to", axes(wall.to))?;
-    surface(wall.restitution, wall.friction)
+fn corners(field: &str, &Area { min, max }: &Area) -> Checked {
+    require(min.cmplt(max).all() && (max - min).is_finite(), &format!("{field}.max"), || {
+        format!("must be above and right of min ({}, {}), not ({}, {})", min.x, min.y, max.x, max.y)
+    })
 }
 
 fn ball(ball: &Ball) -> Checked {
-    FINITE.of("position", [ball.position.0 as f32, ball.position.1 as f32])?;
-    FINITE.of("velocity", [ball.velocity.0 as f32, ball.velocity.1 as f32])?;
-    POSITIVE.of("radius", [ball.radius])?;
-    POSITIVE.of("density", ball.density)?;
-    if ball.mass.is_some() && ball.density.is_some() {
-        return refuse("density", "cannot be given together with mass".to_owned());
+    require(ball.mass.is_none() || ball.density.is_none(), "density", || {
+        "cannot be given together with mass".to_owned()
+    })?;
+    if let Some(density) = ball.density {
+        let mass = (crate::Ball::new(ball.radius).mass(None) * f64::from(density)) as f32;
+        require(mass.is_normal(), "density", || format!("gives a mass of {mass}"))?;
     }
-    POSITIVE.of("mass", ball.mass())?;
-    surface(ball.restitution, ball.friction)?;
-    NOT_NEGATIVE.of("linear_drag", [ball.linear_drag])?;
-    NOT_NEGATIVE.of("quadratic_drag", [ball.quadratic_drag])?;
-    NOT_NEGATIVE.of("drag_coefficient", [ball.drag_coefficient])?;
-    FINITE.of("gravity_scale", ball.gravity_scale)?;
-    POSITIVE.of("lifespan", ball.lifespan)?;
-    ball.rocket.iter().try_for_each(|it| within("rocket", rocket(it)))
+    ball.wrap.iter().try_for_each(|wrap| corners("wrap.bounds", &wrap.bounds))?;
+    let Some(crowd) = &ball.crowd else { return Ok(()) };
+    let largest = crowd.largest.unwrap_or(ball.radius);
+    require(largest >= ball.radius, "crowd.largest", || {
+        format!("must be at least the radius, {}, not {largest}", ball.radius)
+    })?;
+    let cell = crowd.size / generate::crowd_grid(crowd, ball.radius).as_vec2();
+    require(ball.ghost || cell.min_element() >= 2.0 * largest, "crowd.size", || {
+        format!("is too small for {} balls of radius {largest} to start apart", crowd.count)
+    })
 }
 
-fn cue(cue: &Cue, balls: usize) -> Checked {
-    if cue.ball >= balls {
-        return refuse(
-            "ball",
-            format!("is {}, but the scene has {balls} balls, counted from 0", cue.ball),
-        );
-    }
-    FINITE.of("heading", [cue.heading as f32])?;
-    NOT_NEGATIVE.of("gap", [cue.gap])?;
-    POSITIVE.of("speed", [cue.speed])
-}
-
-fn rocket(rocket: &Rocket) -> Checked {
-    NOT_NEGATIVE.of("spark_speed", [rocket.spark_speed])?;
-    POSITIVE.of("spark_lifespan", rocket.spark_lifespan)?;
-    NOT_NEGATIVE.of("spark_drag", [rocket.spark_drag])
-}
-
-fn launcher(launcher: &Launcher) -> Checked {
-    FINITE.of("position", axes(launcher.position))?;
-    FINITE.of("velocity", axes(launcher.velocity))?;
-    NOT_NEGATIVE.of("spread", axes(launcher.spread))?;
-    POSITIVE.of("radius", [launcher.radius])?;
-    POSITIVE.of("interval", [launcher.interval])?;
-    NOT_NEGATIVE.of("delay", [launcher.delay])?;
-    within("rocket", rocket(&launcher.rocket))
+fn shape(shape: &Shape) -> Checked {
+    let sources = [
+        !shape.points.is_empty(),
+        !shape.lines.is_empty(),
+        shape.file.is_some(),
+        shape.terrain.is_some(),
+    ];
+    require(sources.iter().filter(|&&given| given).count() == 1, "points", || {
+        "a shape needs exactly one of points, lines, file and terrain".to_owned()
+    })?;
+    let two_points = || "a line needs at least two points".to_owned();
+    require(shape.points.len() != 1, "points", two_points)?;
+    each("lines", &shape.lines, |line| require(line.points.len() > 1, "points", two_points))?;
+    require(
+        shape.terrain.as_ref().is_none_or(|it| it.widths.x <= it.widths.y),
+        "terrain.widths",
+        || "must be (narrowest, widest)".to_owned(),
+    )
 }

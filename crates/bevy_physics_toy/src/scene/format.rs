@@ -1,181 +1,214 @@
 //! The fields of a scene file. `docs/scenes.md` describes them.
 
+use super::rules::*;
+use crate::{
+    PaintStyle,
+    behaviours::{self, Burst, Method},
+};
 use bevy::{math::DVec2, prelude::*};
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::{Deserialize, Serialize};
 
-pub(super) type Pair = (f32, f32);
+/// Declares `Name { required fields; optional fields }`, where `as "rule"` gives a field's range.
+/// With `=> Type`, it converts to and from a type that has the same fields.
+macro_rules! records {
+    () => {};
+    ($name:ident => $twin:ty { $($a:ident: $at:ty $(as $ar:literal)?),*; $($b:ident: $bt:ty $(as $br:literal)?),* } $($rest:tt)*) => {
+        impl From<$name> for $twin {
+            fn from(it: $name) -> Self {
+                Self { $($a: it.$a.into(),)* $($b: it.$b.into(),)* }
+            }
+        }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Scene {
-    pub version: u32,
-    pub description: String,
-    pub tick_hz: f64,
-    pub seed: u64,
-    pub view: Option<View>,
-    pub gravity: Pair,
-    pub fluid_density: Option<f32>,
-    pub arena: Option<Arena>,
-    pub walls: Vec<Wall>,
-    pub balls: Vec<Ball>,
-    pub cue: Option<Cue>,
-    pub launchers: Vec<Launcher>,
+        impl From<$twin> for $name {
+            fn from(it: $twin) -> Self {
+                Self { $($a: it.$a.into(),)* $($b: it.$b.into(),)* }
+            }
+        }
+
+        impl Copy for $name {}
+
+        records!($name { $($a: $at $(as $ar)?),*; $($b: $bt $(as $br)?),* } $($rest)*);
+    };
+    ($name:ident { $($a:ident: $at:ty $(as $ar:literal)?),*; $($b:ident: $bt:ty $(as $br:literal)?),* } $($rest:tt)*) => {
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name {
+            $($(#[serde(deserialize_with = $ar)])? pub $a: $at,)*
+            $(#[serde(default, skip_serializing_if = "is_default")]
+            $(#[serde(deserialize_with = $br)])? pub $b: $bt,)*
+        }
+
+        records!($($rest)*);
+    };
 }
 
-impl Default for Scene {
-    fn default() -> Self {
-        Self {
-            version: 1,
-            description: String::new(),
-            tick_hz: 64.0,
-            seed: 0,
-            view: None,
-            gravity: (0.0, 0.0),
-            fluid_density: None,
-            arena: None,
-            walls: Vec::new(),
-            balls: Vec::new(),
-            cue: None,
-            launchers: Vec::new(),
-        }
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+records! {
+    Scene {
+        ;
+        version: Option<u32>, title: String, description: String, show: Show,
+        tick_hz: Option<f64> as "tick_rate", seed: u64, view: Option<Area>, off: Vec<String>,
+        gravity: Vec2 as "finite", tilt: Option<Tilt>, fluid_density: Option<f32> as "not_negative",
+        ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
+        materials: Vec<Material>, arena: Option<Arena>, walls: Vec<Wall>, shapes: Vec<Shape>,
+        liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>, launchers: Vec<Launcher>,
+        emitters: Vec<Emitter>, substeps: Option<u32>, contacts: Vec<Contact>
+    }
+    Area => Rect { min: Vec2 as "finite", max: Vec2 as "finite"; }
+    Tilt { ; degrees: Vec2 as "finite", gravity: Option<f32> as "finite" }
+    Material {
+        name: String;
+        restitution: Option<f32> as "fraction", friction: f32 as "not_negative",
+        density: Option<f32> as "positive"
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct View {
-    pub min: Pair,
-    pub max: Pair,
+records! {
+    Arena {
+        min: Vec2 as "finite", max: Vec2 as "finite";
+        material: Option<String>, restitution: Option<f32> as "fraction",
+        friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side
+    }
+    Side { ; open: bool, restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative" }
+    Wall {
+        from: Vec2 as "finite", to: Vec2 as "finite";
+        radius: f32 as "not_negative", position: DVec2 as "finite", angle: f64 as "finite",
+        velocity: Vec2 as "finite", turn: f32 as "finite", material: Option<String>,
+        restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
+        ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative"
+    }
+    Shape {
+        ;
+        name: Option<String>, position: DVec2 as "finite", angle: f64 as "finite",
+        scale: Option<f32> as "positive", velocity: Vec2 as "finite", turn: f32 as "finite",
+        material: Option<String>, restitution: Option<f32> as "fraction",
+        friction: Option<f32> as "not_negative", ghost: bool, fill: Option<Hex>,
+        stroke: Option<Hex>, width: Option<f32> as "not_negative", points: Vec<Vec2> as "finite",
+        open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>
+    }
+    Line { points: Vec<Vec2> as "finite"; open: bool }
+    Terrain { size: Vec2 as "positive", widths: Vec2 as "positive", slope: f32 as "slope"; }
+    Liquid { bounds: Area, density: f32 as "not_negative"; color: Option<Hex> }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Arena {
-    pub min: Pair,
-    pub max: Pair,
-    #[serde(default = "one")]
-    pub restitution: f32,
-    #[serde(default)]
-    pub friction: f32,
-    #[serde(default)]
-    pub left: Side,
-    #[serde(default)]
-    pub right: Side,
-    #[serde(default)]
-    pub bottom: Side,
-    #[serde(default)]
-    pub top: Side,
+records! {
+    Ball {
+        position: DVec2 as "finite", radius: f32 as "positive";
+        name: Option<String>, velocity: DVec2 as "finite", turn: f64 as "finite",
+        material: Option<String>, mass: Option<f32> as "positive", density: Option<f32> as "positive",
+        restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
+        linear_drag: f32 as "not_negative", quadratic_drag: f32 as "not_negative",
+        drag_coefficient: f32 as "not_negative", gravity_scale: Option<f32> as "finite",
+        ghost: bool, mirrors: bool, speed_cap: Option<f32> as "not_negative",
+        diffusion: Option<f32> as "not_negative", lifespan: Option<f32> as "positive",
+        age: f64 as "not_negative", strike: Option<Vec2> as "finite", seek: Option<Seek>,
+        wrap: Option<Wrap>, tether: Option<Tether>, field: Option<Box<Field>>,
+        formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, crowd: Option<Box<Crowd>>,
+        color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
+    }
+    Seek => behaviours::Seek { acceleration: f32 as "finite"; target: Vec2 as "finite" }
+    Wrap => behaviours::Wrap { bounds: Area; scatter: bool }
+    Tether { anchor: Vec2 as "finite"; length: Option<f32> as "positive" }
+    Field => behaviours::VelocityField {
+        ;
+        centre: Vec2 as "finite", flow: Vec2 as "finite", turn: f32 as "finite",
+        spread: f32 as "finite", method: Method
+    }
+    Formula {
+        x: Wave, y: Wave;
+        radius: Option<Wave>, hue: Option<Wave>, until: Option<f64> as "not_negative",
+        time: f64 as "finite"
+    }
+    Wave => behaviours::Wave {
+        ;
+        start: f64 as "finite", rate: f64 as "finite", acceleration: f64 as "finite",
+        amplitude: f64 as "finite", period: f64 as "not_negative", phase: f64 as "finite"
+    }
+    Crowd {
+        count: u32, size: Vec2 as "positive";
+        speeds: Vec2 as "not_negative", largest: Option<f32> as "positive", depth: bool
+    }
+    Trail { seconds: f32 as "not_negative"; width: Option<f32> as "not_negative" }
 }
 
-/// How one side differs from its arena.
-#[derive(Clone, Debug, Default, Deserialize)]
+records! {
+    Cue {
+        speed: f32 as "positive";
+        ball: usize, heading: f64 as "finite", gap: f32 as "not_negative", waiting: bool
+    }
+    Rocket {
+        sparks: u32, spark_speed: f32 as "not_negative";
+        spark_lifespan: Option<f32> as "positive", spark_drag: f32 as "not_negative",
+        spark_trail: f32 as "not_negative", burst: Burst
+    }
+    Launcher {
+        position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive", rocket: Rocket;
+        spread: Vec2 as "not_negative", interval: Option<f32> as "positive",
+        delay: f32 as "not_negative", color: Option<Hex>
+    }
+    Emitter {
+        position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive",
+        rate: f32 as "not_negative";
+        fan: f32 as "not_negative", speed_spread: f32 as "fraction", count: Option<u32>,
+        lifespan: Option<f32> as "positive", linear_drag: f32 as "not_negative", ghost: bool,
+        material: Option<String>, restitution: Option<f32> as "fraction",
+        friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
+        owed: f32 as "fraction"
+    }
+    Contact { ball: usize, other: usize; wall: bool, push: f64 as "not_negative", rub: f64 as "finite" }
+}
+
+/// How a scene asks to be presented. It is for the program that shows it: the plugin only keeps it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Side {
-    pub open: bool,
-    pub restitution: Option<f32>,
-    pub friction: Option<f32>,
+#[non_exhaustive]
+pub struct Show {
+    /// One line on what to try.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: String,
+    /// The names of panels to show beside it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub panels: Vec<String>,
+    /// Text to show in it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub labels: Vec<SceneLabel>,
+    /// Seconds after which it should pause.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "positive")]
+    pub pause_after: Option<f64>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// Text at a place in a scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wall {
-    pub from: Pair,
-    pub to: Pair,
-    #[serde(default = "one")]
-    pub restitution: f32,
-    #[serde(default)]
-    pub friction: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Ball {
-    pub position: (f64, f64),
-    pub radius: f32,
-    #[serde(default)]
-    pub velocity: (f64, f64),
-    pub mass: Option<f32>,
-    pub density: Option<f32>,
-    #[serde(default = "one")]
-    pub restitution: f32,
-    #[serde(default)]
-    pub friction: f32,
-    #[serde(default)]
-    pub linear_drag: f32,
-    #[serde(default)]
-    pub quadratic_drag: f32,
-    #[serde(default)]
-    pub drag_coefficient: f32,
-    pub gravity_scale: Option<f32>,
-    #[serde(default)]
-    pub ghost: bool,
-    pub lifespan: Option<f32>,
-    pub rocket: Option<Rocket>,
-    pub name: Option<String>,
-    pub color: Option<HexColor>,
+#[non_exhaustive]
+pub struct SceneLabel {
+    /// What it says.
+    pub text: String,
+    /// Its middle, in world space.
+    #[serde(deserialize_with = "finite")]
+    pub position: Vec2,
 }
 
 impl Ball {
-    pub fn position(&self) -> DVec2 {
-        self.position.into()
-    }
-
-    /// Nothing, if the mass is just the area.
-    pub fn mass(&self) -> Option<f32> {
-        let area = crate::Ball::new(self.radius).mass(None);
-        self.mass.or(self.density.map(|density| (area * f64::from(density)) as f32))
+    /// How many balls it stands for.
+    pub fn count(&self) -> usize {
+        self.crowd.as_ref().map_or(1, |crowd| crowd.count as usize)
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Cue {
-    #[serde(default)]
-    pub ball: usize,
-    /// Degrees anticlockwise from +x.
-    #[serde(default)]
-    pub heading: f64,
-    #[serde(default)]
-    pub gap: f32,
-    pub speed: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Rocket {
-    pub sparks: u32,
-    pub spark_speed: f32,
-    pub spark_lifespan: Option<f32>,
-    #[serde(default)]
-    pub spark_drag: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Launcher {
-    pub position: Pair,
-    pub velocity: Pair,
-    #[serde(default)]
-    pub spread: Pair,
-    pub radius: f32,
-    pub rocket: Rocket,
-    #[serde(default = "one")]
-    pub interval: f32,
-    #[serde(default)]
-    pub delay: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct HexColor(pub Srgba);
-
-impl<'de> Deserialize<'de> for HexColor {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let complaint = |_| D::Error::custom(format!("{text:?} is not a colour like \"#ff8800\""));
-        Srgba::hex(&text).map(Self).map_err(complaint)
+impl Shape {
+    /// Its vertices, unless they have yet to be read or generated.
+    pub fn vertices(&self) -> impl Iterator<Item = &Vec2> {
+        self.points.iter().chain(self.lines.iter().flat_map(|line| &line.points))
     }
-}
 
-fn one() -> f32 {
-    1.0
+    /// How far it extends from its position along each axis, if it is not turned.
+    pub fn reach(&self) -> Vec2 {
+        let terrain = self.terrain.as_ref().map_or(Vec2::ZERO, |terrain| terrain.size);
+        self.vertices().fold(terrain, |reach, point| reach.max(point.abs()))
+            * self.scale.unwrap_or(1.0)
+    }
 }

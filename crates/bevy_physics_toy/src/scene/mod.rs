@@ -1,4 +1,4 @@
-//! Scene files: a world's balls, walls and settings, written in RON.
+//! Scene files: a world's balls, walls and settings, written in RON. `docs/scenes.md` has the format.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -7,61 +7,127 @@
 //!
 //! let mut app = App::new();
 //! app.add_plugins((MinimalPlugins, PhysicsToyPlugin::default()));
-//! let spawned = scene.spawn(app.world_mut());
+//! let spawned = scene.spawn(app.world_mut())?;
 //! assert_eq!(spawned.balls.len(), 1);
 //! # Ok::<(), bevy_physics_toy::scene::SceneError>(())
 //! ```
+//!
+//! A scene is also a Bevy asset: see [`FollowScene`].
 
+mod asset;
+mod capture;
 mod check;
+mod contacts;
+mod error;
+mod file;
 mod format;
+mod generate;
+mod obj;
 mod read;
+mod rules;
+mod running;
+mod shapes;
+mod skim;
 mod spawn;
+mod svg;
+mod write;
 
+pub use asset::FollowScene;
+pub(crate) use asset::add_if_loading_assets;
 use bevy::prelude::*;
-pub use read::SceneError;
-pub use spawn::{SpawnedScene, despawn_all};
+pub use error::SceneError;
+pub use file::{Notice, SceneFile};
+pub use format::{SceneLabel, Show};
+pub use read::SceneReader;
+pub use running::{RunningScene, SceneOpened};
+pub use spawn::SpawnedScene;
+use std::sync::Arc;
 
-/// A scene that has been read and checked. Get one from [`Self::read`] or `str::parse`.
-#[derive(Clone, Debug)]
-pub struct PhysicsScene(format::Scene);
+/// A scene that has been read and checked, and is cheap to clone. Get one from a [`SceneReader`],
+/// from `str::parse`, from the asset server, or from [`Self::capture`].
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct PhysicsScene {
+    content: Arc<format::Scene>,
+    /// Kept to say where a name is that the world turns out not to know.
+    source: Arc<error::Source>,
+    seed: u64,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<SceneReader>().add_plugins(file::plugin);
+}
 
 impl PhysicsScene {
     /// The newest version of the format that this release reads.
     pub const VERSION: u32 = 1;
 
+    /// The most that a scene file may hold, in bytes.
+    pub const MAX_BYTES: u64 = 512 << 20;
+
+    /// The most balls in a scene.
+    pub const MAX_BALLS: usize = 1_000_000;
+
+    /// The most walls in a scene, counting each side of each shape.
+    pub const MAX_WALLS: usize = 1_000_000;
+
+    /// Its own title, or else the name of its file.
+    pub fn title(&self) -> &str {
+        let file = self.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        if self.content.title.is_empty() { file } else { &self.content.title }
+    }
+
     /// One line on what the scene shows. It may be empty.
     pub fn description(&self) -> &str {
-        &self.0.description
+        &self.content.description
+    }
+
+    /// How it asks to be presented.
+    pub fn show(&self) -> &Show {
+        &self.content.show
     }
 
     /// Ticks a second.
     pub fn tick_hz(&self) -> f64 {
-        self.0.tick_hz
+        self.content.tick_hz.unwrap_or(64.0)
+    }
+
+    /// What its crowds, its terrain and [`PhysicsRng`](crate::PhysicsRng) start from.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Replaces the scene's own seed.
     pub fn set_seed(&mut self, seed: u64) {
-        self.0.seed = seed;
+        self.seed = seed;
+    }
+
+    /// An error that names this scene's file, and the line of a field such as `show.panels[1]`.
+    fn error_at(&self, field: &str, problem: impl Into<String>) -> SceneError {
+        self.source.error_at(field, problem.into())
     }
 
     /// What a camera should show: the scene's `view`, else its arena, else all that is in it.
     pub fn view(&self) -> Rect {
-        let scene = &self.0;
-        if let Some(view) = &scene.view {
-            return Rect::from_corners(view.min.into(), view.max.into());
+        let scene = &self.content;
+        let arena = scene.arena.as_ref().map(|arena| Rect { min: arena.min, max: arena.max });
+        if let Some(view) = scene.view.map(Rect::from).or(arena) {
+            return view;
         }
-        if let Some(arena) = &scene.arena {
-            return Rect::from_corners(arena.min.into(), arena.max.into());
-        }
-        let around = |point: Vec2, radius: f32| {
-            Rect::from_center_half_size(point, Vec2::splat(4.0 * radius))
-        };
-        let balls = scene.balls.iter().map(|ball| around(ball.position().as_vec2(), ball.radius));
-        let walls =
-            scene.walls.iter().map(|wall| Rect::from_corners(wall.from.into(), wall.to.into()));
-        let launchers =
-            scene.launchers.iter().map(|it| around(it.position.into(), 50.0 * it.radius));
-        let all = balls.chain(walls).chain(launchers).reduce(|a, b| a.union(b)).unwrap_or_default();
+        let around = |point: Vec2, reach: Vec2| Rect::from_center_half_size(point, reach);
+        let balls = scene.balls.iter().map(|ball| {
+            let crowd = ball.crowd.as_ref().map_or(Vec2::ZERO, |crowd| crowd.size);
+            around(ball.position.as_vec2(), 4.0 * ball.radius + 0.5 * crowd)
+        });
+        let walls = scene.walls.iter().flat_map(|wall| {
+            [wall.from, wall.to].map(|end| around(wall.position.as_vec2() + end, Vec2::ZERO))
+        });
+        let shapes = scene.shapes.iter().map(|it| around(it.position.as_vec2(), it.reach()));
+        let sources = scene.launchers.iter().map(|it| (it.position, it.radius));
+        let sources = sources.chain(scene.emitters.iter().map(|it| (it.position, it.radius)));
+        let sources =
+            sources.map(|(position, radius)| around(position, Vec2::splat(50.0 * radius)));
+        let all = balls.chain(walls).chain(shapes).chain(sources).reduce(|a, b| a.union(b));
+        let all = all.unwrap_or_default();
         let margin = 0.25 * all.size().max_element();
         all.inflate(if margin > 0.0 { margin } else { 1.0 })
     }

@@ -1,8 +1,9 @@
 //! Predicts events, and serves them in order of time.
 
+use super::approach::first_at_wall;
 use crate::{
     body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, sweep, timing::Timing,
-    wall_set::WallSet,
+    wall::Nearest, wall_set::WallSet,
 };
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -88,14 +89,17 @@ impl Agenda {
         timing: &Timing,
     ) {
         let body = &bodies[ball as usize];
-        let Some(time) = time_at_wall(body, walls, wall, body.radius, timing) else { return };
-        let nearest = walls[wall].shape.nearest(body.position_at(time));
-        let resting_speed =
-            Proximity::of_wall(body, &walls[wall], &nearest).resting_speed(timing.tick);
-        if nearest.normal.dot(body.chord) >= resting_speed && !walls.is_seam(&nearest, body.radius)
-        {
+        let mut reaches = false;
+        let impact = first_at_wall(body, walls, wall, body.radius, timing, |time, nearest| {
+            reaches = true;
+            let proximity = Proximity::of_wall(body, &walls[wall], nearest);
+            nearest.normal.dot(body.chord - nearest.velocity)
+                >= proximity.resting_speed(timing.tick)
+                && !walls.is_seam(wall, nearest, body.radius, time)
+        });
+        if let Some(time) = impact {
             self.add(time, ball, Meets::Wall, wall, [body.events, 0]);
-        } else {
+        } else if reaches {
             self.predict_sinking(bodies, walls, ball, wall, timing);
         }
     }
@@ -111,9 +115,11 @@ impl Agenda {
     ) {
         let body = &bodies[ball as usize];
         let reach = body.radius * (1.0 - DEEPEST_IN_WALL);
-        let Some(time) = time_at_wall(body, walls, wall, reach, timing) else { return };
-        let normal = walls[wall].shape.nearest(body.position_at(time)).normal;
-        if normal.dot(body.chord) > 1e-12 * body.chord.length() {
+        let sinks = |_, nearest: &Nearest| {
+            let noise = 1e-12 * (body.chord.length() + nearest.velocity.length());
+            nearest.normal.dot(body.chord - nearest.velocity) > noise
+        };
+        if let Some(time) = first_at_wall(body, walls, wall, reach, timing, sinks) {
             self.add(time, ball, Meets::DepthLimit, wall, [body.events, 0]);
         }
     }
@@ -121,15 +127,4 @@ impl Agenda {
     fn add(&mut self, time: f64, ball: u32, meets: Meets, other: u32, stamps: [u32; 2]) {
         self.events.push(Reverse(Event { time_bits: time.to_bits(), ball, meets, other, stamps }));
     }
-}
-
-fn time_at_wall(
-    body: &Body,
-    walls: &WallSet,
-    wall: u32,
-    reach: f64,
-    timing: &Timing,
-) -> Option<f64> {
-    let wait = walls[wall].shape.time_to_reach(body.position, body.chord, reach)?;
-    Some(body.time + wait).filter(|&time| time <= timing.substep)
 }

@@ -1,6 +1,7 @@
 //! Moves every ball through a substep, resolving each fast pair at its time of impact.
 
 mod agenda;
+mod approach;
 mod resolve;
 
 use crate::{Id, Report, body::Body, broad_phase::BroadPhase, timing::Timing, wall_set::WallSet};

@@ -35,15 +35,18 @@ impl Drift<'_> {
         }
 
         let (body, wall) = (&mut self.bodies[event.ball as usize], &self.walls[event.other]);
-        let proximity = Proximity::of_wall(body, wall, &wall.shape.nearest(body.position));
+        let nearest = self.walls.nearest(event.other, body.position, event.time());
+        let proximity = Proximity::of_wall(body, wall, &nearest);
         if event.meets == Meets::Wall {
-            let impact =
-                collide([id, wall.id], body, &mut Body::default(), proximity, &self.timing);
+            let mut stand_in = Body::default();
+            stand_in.motion.velocity = nearest.velocity;
+            let impact = collide([id, wall.id], body, &mut stand_in, proximity, &self.timing);
             self.report.impacts.push(Impact { with_wall: true, ..impact });
         } else {
             let normal = proximity.normal;
-            body.chord -= normal * normal.dot(body.chord);
-            body.motion.velocity -= normal * normal.dot(body.motion.velocity).max(0.0);
+            body.chord -= normal * normal.dot(body.chord - nearest.velocity);
+            body.motion.velocity -=
+                normal * normal.dot(body.motion.velocity - nearest.velocity).max(0.0);
             if body.events_at_once > WEDGED_STOPS {
                 self.hold(event);
             }
@@ -81,10 +84,11 @@ fn collide(
         proximity.surface.restitution = 0.0;
     }
     let normal = proximity.normal;
+    let mirrors = a.mirrors && b.mirrors;
     let before = [a.motion.velocity, b.motion.velocity];
     let mut meeting = Meeting { a: &mut a.motion, b: &mut b.motion, normal };
     let (speed, mass) = (meeting.closing_speed().max(0.0), meeting.mass());
-    let mut impulse = meeting.bounce(proximity.surface);
+    let mut impulse = if mirrors { meeting.mirror() } else { meeting.bounce(proximity.surface) };
     a.aim(timing.substep);
     b.aim(timing.substep);
 

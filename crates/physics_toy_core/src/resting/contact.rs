@@ -33,7 +33,7 @@ const STALE_TRAVEL: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Contact {
-    /// Indices of motions. A wall's is the one after the last body's.
+    /// Indices of motions. Walls' come after the last body's.
     pub ends: [u32; 2],
     pub pair: u32,
     /// Whether it has ever pushed.
@@ -94,6 +94,11 @@ impl Contact {
             squeeze,
             travel_left: if is_being_cleared { 0.0 } else { STALE_TRAVEL * proximity.radius },
         }
+    }
+
+    /// Gives it a moving wall's motion, which holds for only one substep.
+    pub fn ride_on(&mut self, motion: u32) {
+        (self.ends[1], self.travel_left) = (motion, 0.0);
     }
 
     /// The overlap at which the spring would bear its present load.

@@ -19,16 +19,23 @@ pub(crate) struct RestingContacts {
     lists: [Vec<Contact>; 2],
     /// Whether a body may be marked as supported.
     any_supported: bool,
-    // What contacts need of each body, packed tight, with one more entry that serves all walls.
+    // What contacts need of each body, packed tight, with one more entry for all still walls.
     motions: Vec<Motion>,
     squeezes: Vec<f64>,
     /// How far it went in this substep, unless it was struck.
     travels: Vec<Option<DVec2>>,
+    /// The surface velocity at each contact with a moving wall. Their entries follow the walls'.
+    moving_walls: Vec<DVec2>,
 }
 
 impl RestingContacts {
     pub fn count(&self) -> usize {
         self.lists.iter().map(Vec::len).sum()
+    }
+
+    /// Call when the bodies are replaced by fresh ones.
+    pub fn forget_supports(&mut self) {
+        self.any_supported = false;
     }
 
     /// Marks the balls that the last step left supported. Returns how far the most loaded spring
@@ -64,10 +71,16 @@ impl RestingContacts {
         pair: &Pair,
         proximity: &Proximity,
         bodies: &[Body],
+        walls: &WallSet,
         timing: &Timing,
     ) {
-        self.lists[usize::from(pair.is_wall)]
-            .push(Contact::new(index, pair, proximity, bodies, timing));
+        let mut contact = Contact::new(index, pair, proximity, bodies, timing);
+        if pair.is_wall && walls[pair.other].motion.is_some() {
+            let centre = bodies[pair.ball as usize].position;
+            self.moving_walls.push(walls.nearest(pair.other, centre, 0.0).velocity);
+            contact.ride_on((bodies.len() + self.moving_walls.len()) as u32);
+        }
+        self.lists[usize::from(pair.is_wall)].push(contact);
     }
 
     /// Before the drift: finds velocities that the contacts allow, and which balls are supported.
@@ -83,6 +96,9 @@ impl RestingContacts {
         self.motions
             .extend(bodies.iter().map(|body| Motion { velocity: unhindered(body), ..body.motion }));
         self.motions.push(Motion::default());
+        self.motions.extend(
+            self.moving_walls.iter().map(|&velocity| Motion { velocity, ..Motion::default() }),
+        );
         self.squeezes.clear();
         self.squeezes.resize(self.motions.len(), UNSUPPORTED);
 
@@ -129,8 +145,10 @@ impl RestingContacts {
         if self.count() == 0 {
             return;
         }
-        self.travels.resize(bodies.len() + 1, None);
-        self.travels[bodies.len()] = Some(DVec2::ZERO);
+        self.travels.resize(bodies.len(), None);
+        self.travels.push(Some(DVec2::ZERO));
+        self.travels
+            .extend(self.moving_walls.drain(..).map(|velocity| Some(velocity * timing.substep)));
         for (index, ((body, motion), travel)) in
             bodies.iter().zip(&mut self.motions).zip(&mut self.travels).enumerate()
         {

@@ -1,5 +1,9 @@
 //! `sim`: runs a scene in a headless app.
 
+mod csv;
+mod progress;
+
+use self::{csv::Trajectories, progress::Progress};
 use crate::{Failure, cli::SimOptions, scenes};
 use bevy::{log::LogPlugin, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{checksum, prelude::*};
@@ -32,25 +36,34 @@ struct BallOutcome {
 }
 
 pub fn run(options: &SimOptions) -> Result<String, Failure> {
-    let mut scene = scenes::find(&options.scene)?.scene;
+    let mut scene = scenes::find(&options.scene)?;
     if let Some(seed) = options.seed {
         scene.set_seed(seed);
     }
     let mut app = headless_app(options.threads);
-    for name in options.off.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
-        app.world_mut().resource_mut::<Behaviours>().set_enabled(name.to_lowercase(), false)?;
+    let spawned = scene.spawn(app.world_mut())?;
+    for (names, on) in [(&options.on, true), (&options.off, false)] {
+        for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
+            app.world_mut().resource_mut::<Behaviours>().set_enabled(name, on)?;
+        }
     }
-    let spawned = scene.spawn(app.world_mut());
+    let create = |path| Trajectories::create(path, &options.scene, &spawned.balls, scene.tick_hz());
+    let mut csv = options.csv.as_deref().map(create).transpose()?;
 
-    // The first update only starts the clock.
-    app.update();
     let ticks = (options.seconds * scene.tick_hz()).round() as u64;
-    let timed = ticks.min(TIMED_TICKS);
-    (timed..ticks).for_each(|_| app.update());
-    let start = Instant::now();
-    (0..timed).for_each(|_| app.update());
-    let ms_per_tick =
-        if timed == 0 { 0.0 } else { start.elapsed().as_secs_f64() * 1e3 / timed as f64 };
+    let (mut progress, mut timed) = (Progress::new(ticks), Duration::ZERO);
+    // The first update only starts the clock.
+    for tick in 0..=ticks {
+        let start = Instant::now();
+        app.update();
+        if tick > ticks.saturating_sub(TIMED_TICKS) {
+            timed += start.elapsed();
+        }
+        csv.as_mut().map(|csv| csv.add_tick(tick, app.world_mut())).transpose()?;
+        progress.show(tick);
+    }
+    csv.map(Trajectories::finish).transpose()?;
+    let ms_per_tick = timed.as_secs_f64() * 1e3 / ticks.clamp(1, TIMED_TICKS) as f64;
 
     let world = app.world_mut();
     let ball = |&entity| {

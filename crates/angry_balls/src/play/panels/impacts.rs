@@ -1,0 +1,37 @@
+//! The count of impacts, against the mass of the second ball over that of the first.
+
+use super::scene_balls;
+use crate::play::stage::Stage;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, RichText};
+use bevy_physics_toy::prelude::*;
+
+const RATIOS: [(f64, &str); 4] = [(1.0, "1"), (1e2, "100"), (1e4, "10,000"), (1e6, "1,000,000")];
+
+pub fn show(ui: &mut egui::Ui, world: &mut World) {
+    ui.strong("Impacts");
+    ui.label(
+        RichText::new(world.resource::<PhysicsStats>().total_impacts.to_string())
+            .size(44.0)
+            .strong(),
+    );
+    let Some([(_, light), (_, heavy)]) = masses(world) else { return };
+    ui.label("How many times heavier?");
+    ui.horizontal_wrapped(|ui| {
+        for (ratio, name) in RATIOS {
+            if ui.add(egui::Button::new(name).selected(heavy == ratio * light)).clicked() {
+                world.resource_mut::<Stage>().reset_with(move |world| {
+                    if let Some([(_, light), (heavy, _)]) = masses(world) {
+                        world.entity_mut(heavy).insert(Mass((ratio * light) as f32));
+                    }
+                });
+            }
+        }
+    });
+}
+
+fn masses(world: &World) -> Option<[(Entity, f64); 2]> {
+    let mut balls =
+        scene_balls(world).filter_map(|it| Some((it.id(), it.get::<Ball>()?.mass(it.get()))));
+    Some([balls.next()?, balls.next()?])
+}

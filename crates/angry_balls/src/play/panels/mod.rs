@@ -1,0 +1,80 @@
+//! The panels that a scene can ask for by name. They show and set; only behaviours move things.
+
+pub mod approach;
+mod impacts;
+mod readings;
+mod shapes;
+pub mod tilt;
+
+use bevy::prelude::*;
+use bevy_egui::egui;
+use bevy_physics_toy::scene::RunningScene;
+
+const PANELS: [(&str, fn(&mut egui::Ui, &mut World)); 8] = [
+    ("totals", readings::totals),
+    ("speeds", readings::speeds),
+    ("terminal-speeds", readings::terminal_speeds),
+    ("collision-rule", readings::collision_rule),
+    ("approach", approach::show),
+    ("impacts", impacts::show),
+    ("shapes", shapes::show),
+    ("tilt", tilt::show),
+];
+
+/// Their width beside the scene, and the least room in which they go there, in points.
+const WIDTH: f32 = 272.0;
+const ROOM_FOR_SIDE: f32 = 700.0;
+
+/// Otherwise they go below it, with this share of the height.
+const HEIGHT_SHARE: f32 = 0.38;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((approach::plugin, shapes::plugin));
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PANELS.into_iter().map(|(name, _)| name)
+}
+
+pub fn is_shown(running: &RunningScene, panel: &str) -> bool {
+    running.scene().show().panels.iter().any(|name| name.eq_ignore_ascii_case(panel))
+}
+
+pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
+    let place = if ui.available_width() >= ROOM_FOR_SIDE {
+        egui::Panel::left("beside").exact_size(WIDTH)
+    } else {
+        egui::Panel::bottom("below").exact_size(HEIGHT_SHARE * ui.available_height())
+    };
+    let scene = world.resource::<RunningScene>().scene().clone();
+    let asked = scene
+        .show()
+        .panels
+        .iter()
+        .filter_map(|name| PANELS.iter().find(|it| it.0.eq_ignore_ascii_case(name)));
+    place.frame(frame).resizable(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.weak(scene.description());
+            for (index, (_, show)) in asked.take(PANELS.len()).enumerate() {
+                ui.separator();
+                ui.push_id(index, |ui| show(ui, world));
+            }
+        });
+    });
+}
+
+/// The scene's balls in its order, unless they have gone.
+fn scene_balls(world: &World) -> impl Iterator<Item = EntityRef<'_>> {
+    world
+        .resource::<RunningScene>()
+        .spawned()
+        .balls
+        .iter()
+        .filter_map(|&ball| world.get_entity(ball).ok())
+}
+
+/// To so many decimals, and never as −0.
+fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+}

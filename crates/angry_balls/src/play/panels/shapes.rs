@@ -1,0 +1,77 @@
+//! Moves, scales, turns and resets the scene's shapes.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Slider, SliderClamping};
+use bevy_physics_toy::{
+    inspector::Inspector,
+    prelude::*,
+    scene::{RunningScene, SceneOpened},
+};
+
+/// The most shapes that the panel lists.
+const MOST: usize = 24;
+
+/// Each shape as the scene began.
+#[derive(Resource, Default)]
+struct Originals(Vec<(Entity, Transform, Spin)>);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Originals>().add_observer(note_originals);
+}
+
+fn note_originals(
+    _: On<SceneOpened>,
+    running: Res<RunningScene>,
+    shapes: Query<(Entity, &Transform, &Spin)>,
+    mut originals: ResMut<Originals>,
+) {
+    let listed = shapes.iter_many(running.spawned().shapes.iter().take(MOST));
+    originals.0 = listed.map(|(entity, transform, spin)| (entity, *transform, *spin)).collect();
+}
+
+pub fn show(ui: &mut egui::Ui, world: &mut World) {
+    let mut shapes = world.resource::<Originals>().0.clone();
+    shapes.retain(|&(shape, ..)| world.get::<Chain>(shape).is_some());
+    let selected = world.resource::<Inspector>().selected;
+    let Some(&(chosen, original, first_spin)) =
+        shapes.iter().find(|it| Some(it.0) == selected).or(shapes.first())
+    else {
+        return;
+    };
+    for (number, &(shape, ..)) in (1..).zip(&shapes) {
+        let name = world.get::<Name>(shape).map_or(format!("Shape {number}"), Name::to_string);
+        if ui.radio(shape == chosen, name).clicked() {
+            world.resource_mut::<Inspector>().selected = Some(shape);
+        }
+    }
+    ui.separator();
+
+    let view = world.resource::<RunningScene>().scene().view();
+    let mut query = world.query::<(&mut Transform, &mut Spin)>();
+    let Ok((mut transform, mut spin)) = query.get_mut(world, chosen) else { return };
+    let mut slider = |mut value: f32, range, name| {
+        let slider =
+            Slider::new(&mut value, range).clamping(SliderClamping::Edits).fixed_decimals(1);
+        ui.add(slider.text(name)).changed().then_some(value)
+    };
+    if let Some(x) = slider(transform.translation.x, view.min.x..=view.max.x, "x") {
+        transform.translation.x = x;
+    }
+    if let Some(y) = slider(transform.translation.y, view.min.y..=view.max.y, "y") {
+        transform.translation.y = y;
+    }
+    if let Some(size) = slider(transform.scale.x / original.scale.x, 0.2..=3.0, "scale") {
+        transform.scale = original.scale * vec3(size, size, 1.0);
+    }
+    if let Some(degrees) =
+        slider(transform.right().truncate().to_angle().to_degrees(), -180.0..=180.0, "angle")
+    {
+        transform.rotation = Quat::from_rotation_z(degrees.to_radians());
+    }
+    if let Some(turn) = slider(spin.0, -4.0..=4.0, "turn, rad/s") {
+        spin.0 = turn;
+    }
+    if ui.button("Reset this shape").clicked() {
+        (*transform, *spin) = (original, first_spin);
+    }
+}

@@ -1,0 +1,127 @@
+//! Tilts the board, and sets how the balls bounce and slow.
+
+use crate::play::{
+    keys::{keyed_button, presses},
+    theme,
+};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, Key, Slider, SliderClamping};
+use bevy_physics_toy::prelude::*;
+
+/// The most tilt, and that of one press of an arrow key, in degrees.
+const STEEPEST: f32 = 20.0;
+const KEY_STEP: f32 = 1.0;
+
+/// In points.
+const PAD_RADIUS: f32 = 70.0;
+
+/// The fastest that Randomize sends a ball, in widths of the board a second.
+const FASTEST: f32 = 0.8;
+
+const ARROWS: [(Key, Vec2); 4] = [
+    (Key::ArrowLeft, Vec2::NEG_X),
+    (Key::ArrowRight, Vec2::X),
+    (Key::ArrowUp, Vec2::Y),
+    (Key::ArrowDown, Vec2::NEG_Y),
+];
+
+pub fn show(ui: &mut egui::Ui, world: &mut World) {
+    let mut degrees = world.get_resource::<Tilt>().map_or(Vec2::ZERO, |tilt| tilt.degrees);
+    let before = degrees;
+    ui.horizontal(|ui| {
+        pad(ui, &mut degrees);
+        ui.vertical(|ui| {
+            ui.strong(format!("Tilt {:.1}°", degrees.length()));
+            if keyed_button(ui, egui::Button::new("Level"), Key::L) {
+                degrees = Vec2::ZERO;
+            }
+            if ui
+                .button("Randomize")
+                .on_hover_text("Scatters the balls, at random speeds")
+                .clicked()
+            {
+                randomize(world);
+            }
+        });
+    });
+    for (key, downhill) in ARROWS {
+        degrees += downhill * KEY_STEP * presses(ui.ctx(), key).count() as f32;
+    }
+    if degrees != before {
+        world.get_resource_or_init::<Tilt>().degrees = degrees.clamp_length_max(STEEPEST);
+    }
+    sliders(ui, world);
+}
+
+fn pad(ui: &mut egui::Ui, degrees: &mut Vec2) {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::Vec2::splat(2.0 * PAD_RADIUS), egui::Sense::DRAG);
+    let points_per_degree = vec2(1.0, -1.0) * (PAD_RADIUS - 9.0) / STEEPEST;
+    if let Some(offset) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
+        *degrees = (vec2(offset.x, offset.y) / points_per_degree).clamp_length_max(STEEPEST);
+    }
+    let (painter, line) = (ui.painter(), (1.0, Color32::from_gray(90)));
+    painter.circle(rect.center(), PAD_RADIUS, ui.visuals().extreme_bg_color, line);
+    painter.hline(rect.x_range(), rect.center().y, line);
+    painter.vline(rect.center().x, rect.y_range(), line);
+    let knob = degrees.clamp_length_max(STEEPEST) * points_per_degree;
+    painter.circle_filled(rect.center() + egui::vec2(knob.x, knob.y), 9.0, theme::ACCENT);
+}
+
+fn sliders(ui: &mut egui::Ui, world: &mut World) {
+    let mut balls = world.query_filtered::<(&mut Surface, &mut Drag), With<Ball>>();
+    let Some((mut elasticity, mut friction)) =
+        balls.iter(world).next().map(|(surface, drag)| (surface.restitution, drag.linear))
+    else {
+        return;
+    };
+    let mut slider = |value: &mut f32, range, name, explanation| {
+        ui.add(
+            Slider::new(value, range).clamping(SliderClamping::Edits).fixed_decimals(2).text(name),
+        )
+        .on_hover_text(explanation)
+        .changed()
+    };
+    if slider(
+        &mut elasticity,
+        0.0..=1.0,
+        "elasticity",
+        "The share of closing speed that a bounce gives back",
+    ) {
+        balls.iter_mut(world).for_each(|(mut surface, _)| surface.restitution = elasticity);
+    }
+    if slider(&mut friction, 0.0..=3.0, "friction", "The cloth's linear drag, per second") {
+        balls.iter_mut(world).for_each(|(_, mut drag)| drag.linear = friction);
+    }
+}
+
+/// Gives each ball a random place, clear of the others if one is found, and a random velocity.
+pub fn randomize(world: &mut World) {
+    const TRIES: usize = 30;
+    const MOST_AVOIDED: usize = 500;
+    let Some(board) = world.query::<&Arena>().iter(world).next().map(|arena| arena.bounds) else {
+        return;
+    };
+    let mut placed: Vec<(Vec2, f32)> = Vec::new();
+    world.resource_scope(|world, mut rng: Mut<PhysicsRng>| {
+        for (ball, mut transform, mut velocity) in
+            world.query::<(&Ball, &mut Transform, &mut Velocity)>().iter_mut(world)
+        {
+            let room = board.inflate(-ball.radius);
+            let mut spots = (0..TRIES).map(|_| {
+                vec2(rng.between(room.min.x, room.max.x), rng.between(room.min.y, room.max.y))
+            });
+            let is_clear = |spot: &Vec2| {
+                placed
+                    .iter()
+                    .take(MOST_AVOIDED)
+                    .all(|(other, radius)| other.distance(*spot) > radius + ball.radius)
+            };
+            let spot = spots.find(is_clear).unwrap_or(transform.translation.truncate());
+            placed.push((spot, ball.radius));
+            transform.translation = spot.extend(transform.translation.z);
+            velocity.0 =
+                rng.direction().as_vec2() * rng.between(0.2, 1.0) * FASTEST * board.width();
+        }
+    });
+}

@@ -1,0 +1,145 @@
+//! A steady source of balls.
+
+use super::{Drag, Ghost, Lifespan, LifespanConfig};
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Paint, Parameter, PhysicsRng,
+    PhysicsSystems, Surface, faults::Faults, random::unit_vector, ranges, serial::Serial,
+};
+use bevy::prelude::*;
+use physics_toy_core as core;
+
+/// Has each [`Emitter`] spawn its balls.
+pub const EMITTER: BehaviourId = BehaviourId::new("emitter");
+
+/// Spawns balls at a steady rate. It waits while [`LifespanConfig::max_particles`] particles are
+/// alive, or that many balls if its own live for ever.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[require(Serial)]
+pub struct Emitter {
+    /// Where they start, in world space.
+    pub position: Vec2,
+    /// Their mean velocity, in lengths a second.
+    pub velocity: Vec2,
+    /// The most that a heading differs from the mean, in degrees.
+    #[reflect(@0.0..=180.0_f32)]
+    pub fan: f32,
+    /// The most that a speed differs from the mean, as a share of it.
+    #[reflect(@ranges::FRACTION)]
+    pub speed_spread: f32,
+    /// Balls a second.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub rate: f32,
+    /// How many more it will spawn, if it ever stops.
+    pub remaining: Option<u32>,
+    /// Their radius.
+    #[reflect(@ranges::POSITIVE)]
+    pub radius: f32,
+    /// Their [`Lifespan`] in seconds, if they die.
+    #[reflect(@ranges::POSITIVE)]
+    pub lifespan: Option<f32>,
+    /// Their linear drag, per second.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub drag: f32,
+    /// Whether they are [`Ghost`]s.
+    pub ghosts: bool,
+    /// How they bounce and grip.
+    pub surface: Surface,
+    /// How they are drawn, if they are.
+    pub paint: Option<Paint>,
+    /// The part of a ball that is due but not yet spawned.
+    #[reflect(@ranges::FRACTION)]
+    pub owed: f32,
+}
+
+impl Emitter {
+    /// An endless jet of undrawn, elastic ghosts that live for two seconds.
+    pub const fn new(position: Vec2, velocity: Vec2, rate: f32, radius: f32) -> Self {
+        Self {
+            position,
+            velocity,
+            fan: 0.0,
+            speed_spread: 0.0,
+            rate,
+            remaining: None,
+            radius,
+            lifespan: Some(2.0),
+            drag: 0.0,
+            ghosts: true,
+            surface: Surface::ELASTIC,
+            paint: None,
+            owed: 0.0,
+        }
+    }
+
+    /// Checks its balls once, since each would bring a warning of its own.
+    fn check(&self) -> Result<(), core::Fault> {
+        core::Ball {
+            velocity: (self.velocity * (1.0 + self.speed_spread) + 0.0 * self.fan).into(),
+            surface: self.surface.to_core(),
+            forces: core::Forces { linear_drag: self.drag.into(), ..default() },
+            ..core::Ball::new(default(), self.position.into(), self.radius.into())
+        }
+        .check()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let of_emitters = Parameter::of_components::<Emitter, (), f32>;
+    let behaviour =
+        Behaviour::new(EMITTER, PhysicsSystems::Launch, "Spawns balls at a steady rate.")
+            .only_with::<Emitter>()
+            .with_parameter(of_emitters("balls a second", ranges::NOT_NEGATIVE, |it| {
+                Some(&mut it.rate)
+            }))
+            .with_parameter(of_emitters("fan, degrees", 0.0..=180.0, |it| Some(&mut it.fan)))
+            .with_parameter(of_emitters("speed spread", ranges::FRACTION, |it| {
+                Some(&mut it.speed_spread)
+            }))
+            .with_parameter(of_emitters("lifespan", 0.1..=10.0, |it| it.lifespan.as_mut()));
+    app.keep_component::<Emitter>().add_behaviour(behaviour, emit);
+}
+
+fn emit(
+    mut commands: Commands,
+    mut emitters: Query<(&Serial, Entity, &mut Emitter)>,
+    (particles, balls): (Query<(), With<Lifespan>>, Query<(), With<Ball>>),
+    (config, time): (Res<LifespanConfig>, Res<Time>),
+    mut rng: ResMut<PhysicsRng>,
+    mut faults: Faults,
+) {
+    faults.begin_tick();
+    let mut spawned = 0;
+    for (_, entity, mut emitter) in emitters.iter_mut().sort::<&Serial>() {
+        if let Err(fault) = emitter.check() {
+            faults.report("Emitter", entity, fault);
+            continue;
+        }
+        let alive = if emitter.lifespan.is_some() { particles.count() } else { balls.count() };
+        let room = config.max_particles.saturating_sub(alive as u32 + spawned);
+        let due = (emitter.owed + emitter.rate * time.delta_secs()).max(0.0).min(u32::MAX as f32);
+        let count = (due as u32).min(room).min(emitter.remaining.unwrap_or(u32::MAX));
+        emitter.owed = due.fract();
+        emitter.remaining = emitter.remaining.map(|remaining| remaining - count);
+        spawned += count;
+
+        for index in 0..count {
+            let turn = unit_vector(rng.between(-emitter.fan, emitter.fan).to_radians().into());
+            let speed = 1.0 + rng.between(-emitter.speed_spread, emitter.speed_spread);
+            let velocity = turn.rotate((emitter.velocity * speed).into());
+            // As if it had left part-way through the last tick, or a jet would be beads.
+            let head_start = time.delta_secs_f64() * f64::from(index) / f64::from(count);
+            let mut ball = commands.spawn((
+                (Ball::new(emitter.radius), emitter.surface, Drag::linear(emitter.drag)),
+                BodyState::exactly(emitter.position.as_dvec2() + velocity * head_start, velocity),
+            ));
+            ball.insert_if(Ghost, || emitter.ghosts);
+            if let Some(seconds) = emitter.lifespan {
+                ball.insert(Lifespan::new(seconds));
+            }
+            if let Some(paint) = emitter.paint {
+                ball.insert(paint);
+            }
+        }
+    }
+}

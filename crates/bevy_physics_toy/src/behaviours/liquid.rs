@@ -1,0 +1,58 @@
+//! Regions of thick fluid.
+
+use super::Drag;
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Forces, KeepState, Mass, Parameter,
+    PhysicsSystems, ranges, serial::Serial,
+};
+use bevy::prelude::*;
+
+/// Drags on every ball that is in a [`Liquid`]. It gives no buoyancy.
+pub const LIQUID: BehaviourId = BehaviourId::new("liquid");
+
+/// A box of fluid, with a drag of ½·ρ·πr²·C_d·v² on a ball that is all inside, and less on one that
+/// is partly so. C_d is the ball's [`Drag::coefficient`], or a sphere's 0.5 if it has none.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[require(Serial)]
+pub struct Liquid {
+    /// In world space.
+    pub bounds: Rect,
+    /// ρ, in mass per cubic length.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub density: f32,
+}
+
+const SPHERE: f32 = 0.5;
+
+pub(super) fn plugin(app: &mut App) {
+    let summary = "Slows balls inside a region, by the square of their speed.";
+    let behaviour = Behaviour::new(LIQUID, PhysicsSystems::Forces, summary)
+        .only_with::<Liquid>()
+        .with_parameter(Parameter::of_components::<Liquid, (), f32>(
+            "density",
+            ranges::NOT_NEGATIVE,
+            |liquid| Some(&mut liquid.density),
+        ));
+    app.keep_component::<Liquid>().add_behaviour(behaviour, drag_in_liquids);
+}
+
+fn drag_in_liquids(
+    liquids: Query<(&Serial, &Liquid)>,
+    mut balls: Query<(&mut Forces, &Ball, &BodyState, Option<&Mass>, Option<&Drag>)>,
+) {
+    for (_, liquid) in liquids.iter().sort::<&Serial>() {
+        for (mut forces, ball, state, mass, drag) in &mut balls {
+            let centre = state.position().as_vec2();
+            let depth = (centre - liquid.bounds.min).min(liquid.bounds.max - centre);
+            let wet =
+                (0.5 + 0.5 * depth / ball.radius).clamp(Vec2::ZERO, Vec2::ONE).element_product();
+            if wet > 0.0 {
+                let coefficient = drag.map(|drag| drag.coefficient).filter(|&it| it > 0.0);
+                let drag = Drag::in_fluid(coefficient.unwrap_or(SPHERE));
+                forces.quadratic_drag +=
+                    drag.total_quadratic(wet * liquid.density.max(0.0), ball, mass);
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Leaving by one side and coming back by the other.
+
+use crate::{
+    AddBehaviour, Behaviour, BehaviourId, KeepState, PhysicsRng, PhysicsSystems, Steering,
+    serial::Serial,
+};
+use bevy::{math::DVec2, prelude::*};
+
+/// Brings each ball that leaves its [`Wrap`] back in at the opposite side.
+pub const WRAP: BehaviourId = BehaviourId::new("wrap");
+
+/// A box whose opposite sides are joined for this ball. Balls do not collide across the join.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+pub struct Wrap {
+    /// Where its centre stays, in world space.
+    pub bounds: Rect,
+    /// Whether it comes back at a random place along that side, as rain does.
+    pub scatter: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let summary = "Brings a ball that leaves by one side back in at the other.";
+    let behaviour = Behaviour::new(WRAP, PhysicsSystems::Report, summary).only_with::<Wrap>();
+    app.keep_component::<Wrap>().add_behaviour(behaviour, wrap_balls);
+}
+
+fn wrap_balls(mut balls: Query<(&Serial, Steering, &Wrap)>, mut rng: ResMut<PhysicsRng>) {
+    let mut leavers: Vec<_> = balls
+        .iter_mut()
+        .filter(|(_, ball, wrap)| !wrap.bounds.contains(ball.position().as_vec2()))
+        .collect();
+    leavers.sort_by_key(|(serial, ..)| **serial);
+    for (_, mut ball, wrap) in leavers {
+        let (corner, size) = (wrap.bounds.min.as_dvec2(), wrap.bounds.size().as_dvec2());
+        let offset = ball.position() - corner;
+        let mut inside = offset.rem_euclid(size);
+        if wrap.scatter {
+            let anywhere = size * vec2(rng.between(0.0, 1.0), rng.between(0.0, 1.0)).as_dvec2();
+            inside = DVec2::select(inside.cmpeq(offset), anywhere, inside);
+        }
+        if inside.is_finite() {
+            ball.jump_to(corner + inside);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A mesh of quads, each a disc or a piece of a line.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    mesh::{Indices, PrimitiveTopology},
+    prelude::*,
+};
+
+/// A trail skips a point that is within this share of its half-width of a straight line.
+const STRAIGHT_ENOUGH: f32 = 0.1;
+
+/// It skips at most this many in a row, so that it fades smoothly.
+const MOST_SKIPPED: u32 = 7;
+
+const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+#[derive(Default)]
+pub(super) struct Quads {
+    positions: Vec<[f32; 3]>,
+    /// From the middle, in radii or half-widths.
+    offsets: Vec<[f32; 2]>,
+    colors: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+impl Quads {
+    /// The quad reaches out by `reach` radii, and is stretched along `smear`.
+    pub fn add_disc(
+        &mut self,
+        centre: Vec2,
+        radius: f32,
+        reach: f32,
+        smear: Vec2,
+        color: LinearRgba,
+    ) {
+        let along = smear.normalize_or(Vec2::X) * radius * reach;
+        self.add(centre - 0.25 * smear, along + smear, along.perp(), reach, [color; 2]);
+    }
+
+    pub fn add_line(
+        &mut self,
+        [from, to]: [Vec2; 2],
+        half_width: f32,
+        color: LinearRgba,
+        opacities: [f32; 2],
+    ) {
+        let half = 0.5 * (to - from);
+        let colors = opacities.map(|opacity| color.with_alpha(color.alpha * opacity.max(0.0)));
+        self.add(from + half, half, half.perp().normalize_or_zero() * half_width, 1.0, colors);
+    }
+
+    /// `past` gives each point behind `head` with its opacity.
+    pub fn add_trail(
+        &mut self,
+        head: Vec2,
+        past: impl Iterator<Item = (Vec2, f32)>,
+        half_width: f32,
+        color: LinearRgba,
+    ) {
+        let (mut last, mut skipped) = ((head, 1.0), 0);
+        let mut past = past.peekable();
+        while let Some(point) = past.next() {
+            let is_on_the_way = |&(next, _): &(Vec2, f32)| {
+                let off_line = (next - last.0).normalize_or_zero().perp_dot(point.0 - last.0);
+                off_line.abs() < STRAIGHT_ENOUGH * half_width
+                    && (next - point.0).dot(point.0 - last.0) >= 0.0
+            };
+            if skipped < MOST_SKIPPED && past.peek().is_some_and(is_on_the_way) {
+                skipped += 1;
+                continue;
+            }
+            self.add_line(
+                [last.0, point.0],
+                half_width,
+                color,
+                [last.1, point.1].map(|it| 0.8 * it),
+            );
+            (last, skipped) = (point, 0);
+        }
+    }
+
+    fn add(
+        &mut self,
+        middle: Vec2,
+        half_length: Vec2,
+        half_width: Vec2,
+        reach: f32,
+        colors: [LinearRgba; 2],
+    ) {
+        if !(middle + half_length + half_width).is_finite() {
+            return;
+        }
+        let first = self.positions.len() as u32;
+        for [x, y] in CORNERS {
+            self.positions.push((middle + half_length * x + half_width * y).extend(0.0).into());
+            self.offsets.push([x * reach, y * reach]);
+            self.colors.push(colors[usize::from(x > 0.0)].to_f32_array());
+        }
+        self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+
+    pub fn into_mesh(mut self) -> Mesh {
+        if self.positions.is_empty() {
+            // The renderer cannot allocate an empty mesh.
+            self.add(Vec2::ZERO, Vec2::ZERO, Vec2::ZERO, 0.0, [LinearRgba::NONE; 2]);
+        }
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.offsets)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+            .with_inserted_indices(Indices::U32(self.indices))
+    }
+}

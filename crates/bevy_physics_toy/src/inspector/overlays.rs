@@ -1,0 +1,257 @@
+//! Arrows, contacts, trails and the selection, drawn over the scene.
+
+use super::{Inspector, picking, stage::Stage};
+use crate::{
+    Ball, BodyState, Forces, Mass, PhysicsClock, PhysicsSystems, PhysicsTick, Velocity,
+    behaviours::{Emitter, Launcher},
+    serial::owner,
+    step::Simulation,
+    trail::TrailPath,
+};
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy_egui::egui::{self, Color32, Pos2, Stroke};
+
+/// Each overlay marks at most this many things.
+const MOST_MARKS: usize = 3000;
+const MOST_TRAILS: usize = 300;
+
+/// A velocity's arrow covers this many seconds of travel.
+const ARROW_SECONDS: f32 = 0.25;
+
+/// The length of the strongest force's arrow, in points.
+const LONGEST_FORCE: f32 = 70.0;
+
+/// How long a trail lasts, and the mark of a hit, in simulated seconds.
+const TRAIL_SECONDS: f32 = 3.0;
+const HIT_SECONDS: f64 = 0.4;
+
+const VELOCITY: Color32 = Color32::from_rgb(110, 235, 130);
+const PULL: Color32 = Color32::from_rgb(255, 100, 90);
+const DRAG: Color32 = Color32::from_rgb(100, 190, 255);
+const CONTACT: Color32 = Color32::from_rgb(255, 235, 120);
+const TRAIL: Color32 = Color32::from_rgba_premultiplied(130, 130, 130, 130);
+
+/// What the inspector draws over the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overlays {
+    /// An arrow for each ball's velocity.
+    pub velocity: bool,
+    /// Arrows for each ball's drag, and for the sum of its other [`Forces`].
+    pub forces: bool,
+    /// Resting contacts, and recent hits.
+    pub contacts: bool,
+    /// Each ball's recent path.
+    pub trails: bool,
+}
+
+/// What a tick would otherwise leave no trace of.
+#[derive(Resource, Default)]
+pub(super) struct Records {
+    /// Each ball's pull and drag in the last tick.
+    forces: Vec<(Entity, [Vec2; 2])>,
+    /// It falls slowly, so that the arrows' scale holds steady.
+    strongest: f32,
+    /// When and where.
+    hits: Vec<(f64, Vec2)>,
+    trails: EntityHashMap<TrailPath>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Records>().add_systems(
+        PhysicsTick,
+        (
+            record_forces.after(PhysicsSystems::Contacts).before(PhysicsSystems::Step),
+            (record_hits, record_trails).after(PhysicsSystems::Report),
+        ),
+    );
+}
+
+/// Runs even while the overlay is off, so that it can be switched on in a pause.
+fn record_forces(
+    mut records: ResMut<Records>,
+    balls: Query<(Entity, &Ball, Option<&Mass>, &Forces, &Velocity)>,
+    time: Res<Time>,
+) {
+    records.forces.clear();
+    records.strongest *= 1.0 - (0.2 * time.delta_secs()).min(1.0);
+    for (entity, ball, mass, forces, velocity) in balls.iter().take(MOST_MARKS) {
+        let mass = ball.mass(mass) as f32;
+        let pull = forces.acceleration * mass + forces.force;
+        let drag =
+            -velocity.0 * mass * (forces.linear_drag + forces.quadratic_drag * velocity.length());
+        if (pull + drag).length().is_finite() {
+            records.forces.push((entity, [pull, drag]));
+            records.strongest = records.strongest.max(pull.length()).max(drag.length());
+        }
+    }
+}
+
+fn record_hits(
+    mut records: ResMut<Records>,
+    simulation: Res<Simulation>,
+    clock: Res<PhysicsClock>,
+) {
+    let now = clock.seconds();
+    records.hits.retain(|(time, _)| (now - HIT_SECONDS..now).contains(time));
+    let room = MOST_MARKS.saturating_sub(records.hits.len());
+    records.hits.extend(
+        simulation.report().impacts.iter().take(room).map(|impact| (now, impact.point.as_vec2())),
+    );
+}
+
+fn record_trails(
+    mut records: ResMut<Records>,
+    balls: Query<(Entity, &BodyState)>,
+    (inspector, clock, time): (Res<Inspector>, Res<PhysicsClock>, Res<Time>),
+) {
+    records.trails.retain(|&ball, _| inspector.overlays.trails && balls.contains(ball));
+    for (ball, state) in balls.iter().take(if inspector.overlays.trails { MOST_TRAILS } else { 0 })
+    {
+        let now = clock.seconds();
+        records.trails.entry(ball).or_default().record(
+            state,
+            now - time.delta_secs_f64(),
+            now,
+            TRAIL_SECONDS,
+        );
+    }
+    if records.trails.len() > 2 * MOST_TRAILS {
+        records.trails.clear();
+    }
+}
+
+pub(super) fn draw(world: &World, stage: &Stage) {
+    let inspector = world.resource::<Inspector>();
+    let Overlays { velocity, forces, contacts, trails } = inspector.overlays;
+    let wanted: [(bool, fn(&World, &Stage)); 4] = [
+        (trails, draw_trails),
+        (contacts, draw_contacts),
+        (forces, draw_forces),
+        (velocity, draw_velocities),
+    ];
+    wanted.iter().filter(|(on, _)| *on).for_each(|(_, draw)| draw(world, stage));
+    if let Some(selected) =
+        inspector.selected.filter(|_| inspector.open).and_then(|it| world.get_entity(it).ok())
+    {
+        draw_selection(selected, stage);
+    }
+}
+
+fn centre_of(world: &World, ball: Entity) -> Option<Vec2> {
+    Some(picking::placement(world.get_entity(ball).ok()?).translation)
+        .filter(|centre| centre.is_finite())
+}
+
+fn draw_velocities(world: &World, stage: &Stage) {
+    for (entity, _) in picking::all::<Ball>(world).into_iter().take(MOST_MARKS) {
+        if let (Some(centre), Some(velocity)) =
+            (centre_of(world, entity.id()), entity.get::<Velocity>())
+        {
+            let from = stage.to_screen(centre);
+            arrow(
+                &stage.painter,
+                from,
+                stage.to_screen(centre + velocity.0 * ARROW_SECONDS) - from,
+                VELOCITY,
+            );
+        }
+    }
+}
+
+fn draw_forces(world: &World, stage: &Stage) {
+    let records = world.resource::<Records>();
+    let lengths_per_force = LONGEST_FORCE / stage.points_per_length() / records.strongest;
+    for &(ball, forces) in &records.forces {
+        let Some(centre) = centre_of(world, ball) else { continue };
+        for (force, color) in forces.into_iter().zip([PULL, DRAG]) {
+            let from = stage.to_screen(centre);
+            arrow(
+                &stage.painter,
+                from,
+                stage.to_screen(centre + force * lengths_per_force) - from,
+                color,
+            );
+        }
+    }
+}
+
+fn draw_contacts(world: &World, stage: &Stage) {
+    let simulation = world.resource::<Simulation>();
+    let loaded = simulation.touches().iter().filter(|touch| touch.push > 0.0);
+    let heaviest = loaded.clone().map(|touch| touch.push).fold(0.0, f64::max);
+    for touch in loaded.take(3 * MOST_MARKS) {
+        let [ball, other] = touch.ids.map(owner);
+        let (Some(centre), Some(&Ball { radius })) = (centre_of(world, ball), world.get(ball))
+        else {
+            continue;
+        };
+        let normal = if touch.with_wall {
+            simulation.normal_into(touch.ids[1], centre.into()).map(|normal| normal.as_vec2())
+        } else {
+            centre_of(world, other).and_then(|other| (other - centre).try_normalize())
+        };
+        if let Some(normal) = normal {
+            let half = radius * 0.15_f32.lerp(1.0, (touch.push / heaviest).sqrt() as f32);
+            let ends = [radius - half, radius + half]
+                .map(|along| stage.to_screen(centre + normal * along));
+            stage.painter.line_segment(ends, Stroke::new(2.0, CONTACT));
+        }
+    }
+    let now = world.resource::<PhysicsClock>().seconds();
+    for &(time, point) in world.resource::<Records>().hits.iter().filter(|(time, _)| *time <= now) {
+        let age = ((now - time) / HIT_SECONDS).min(1.0) as f32;
+        stage.painter.circle_stroke(
+            stage.to_screen(point),
+            4.0 + 8.0 * age,
+            Stroke::new(1.5, CONTACT.gamma_multiply(1.0 - age)),
+        );
+    }
+}
+
+fn draw_trails(world: &World, stage: &Stage) {
+    let now = world.resource::<PhysicsClock>().seconds();
+    for (&ball, path) in &world.resource::<Records>().trails {
+        let Some(centre) = centre_of(world, ball) else { continue };
+        let points = [centre].into_iter().chain(path.past(now).map(|(_, point)| point));
+        let mut points: Vec<_> =
+            points.map(|point| stage.to_screen(point)).filter(|it| it.is_finite()).collect();
+        points.dedup_by(|next, kept| next.distance(*kept) < 2.0);
+        // One polyline would grow spikes where a bounce folds it back.
+        stage.painter.extend(
+            points
+                .windows(2)
+                .map(|ends| egui::Shape::line_segment([ends[0], ends[1]], (1.0, TRAIL))),
+        );
+    }
+}
+
+fn draw_selection(entity: EntityRef, stage: &Stage) {
+    let line = Stroke::new(2.0, Color32::WHITE);
+    let ring = |centre: Vec2, radius: f32| {
+        let (centre, radius) = (stage.to_screen(centre), radius * stage.points_per_length() + 4.0);
+        if centre.is_finite() && radius.is_finite() {
+            stage.painter.circle_stroke(centre, radius, line);
+        }
+    };
+    entity.get::<Ball>().inspect(|ball| ring(picking::placement(entity).translation, ball.radius));
+    entity.get::<Emitter>().inspect(|it| ring(it.position, 2.0 * it.radius));
+    entity.get::<Launcher>().inspect(|it| ring(it.position, 2.0 * it.radius));
+    for ends in picking::segments(entity).take(MOST_MARKS) {
+        if ends[0] == ends[1] {
+            ring(ends[0], entity.get::<crate::behaviours::Wall>().map_or(0.0, |wall| wall.radius));
+        }
+        stage.painter.line_segment(ends.map(|end| stage.to_screen(end)), line);
+    }
+}
+
+/// Unlike egui's own, its head does not grow with its length.
+pub(super) fn arrow(painter: &egui::Painter, from: Pos2, span: egui::Vec2, color: Color32) {
+    if !(1.5..f32::INFINITY).contains(&span.length()) {
+        return;
+    }
+    let (tip, head) = (from + span, span.normalized() * span.length().min(8.0));
+    painter.line_segment([from, tip - head], Stroke::new(2.0, color));
+    let corners = vec![tip, tip - head - 0.5 * head.rot90(), tip - head + 0.5 * head.rot90()];
+    painter.add(egui::Shape::convex_polygon(corners, color, Stroke::NONE));
+}

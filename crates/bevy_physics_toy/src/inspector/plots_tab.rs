@@ -1,0 +1,96 @@
+//! Energy and momentum over time.
+
+use super::{Inspector, Tab};
+use crate::{PhysicsClock, PhysicsStats, Totals, clock::BeforeTick};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32};
+use egui_plot::{Line, Plot};
+use std::collections::VecDeque;
+
+/// How far back the plots reach, and the least time between their points, in seconds.
+const SPAN: f64 = 15.0;
+const SPACING: f64 = 0.015;
+
+/// A scene with more balls than this is sampled only while the plots show.
+const MOST_BALLS_UNSEEN: usize = 5000;
+
+const ORANGE: Color32 = Color32::from_rgb(255, 160, 70);
+const BLUE: Color32 = Color32::from_rgb(100, 170, 255);
+const WHITE: Color32 = Color32::from_gray(235);
+
+type Series = (&'static str, Color32, fn(&Totals) -> f64);
+
+const PLOTS: [(&str, &[Series]); 3] = [
+    (
+        "Energy",
+        &[
+            ("kinetic", ORANGE, |it| it.kinetic_energy),
+            ("potential", BLUE, |it| it.potential_energy),
+            ("total", WHITE, Totals::energy),
+        ],
+    ),
+    ("Momentum", &[("x", ORANGE, |it| it.momentum.x), ("y", BLUE, |it| it.momentum.y)]),
+    ("Angular momentum", &[("about the origin", WHITE, |it| it.angular_momentum)]),
+];
+
+/// By simulated seconds, oldest first.
+#[derive(Resource, Default)]
+pub(super) struct Samples(VecDeque<(f64, Totals)>);
+
+pub(super) fn plugin(app: &mut App) {
+    let is_wanted = |inspector: Res<Inspector>, stats: Res<PhysicsStats>| {
+        stats.balls <= MOST_BALLS_UNSEEN || (inspector.open && inspector.tab == Tab::Plots)
+    };
+    app.init_resource::<Samples>().add_systems(BeforeTick, sample.run_if(is_wanted));
+}
+
+fn sample(world: &mut World) {
+    let now = world.resource::<PhysicsClock>().seconds();
+    world.resource_scope(|world, mut samples: Mut<Samples>| {
+        // Time may have stepped back.
+        while samples.0.pop_back_if(|(time, _)| *time > now).is_some() {}
+        while samples.0.pop_front_if(|(time, _)| *time < now - SPAN).is_some() {}
+        if samples.0.back().is_none_or(|(time, _)| now - time >= SPACING) {
+            samples.0.push_back((now, Totals::of_all(world)));
+        }
+    });
+}
+
+pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
+    let now = (world.resource::<PhysicsClock>().seconds(), Totals::of_all(world));
+    let past = world.resource::<Samples>().0.iter().take_while(|(time, _)| *time < now.0);
+    for (title, series) in PLOTS {
+        ui.strong(title);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 10.0;
+            for (name, color, value) in series {
+                let text = egui::RichText::new(format!("{name} {}", four_figures(value(&now.1))));
+                ui.add(egui::Label::new(text.small().color(*color)).extend());
+            }
+        });
+        let plot =
+            Plot::new(title).height(118.0).allow_drag(false).allow_zoom(false).allow_scroll(false);
+        // With no zero in sight, a constant's last digits would fill the plot.
+        let plot = plot
+            .allow_boxed_zoom(false)
+            .include_y(0.0)
+            .include_x(now.0.max(1.0))
+            .y_axis_min_width(34.0);
+        plot.y_axis_formatter(|mark, _| four_figures(mark.value)).show(ui, |plot| {
+            for &(name, color, value) in series {
+                let points =
+                    past.clone().chain([&now]).map(|(time, totals)| [*time, value(totals)]);
+                plot.line(Line::new(name, points.collect::<Vec<_>>()).color(color));
+            }
+        });
+    }
+}
+
+fn four_figures(value: f64) -> String {
+    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) {
+        (rounded + 0.0).to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}

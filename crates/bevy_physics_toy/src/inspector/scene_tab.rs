@@ -1,0 +1,127 @@
+//! Reset, the seed, and opening and saving scene files.
+
+use super::{Inspector, hand::Hand, history::History, overlays::Records, plots_tab::Samples};
+use crate::{
+    PhysicsRng,
+    scene::{Notice, RunningScene, SceneFile, SceneOpened},
+};
+use bevy::prelude::*;
+use bevy_egui::egui;
+use std::path::{Path, PathBuf};
+
+/// What is typed in the tab.
+#[derive(Resource)]
+struct Form {
+    seed: String,
+    path: String,
+    /// Whether Save has found a file in its way, and waits for an answer.
+    asks_to_replace: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let form =
+        Form { seed: "0".to_owned(), path: "my-scene.ron".to_owned(), asks_to_replace: false };
+    app.insert_resource(form).add_observer(forget_old_scene);
+}
+
+fn forget_old_scene(
+    _: On<SceneOpened>,
+    mut commands: Commands,
+    mut inspector: ResMut<Inspector>,
+    mut form: ResMut<Form>,
+    running: Res<RunningScene>,
+) {
+    commands.insert_resource(History::default());
+    commands.insert_resource(Samples::default());
+    commands.insert_resource(Records::default());
+    commands.insert_resource(Hand::default());
+    inspector.selected = None;
+    form.seed = running.scene().seed().to_string();
+}
+
+pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
+    // Taken out, since a restart fills it in.
+    let mut seed = world.resource::<Form>().seed.clone();
+    restart_controls(ui, world, &mut seed);
+    world.resource_mut::<Form>().seed = seed;
+    ui.separator();
+    world.resource_scope(|world, mut form: Mut<Form>| file_controls(ui, world, &mut form));
+}
+
+fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {
+    let running = world.get_resource::<RunningScene>().map(|it| it.scene().clone());
+    if let Some(scene) = &running {
+        ui.strong(scene.title());
+        ui.weak(scene.description());
+    }
+    let parse = |seed: &str| seed.trim().parse::<u64>().ok();
+    let row = ui.horizontal(|ui| {
+        let label = ui.label("Seed");
+        let field =
+            ui.add(egui::TextEdit::singleline(seed).desired_width(96.0)).labelled_by(label.id);
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let next = ui.button("Next").on_hover_text("Starts again with the next seed").clicked();
+        if next {
+            *seed = parse(seed).map_or(0, |seed| seed.wrapping_add(1)).to_string();
+        }
+        let reset = ui.add_enabled(running.is_some(), egui::Button::new("Reset"));
+        reset.on_disabled_hover_text("No scene has been opened").clicked() || entered || next
+    });
+    match parse(seed) {
+        None => {
+            _ = ui.colored_label(ui.visuals().warn_fg_color, "A seed is a whole number, from 0 up.")
+        }
+        Some(seed) if row.inner => {
+            world.insert_resource(PhysicsRng::seeded(seed));
+            if let Some(mut running) = world.get_resource_mut::<RunningScene>() {
+                running.set_seed(seed);
+            }
+            RunningScene::restart(world);
+        }
+        Some(_) => {}
+    }
+}
+
+fn file_controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
+    let label = ui.label("File");
+    let field = egui::TextEdit::singleline(&mut form.path).desired_width(f32::INFINITY);
+    form.asks_to_replace &= !ui.add(field).labelled_by(label.id).changed();
+    // File managers copy a path with quotes round it.
+    let path = Path::new(form.path.trim().trim_matches('"'));
+    let path: PathBuf = std::path::absolute(path).unwrap_or_else(|_| path.into());
+
+    let mut save = false;
+    if form.asks_to_replace {
+        ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
+        ui.horizontal(|ui| {
+            save = ui.button("Replace").clicked();
+            form.asks_to_replace = !(ui.button("Cancel").clicked() || save);
+        });
+    } else {
+        ui.horizontal(|ui| {
+            if ui.button("Save").on_hover_text("Saves the scene as it is now").clicked() {
+                form.asks_to_replace = path.is_file();
+                save = !form.asks_to_replace;
+            }
+            if ui.button("Open").clicked() {
+                world.resource_mut::<SceneFile>().open(&path);
+            }
+        });
+    }
+    if save {
+        SceneFile::save(world, &path);
+    }
+
+    let file = world.resource::<SceneFile>();
+    match &file.notice {
+        _ if file.is_reading() => _ = ui.label("Reading…"),
+        Some(Notice::Failed(error)) => {
+            _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string())
+        }
+        Some(notice) => _ = ui.label(notice.to_string()),
+        None => {}
+    }
+    if let Some(path) = file.path() {
+        ui.weak(format!("The scene starts again whenever {} changes.", path.display()));
+    }
+}

@@ -1,0 +1,60 @@
+//! The forces that hold a pile up, so that a saved scene carries on to the bit.
+
+use super::format::{Contact, Scene};
+use crate::{
+    Ball,
+    behaviours::{Arena, Chain, Wall},
+    serial::{Kind, Serial, in_order},
+    step::Simulation,
+};
+use bevy::{platform::collections::HashMap, prelude::*};
+use physics_toy_core::{Id, Memory, Touch};
+
+pub(super) fn capture(world: &World, scene: &mut Scene) {
+    let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
+        return;
+    };
+    let indices = |ids: Vec<Id>| ids.iter().map(|id| id.serial).zip(0..).collect::<HashMap<_, _>>();
+    let (balls, walls) = (indices(ids::<Ball>(world, Kind::Ball, |_| 1)), indices(wall_ids(world)));
+    let contact = |touch: &Touch| {
+        let others = if touch.with_wall { &walls } else { &balls };
+        let (&ball, &other) = (balls.get(&touch.ids[0].serial)?, others.get(&touch.ids[1].serial)?);
+        Some(Contact { ball, other, wall: touch.with_wall, push: touch.push, rub: touch.rub })
+    };
+    scene.contacts = memory.touches.iter().filter_map(contact).collect();
+    scene.substeps = Some(memory.resting_substeps);
+}
+
+/// A contact that names nothing is dropped, since it is only a first guess at a force.
+pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
+    if scene.contacts.is_empty() && scene.substeps.is_none() {
+        return;
+    }
+    let walls = wall_ids(world);
+    let ball = |index: usize| {
+        let &entity = balls.get(index)?;
+        Some(world.get::<Serial>(entity)?.id(entity, Kind::Ball, 0))
+    };
+    let touch = |it: &Contact| {
+        let other = if it.wall { *walls.get(it.other)? } else { ball(it.other)? };
+        Some(Touch { ids: [ball(it.ball)?, other], with_wall: it.wall, push: it.push, rub: it.rub })
+    };
+    let touches = scene.contacts.iter().filter_map(touch).collect();
+    let memory = Memory { touches, resting_substeps: scene.substeps.unwrap_or_default() };
+    world.resource_mut::<Simulation>().remember(memory);
+}
+
+/// The arena's four sides, the walls, and then each side of each shape.
+fn wall_ids(world: &World) -> Vec<Id> {
+    let chains = ids(world, Kind::Chain, |chain: &Chain| chain.segments().count());
+    [ids::<Arena>(world, Kind::Arena, |_| 4), ids::<Wall>(world, Kind::Wall, |_| 1), chains]
+        .concat()
+}
+
+fn ids<C: Component>(world: &World, kind: Kind, parts: fn(&C) -> usize) -> Vec<Id> {
+    let of_one = |entity: EntityRef| {
+        let (serial, id) = (*entity.get::<Serial>()?, entity.id());
+        Some((0..parts(entity.get()?)).map(move |part| serial.id(id, kind, part)))
+    };
+    in_order::<C>(world).into_iter().filter_map(of_one).flatten().collect()
+}

@@ -1,0 +1,60 @@
+//! What is wrong with a scene, and where.
+
+use super::skim;
+use std::fmt;
+
+/// Why a scene could not be read, spawned or saved. Its text gives the file, the line and the field,
+/// as far as they are known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SceneError {
+    /// It is empty for a scene that came from no file.
+    pub file: String,
+    /// Counted from 1.
+    pub line: Option<usize>,
+    /// Such as `balls[2].radius`, or empty.
+    pub field: String,
+    /// What is wrong there.
+    pub problem: String,
+}
+
+impl SceneError {
+    pub(super) fn of_file(file: impl fmt::Display, problem: impl fmt::Display) -> Self {
+        Self {
+            file: file.to_string(),
+            line: None,
+            field: String::new(),
+            problem: problem.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let line = self.line.map(|line| format!("line {line}")).unwrap_or_default();
+        for place in [&self.file, &line, &self.field].into_iter().filter(|it| !it.is_empty()) {
+            write!(out, "{place}: ")?;
+        }
+        out.write_str(&self.problem)
+    }
+}
+
+impl std::error::Error for SceneError {}
+
+/// A field, and what is wrong with it.
+pub(super) type Fault = (String, String);
+
+/// The text that a scene was read from.
+#[derive(Debug, Default)]
+pub(super) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn error_at(&self, field: &str, problem: String) -> SceneError {
+        let line =
+            skim::offset_of(&self.text, field).map(|offset| skim::line_at(&self.text, offset));
+        SceneError { file: self.name.clone(), line, field: field.to_owned(), problem }
+    }
+}

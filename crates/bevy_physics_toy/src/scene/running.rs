@@ -1,0 +1,81 @@
+//! One scene as the whole of the simulation.
+
+use super::{PhysicsScene, SceneError, SpawnedScene};
+use crate::{Behaviours, PhysicsClock, PhysicsStats, serial::Serial, step::Simulation};
+use bevy::prelude::*;
+
+/// The scene that was last [opened](PhysicsScene::open).
+#[derive(Resource, Clone, Debug)]
+pub struct RunningScene {
+    scene: PhysicsScene,
+    spawned: SpawnedScene,
+}
+
+/// Triggered when there is a new [`RunningScene`].
+#[derive(Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SceneOpened {
+    /// Whether it is the same one, starting again.
+    pub restarted: bool,
+}
+
+impl PhysicsScene {
+    /// Despawns every ball, wall and source of them, and [spawns](Self::spawn) this scene instead.
+    /// The counts start from zero, and every behaviour that the scene does not list is switched on.
+    ///
+    /// On an error, the old scene carries on.
+    pub fn open(&self, world: &mut World) -> Result<(), SceneError> {
+        self.replace(world, false)
+    }
+
+    fn replace(&self, world: &mut World, restarted: bool) -> Result<(), SceneError> {
+        let materials = self.check_names(world)?;
+        let mut all = world.query_filtered::<Entity, With<Serial>>();
+        for entity in all.iter(world).collect::<Vec<_>>() {
+            // It may have gone already, with its parent.
+            let _ = world.try_despawn(entity);
+        }
+        let mut simulation = world.resource_mut::<Simulation>();
+        // The touches stay for a tick, so that the game hears them end.
+        let touches = simulation.touches().to_vec();
+        simulation.remember(physics_toy_core::Memory { touches, ..default() });
+        world.insert_resource(PhysicsStats::default());
+        world.resource_mut::<PhysicsClock>().reset_ticks();
+
+        let switches = world.resource::<Behaviours>().switches();
+        world.resource_mut::<Behaviours>().set_switches(std::iter::repeat(true));
+        let spawned = self.spawn_checked(world, materials);
+        if restarted {
+            world.resource_mut::<Behaviours>().set_switches(switches);
+        }
+        world.insert_resource(RunningScene { scene: self.clone(), spawned });
+        world.trigger(SceneOpened { restarted });
+        world.flush();
+        Ok(())
+    }
+}
+
+impl RunningScene {
+    /// The scene as it was opened.
+    pub fn scene(&self) -> &PhysicsScene {
+        &self.scene
+    }
+
+    /// The entities that it became.
+    pub fn spawned(&self) -> &SpawnedScene {
+        &self.spawned
+    }
+
+    /// Sets the seed for the next [restart](Self::restart).
+    pub fn set_seed(&mut self, seed: u64) {
+        self.scene.set_seed(seed);
+    }
+
+    /// Starts the running scene again, if there is one. The switches stay as they are.
+    pub fn restart(world: &mut World) {
+        let scene = world.get_resource::<Self>().map(|running| running.scene.clone());
+        if let Some(Err(error)) = scene.map(|scene| scene.replace(world, true)) {
+            error!("{error}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Replaces each shape's file with the lines that are in it.
+
+use super::{
+    PhysicsScene, check,
+    error::Fault,
+    format::{Line, Scene},
+    obj, read,
+    rules::Hex,
+    svg,
+};
+use bevy::{platform::collections::HashMap, prelude::*};
+
+pub(super) const MAX_SHAPE_BYTES: u64 = 16 << 20;
+
+/// What a shape file holds, with y up.
+#[derive(Default)]
+pub(super) struct Drawing {
+    pub lines: Vec<Line>,
+    pub fill: Option<Color>,
+    pub stroke: Option<Color>,
+}
+
+/// A shape file's name with forward slashes, if it stays below its folder.
+pub(super) fn confined(file: &str) -> Result<String, String> {
+    let file = file.replace('\\', "/");
+    let climbs =
+        file.starts_with('/') || file.contains(':') || file.split('/').any(|part| part == "..");
+    if climbs { Err("a shape file must be below the scene's folder".to_owned()) } else { Ok(file) }
+}
+
+pub(super) fn read_files(
+    scene: &mut Scene,
+    mut bytes_of: impl FnMut(&str) -> Result<Vec<u8>, String>,
+) -> Result<(), Fault> {
+    let mut drawings = HashMap::new();
+    let mut vertices = 0;
+    for (index, shape) in scene.shapes.iter_mut().enumerate() {
+        let Some(file) = shape.file.take() else { continue };
+        let fault = |problem| (format!("shapes[{index}].file"), format!("{file:.200}: {problem}"));
+        if !drawings.contains_key(&file) {
+            let drawing =
+                confined(&file).and_then(|file| parse(&file, &mut bytes_of)).map_err(fault)?;
+            drawings.insert(file.clone(), drawing);
+        }
+        let drawing = &drawings[&file];
+        shape.lines.clone_from(&drawing.lines);
+        shape.fill = shape.fill.or(drawing.fill.map(Hex));
+        shape.stroke = shape.stroke.or(drawing.stroke.map(Hex));
+        vertices += shape.vertices().count();
+        if vertices > PhysicsScene::MAX_WALLS {
+            return Err(fault(check::too_many("walls", PhysicsScene::MAX_WALLS)));
+        }
+    }
+    Ok(())
+}
+
+/// Files have units of their own, so the drawing is centred, and its longer side is made 1.
+fn parse(
+    file: &str,
+    bytes_of: impl FnOnce(&str) -> Result<Vec<u8>, String>,
+) -> Result<Drawing, String> {
+    let parse = match file.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
+        "svg" => svg::parse,
+        "obj" => obj::parse,
+        _ => return Err("a shape file's name must end in .svg or .obj".to_owned()),
+    };
+    let mut drawing = parse(&read::decode(bytes_of(file)?)?)?;
+    drawing.lines.retain(|line| line.points.len() > 1);
+    let points = drawing.lines.iter().flat_map(|line| &line.points);
+    if !points.clone().all(|point| point.is_finite()) {
+        return Err("it has a point that is not finite".to_owned());
+    }
+    let bounds = points.fold(Rect::EMPTY, |bounds, &point| bounds.union_point(point));
+    let size = bounds.size().max_element();
+    if !(size.is_normal() && size > 0.0) {
+        return Err("it has no outline".to_owned());
+    }
+    for point in drawing.lines.iter_mut().flat_map(|line| &mut line.points) {
+        *point = (*point - bounds.center()) / size;
+    }
+    Ok(drawing)
+}
