@@ -27,7 +27,7 @@ fn run(seed: u64, disturb: impl FnOnce(&mut Sim, &[Entity])) -> u64 {
         };
         app.add_systems(FixedLast, stop);
     });
-    let spawned = text.parse::<PhysicsScene>().unwrap().spawn(sim.world());
+    let spawned = text.parse::<PhysicsScene>().unwrap().spawn(sim.world()).unwrap();
     disturb(&mut sim, &spawned.balls);
     sim.ticks(600);
     assert!(

@@ -85,7 +85,7 @@ fn three_bursts_on_the_first_frame_each_start_at_their_own_place() {
 #[test]
 fn at_the_particle_cap_a_burst_waits_while_the_living_move_and_age() {
     let mut sim = Sim::pixels(1000.0);
-    sim.world().resource_mut::<FireworkConfig>().max_particles = 80;
+    sim.world().resource_mut::<LifespanConfig>().max_particles = 80;
     let rockets = [0; 2].map(|_| sim.spawn((Ball::new(2.0), Ghost, Rocket::new(50, 64.0))));
     sim.seconds(1.0);
     let spark = sim.all::<Lifespan>()[0];
@@ -101,7 +101,7 @@ fn at_the_particle_cap_a_burst_waits_while_the_living_move_and_age() {
 #[test]
 fn a_burst_larger_than_the_cap_is_cut_down_to_it() {
     let mut sim = Sim::pixels(0.0);
-    sim.world().resource_mut::<FireworkConfig>().max_particles = 80;
+    sim.world().resource_mut::<LifespanConfig>().max_particles = 80;
     sim.spawn((Ball::new(2.0), Rocket::new(u32::MAX, 64.0)));
     sim.ticks(1);
     assert_eq!(sim.stats().particles, 80);

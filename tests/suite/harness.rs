@@ -1,7 +1,7 @@
 //! A headless app to run cases in.
 
 pub use bevy::{math::DVec2, prelude::*};
-pub use bevy_physics_toy::{checksum, prelude::*};
+pub use bevy_physics_toy::{checksum, prelude::*, scene::*};
 
 use bevy::{
     log::{tracing, tracing_subscriber},
@@ -9,6 +9,7 @@ use bevy::{
 };
 use std::{
     io,
+    path::PathBuf,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -52,6 +53,48 @@ impl Sim {
         // The first update only starts the clock.
         app.update();
         Self { app, hz }
+    }
+
+    pub fn running(scene: &PhysicsScene) -> Self {
+        let mut sim = Self::new(scene.tick_hz());
+        scene.open(sim.world()).unwrap();
+        sim
+    }
+
+    pub fn from_text(text: &str) -> Self {
+        Self::running(&text.parse().unwrap())
+    }
+
+    /// One of the gallery's scenes.
+    pub fn sketch(name: &str) -> Self {
+        Self::running(
+            &SceneReader::default().read(scenes_folder().join(name).with_extension("ron")).unwrap(),
+        )
+    }
+
+    pub fn spawned(&self) -> SpawnedScene {
+        self.app.world().resource::<RunningScene>().spawned().clone()
+    }
+
+    pub fn checksum(&self) -> u64 {
+        checksum(self.app.world())
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals::of_all(self.app.world())
+    }
+
+    /// Updates until background work has led to this.
+    #[track_caller]
+    pub fn wait_until(&mut self, is_done: impl Fn(&World) -> bool) {
+        for _ in 0..6000 {
+            self.app.update();
+            if is_done(self.app.world()) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        panic!("it never happened");
     }
 
     /// The setting of a typical game in pixels: 64 Hz, with this much gravity downward.
@@ -176,6 +219,10 @@ impl Sim {
             assert!(room.contains(position), "{position} is outside {room:?}");
         }
     }
+}
+
+pub fn scenes_folder() -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "assets", "scenes"].iter().collect()
 }
 
 pub fn ball(radius: f32, position: Vec2, velocity: Vec2) -> impl Bundle {

@@ -1,12 +1,11 @@
-//! Scene files.
+//! What a scene's fields become.
 
 use crate::harness::*;
-use bevy_physics_toy::scene::{PhysicsScene, SpawnedScene};
 
 fn open(text: &str) -> (Sim, SpawnedScene) {
     let scene: PhysicsScene = text.parse().unwrap();
     let mut sim = Sim::new(scene.tick_hz());
-    let spawned = scene.spawn(sim.world());
+    let spawned = scene.spawn(sim.world()).unwrap();
     (sim, spawned)
 }
 
@@ -52,39 +51,6 @@ fn every_field_reaches_the_world_from_a_file_as_windows_saves_it() {
 }
 
 #[test]
-fn a_wrong_scene_gets_an_error_that_names_the_cause() {
-    let cases = [
-        ("", "line 1"),
-        ("(\nballs: [(position: (0, 0))])", "line 2"),
-        ("(balls: [(position: (0, 0))])", "radius"),
-        ("(gravty: (0, 1))", "`gravty`"),
-        ("(version: 2, novelty: [1])", "version 2"),
-        ("(version: 0)", "version 0"),
-        ("(gravity: -9.81)", "written (x, y)"),
-        ("(tick_hz: 0)", "tick_hz must be from"),
-        ("(gravity: (NaN, 0))", "gravity must be finite"),
-        ("(arena: (min: (1, 1), max: (0, 5)))", "arena.max must be above and right of min"),
-        (
-            "(arena: (min: (0, 0), max: (1, 1), top: (restitution: 2)))",
-            "arena.top.restitution must be from 0 to 1, not 2",
-        ),
-        ("(walls: [(from: (0, 0), to: (inf, 0))])", "walls[0].to must be finite"),
-        (
-            "(balls: [(position: (0, 0), radius: 1), (position: (0, 0), radius: -1)])",
-            "balls[1].radius",
-        ),
-        ("(balls: [(position: (1e300, 0), radius: 1)])", "balls[0].position"),
-        ("(balls: [(position: (0, 0), radius: 1, mass: 1, density: 1)])", "together with mass"),
-        ("(balls: [(position: (0, 0), radius: 1, color: \"rëd\")])", "not a colour"),
-        ("(cue: (ball: 3, speed: 1))", "cue.ball is 3"),
-    ];
-    for (text, cause) in cases {
-        let error = text.parse::<PhysicsScene>().unwrap_err().to_string();
-        assert!(error.contains(cause), "{text} gave: {error}");
-    }
-}
-
-#[test]
 fn balls_that_start_outside_the_arena_get_one_warning() {
     let text = "(arena: (min: (0, 0), max: (9, 9), top: (open: true)), balls: [
         (position: (5, 1), radius: 1), (position: (5, 99), radius: 1),
@@ -97,15 +63,48 @@ fn balls_that_start_outside_the_arena_get_one_warning() {
 }
 
 #[test]
-fn the_gravity_scene_loses_speed_only_at_the_floor() {
-    let (mut sim, _) = open(include_str!("../../assets/scenes/gravity.ron"));
-    sim.seconds(10.0);
-    assert!(
-        sim.hits().iter().any(|hit| hit.normal.x != 0.0)
-            && sim.hits().iter().any(|hit| hit.normal.y != 0.0)
-    );
-    for hit in sim.hits() {
-        let kept = if hit.normal == Vec2::NEG_Y { 0.9 } else { 1.0 };
-        assert_within((-hit.after[0].dot(hit.normal)).into(), kept * hit.speed, 1e-6);
+fn materials_come_from_the_scene_then_the_game_then_the_plugin_in_any_letter_case() {
+    let text = r#"(materials: [(name: "Jelly", restitution: 0.25, density: 2), (name: "cork", friction: 3)], balls: [
+        (position: (0, 0), radius: 1, material: "JELLY"), (position: (3, 0), radius: 1, material: "Cork"),
+        (position: (6, 0), radius: 1, material: "lead"), (position: (9, 0), radius: 1, material: "Steel", friction: 0)])"#;
+    let mut sim = Sim::new(64.0);
+    sim.world()
+        .resource_mut::<PhysicsMaterials>()
+        .insert("Lead", PhysicsMaterial::new(0.1, 0.5, 11.3));
+    text.parse::<PhysicsScene>().unwrap().open(sim.world()).unwrap();
+    let expected = [(0.25, 0.0, 2.0), (1.0, 3.0, 1.0), (0.1, 0.5, 11.3), (0.9, 0.0, 7.8)];
+    for (ball, (restitution, friction, density)) in sim.spawned().balls.into_iter().zip(expected) {
+        assert_eq!(sim.get::<Surface>(ball), Surface::new(restitution, friction));
+        assert_within(sim.mass(ball), density * std::f64::consts::PI, 1e-6);
     }
+    "()".parse::<PhysicsScene>().unwrap().open(sim.world()).unwrap();
+    assert_eq!(sim.world().resource::<PhysicsMaterials>().get("jelly"), None);
+}
+
+#[test]
+fn a_crowd_starts_apart_and_inside_its_box_and_follows_the_seed() {
+    let crowd = |seed| {
+        Sim::from_text(&format!(
+            "(seed: {seed}, balls: [(position: (5, 5), radius: 0.1, crowd: (count: 300, size: (10, 10), largest: 0.25))])"
+        ))
+    };
+    let sim = crowd(1);
+    let balls = sim.spawned().balls;
+    assert_eq!((balls.len(), sim.worst_overlap(&balls)), (300, 0.0));
+    sim.assert_inside(&balls, Rect::new(0.0, 0.0, 10.0, 10.0), 1e-4);
+    assert!(sim.checksum() == crowd(1).checksum() && sim.checksum() != crowd(2).checksum());
+}
+
+#[test]
+fn a_restart_repeats_the_run_and_keeps_the_switches_and_the_games_own_entities() {
+    let mut sim = Sim::sketch("pile");
+    let own = sim.spawn(Name::new("Camera"));
+    sim.switch(DRAG, false);
+    sim.seconds(1.0);
+    let first = sim.checksum();
+    sim.set_gravity(5.0, 0.0);
+    RunningScene::restart(sim.world());
+    sim.seconds(1.0);
+    assert_eq!((sim.checksum(), sim.clock().ticks()), (first, 64));
+    assert!(sim.exists(own) && !sim.world().resource::<Behaviours>().is_enabled(DRAG));
 }

@@ -7,7 +7,9 @@ const ALL: [BehaviourId; 7] =
 
 /// Gives each behaviour something to do, and says which did it.
 fn at_work(sim: &mut Sim) -> [bool; 7] {
-    bevy_physics_toy::scene::despawn_all(sim.world());
+    for entity in [sim.all::<Ball>(), sim.all::<Wall>(), sim.all::<CueStick>()].concat() {
+        sim.world().despawn(entity);
+    }
     let weightless = |sim: &mut Sim, place: Vec2, speed: f32| {
         sim.spawn((ball(10.0, place, vec2(speed, 0.0)), GravityScale(0.0)))
     };
@@ -60,14 +62,17 @@ fn switching_walls_back_on_fetches_home_a_ball_that_left() {
 }
 
 #[test]
-fn an_unknown_name_gets_the_list_of_known_ones() {
-    let error = Sim::new(64.0)
-        .world()
-        .resource_mut::<Behaviours>()
-        .set_enabled("gravty", false)
-        .unwrap_err();
-    assert!(
-        error.to_string().contains("`gravty`")
-            && error.to_string().contains("circle-collision, lifespan")
-    );
+fn an_unknown_name_gets_the_nearest_or_else_the_list() {
+    let mut sim = Sim::new(64.0);
+    for (name, advice) in
+        [("gravty", "did you mean `gravity`?"), ("xyz", "circle-collision, lifespan")]
+    {
+        let error = sim
+            .world()
+            .resource_mut::<Behaviours>()
+            .set_enabled(name, false)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(name) && error.contains(advice), "{error}");
+    }
 }

@@ -29,9 +29,9 @@ fn write(name: &str, scene: &str) {
 fn every_listed_scene_simulates() {
     let list = text("list");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["angry-balls", "fireworks", "gravity"]);
+    assert_eq!((names.len(), names[0]), (21, "angry-balls"));
     for name in names {
-        assert!(text(&format!("sim {name} --seconds 1")).starts_with("ticks"));
+        assert!(text(&format!("sim {} --seconds 1", name.to_uppercase())).starts_with("ticks"));
     }
 }
 
@@ -58,6 +58,13 @@ fn every_switch_matters_to_some_built_in_scene() {
     let scenes = [
         ("angry-balls", "drag,walls,circle-collision,cue-shot"),
         ("fireworks", "gravity,lifespan,firework"),
+        ("seek", "seek,speed-cap"),
+        ("liquid", "liquid"),
+        ("purple-rain", "wrap"),
+        ("shapes", "moving-walls,emitter"),
+        ("brownian", "random-walk"),
+        ("formula", "formula,velocity-field"),
+        ("cradle", "tether"),
     ];
     for (scene, switches) in scenes {
         let all_on = sim(&format!("{scene} --seconds 7"));
@@ -69,6 +76,10 @@ fn every_switch_matters_to_some_built_in_scene() {
             );
         }
     }
+    assert_ne!(
+        sim("bouncing-balls --seconds 2")["hash"],
+        sim("bouncing-balls --seconds 2 --on mirror-bounce")["hash"]
+    );
 }
 
 #[test]
@@ -80,11 +91,15 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 
 #[test]
 fn errors_name_their_cause_with_status_1_or_2_for_usage() {
+    write("good.ron", "()");
     write("bad.ron", "(balls: [(position: (0, 0), radius: 0)])");
     let cases = [
-        ("sim nowhere --seconds 1", 1, "`nowhere` is neither a file nor a built-in scene"),
-        ("sim bad.ron --seconds 1", 1, "bad.ron: balls[0].radius"),
-        ("play bad.ron", 1, "bad.ron: balls[0].radius"),
+        ("sim nowhere --seconds 1", 1, "there is no file `nowhere`"),
+        ("sim satelite --seconds 1", 1, "did you mean `satellite`?"),
+        ("sim gravity --seconds 1 --csv no/such.csv", 1, "cannot write no/such.csv"),
+        ("sim good.ron --seconds 1 --csv ./good.ron", 1, "the scene's own file"),
+        ("sim bad.ron --seconds 1", 1, "bad.ron: line 1: balls[0].radius"),
+        ("play bad.ron", 1, "bad.ron: line 1: balls[0].radius"),
         ("sim gravity --seconds 1 --off gravty", 2, "`gravty`"),
         ("sim gravity", 2, "--seconds"),
         ("sim gravity --seconds -1", 2, "number of seconds"),
@@ -112,4 +127,28 @@ fn with_no_display_it_points_to_sim_instead_of_panicking() {
         assert!(message.contains("no display") && message.contains("angry-balls sim"), "{message}");
         assert!(!message.contains("panicked"));
     }
+}
+
+#[test]
+fn csv_has_every_ball_at_every_tick_and_ends_as_the_json_does() {
+    let rows = |arguments: &str| {
+        let outcome = sim(&format!("{arguments} --csv paths.csv"));
+        let text = std::fs::read_to_string(format!("{FOLDER}/paths.csv")).unwrap();
+        let rows = text.strip_prefix("tick,time,ball,x,y,vx,vy,spin\n").unwrap().lines();
+        (
+            outcome,
+            rows.map(|row| row.split(',').map(|it| it.parse().unwrap()).collect())
+                .collect::<Vec<Vec<f64>>>(),
+        )
+    };
+    let (outcome, orbit) = rows("satellite --seconds 2.6");
+    assert_eq!(
+        (orbit.len(), &orbit[4][..]),
+        (14 * 3, &[1.0, 0.2, 1.0, 44.0, 24.5, -30.0, -2.5, 0.0][..])
+    );
+    assert!((orbit[39][3] - outcome["balls"][0]["position"][0].as_f64().unwrap()).abs() < 1e-12);
+
+    let (outcome, spray) = rows("fountain --seconds 0.5");
+    let last: Vec<_> = spray.iter().filter(|row| row[0] == 32.0).map(|row| row[2] as u64).collect();
+    assert_eq!(last, (0..outcome["particles"].as_u64().unwrap()).collect::<Vec<_>>());
 }

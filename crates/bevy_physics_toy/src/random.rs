@@ -18,7 +18,11 @@ pub struct PhysicsRng {
     seed: u64,
 }
 
-impl Default for PhysicsRng { fn default() -> Self { Self::seeded(0) } }
+impl Default for PhysicsRng {
+    fn default() -> Self {
+        Self::seeded(0)
+    }
+}
 
 impl PhysicsRng {
     /// A generator at the start of this seed's run.

@@ -23,7 +23,7 @@ pub struct Trail {
 impl Trail {
     /// A narrow trail that lasts this long.
     pub const fn new(seconds: f32) -> Self {
-        Self { seconds, width: 0.3 }
+        Self { seconds, width: 0.15 }
     }
 }
 

@@ -50,13 +50,10 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
         let above = on_screen(transform.translation.truncate() + Vec2::Y * ball.radius)
             - egui::vec2(0.0, 4.0);
         if in_sight(&above) {
-            painter.text(
-                above,
-                Align2::CENTER_BOTTOM,
-                name.as_str(),
-                FontId::proportional(12.0),
-                TEXT,
-            );
+            let text = painter.layout_no_wrap(name.to_string(), FontId::proportional(12.0), TEXT);
+            let place = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
+            painter.rect_filled(place.expand(1.5), 3.0, Color32::from_black_alpha(150));
+            painter.galley(place.min, text, TEXT);
         }
     }
     for label in world.resource::<RunningScene>().scene().show().labels.iter().take(10 * MOST) {

@@ -94,7 +94,10 @@ impl Launcher {
         (
             (Ball::new(self.radius), Ghost, Surface::new(0.35, 0.2), Drag::default(), self.rocket),
             BodyState::exactly(position.into(), velocity.into()),
-            (Paint::glow(self.color.unwrap_or(Color::hsl(hue, 1.0, 0.6))), Trail::new(0.6)),
+            (
+                Paint::glow(self.color.unwrap_or(Color::hsl(hue, 1.0, 0.6))),
+                Trail { seconds: 0.6, width: 0.3 },
+            ),
         )
     }
 }

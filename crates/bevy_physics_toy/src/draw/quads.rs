@@ -34,7 +34,8 @@ impl Quads {
         color: LinearRgba,
     ) {
         let along = smear.normalize_or(Vec2::X) * radius * reach;
-        self.add(centre - 0.25 * smear, along + smear, along.perp(), reach, [color; 2]);
+        let ends = [centre - along - 1.25 * smear, centre + along + 0.75 * smear];
+        self.add(ends, [along.perp(); 2], reach, [color; 2]);
     }
 
     pub fn add_line(
@@ -44,9 +45,9 @@ impl Quads {
         color: LinearRgba,
         opacities: [f32; 2],
     ) {
-        let half = 0.5 * (to - from);
+        let across = (to - from).perp().normalize_or_zero() * half_width;
         let colors = opacities.map(|opacity| color.with_alpha(color.alpha * opacity.max(0.0)));
-        self.add(from + half, half, half.perp().normalize_or_zero() * half_width, 1.0, colors);
+        self.add([from, to], [across; 2], 1.0, colors);
     }
 
     /// `past` gives each point behind `head` with its opacity.
@@ -57,7 +58,7 @@ impl Quads {
         half_width: f32,
         color: LinearRgba,
     ) {
-        let (mut last, mut skipped) = ((head, 1.0), 0);
+        let (mut last, mut last_across, mut skipped) = ((head, 1.0), Vec2::ZERO, 0);
         let mut past = past.peekable();
         while let Some(point) = past.next() {
             let is_on_the_way = |&(next, _): &(Vec2, f32)| {
@@ -69,32 +70,37 @@ impl Quads {
                 skipped += 1;
                 continue;
             }
-            self.add_line(
-                [last.0, point.0],
-                half_width,
-                color,
-                [last.1, point.1].map(|it| 0.8 * it),
-            );
+            let across = (point.0 - last.0).perp().normalize_or_zero() * half_width;
+            // Pieces share an edge, or a curve would be notched; but not at a sharp turn.
+            let joint = if across.dot(last_across) > 0.7 * half_width * half_width {
+                last_across
+            } else {
+                across
+            };
+            let colors = [last.1, point.1]
+                .map(|opacity| color.with_alpha(0.8 * color.alpha * opacity.max(0.0)));
+            self.add([last.0, point.0], [joint, across], 1.0, colors);
+            last_across = across;
             (last, skipped) = (point, 0);
         }
     }
 
     fn add(
         &mut self,
-        middle: Vec2,
-        half_length: Vec2,
-        half_width: Vec2,
+        ends: [Vec2; 2],
+        half_widths: [Vec2; 2],
         reach: f32,
         colors: [LinearRgba; 2],
     ) {
-        if !(middle + half_length + half_width).is_finite() {
+        if !(ends[0] + ends[1] + half_widths[0] + half_widths[1]).is_finite() {
             return;
         }
         let first = self.positions.len() as u32;
         for [x, y] in CORNERS {
-            self.positions.push((middle + half_length * x + half_width * y).extend(0.0).into());
+            let end = usize::from(x > 0.0);
+            self.positions.push((ends[end] + half_widths[end] * y).extend(0.0).into());
             self.offsets.push([x * reach, y * reach]);
-            self.colors.push(colors[usize::from(x > 0.0)].to_f32_array());
+            self.colors.push(colors[end].to_f32_array());
         }
         self.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
@@ -102,7 +108,7 @@ impl Quads {
     pub fn into_mesh(mut self) -> Mesh {
         if self.positions.is_empty() {
             // The renderer cannot allocate an empty mesh.
-            self.add(Vec2::ZERO, Vec2::ZERO, Vec2::ZERO, 0.0, [LinearRgba::NONE; 2]);
+            self.add([Vec2::ZERO; 2], [Vec2::ZERO; 2], 0.0, [LinearRgba::NONE; 2]);
         }
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)

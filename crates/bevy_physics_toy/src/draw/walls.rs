@@ -87,7 +87,7 @@ fn shape(mut lines: Vec<Polyline>, outline: &Outline, width: f32) -> Option<Shap
             .fold(path.move_to(line.points[0]), |path, &to| path.line_to(to));
         if line.closed { path.close() } else { path }
     });
-    let tolerance = (width / 50.0).max(1e-6);
+    let tolerance = (width / 500.0).max(1e-6);
     let stroke = Stroke {
         options: StrokeOptions::default()
             .with_line_width(width.max(1e-9))

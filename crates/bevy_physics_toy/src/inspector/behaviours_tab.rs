@@ -36,7 +36,7 @@ fn behaviour_row(ui: &mut egui::Ui, world: &mut World, index: usize) {
             }
             if enabled {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    ui.weak(format!("{} µs", time.as_micros()))
+                    ui.weak(format!("{:.1} µs", time.as_secs_f64() * 1e6))
                         .on_hover_text("Its own time in the last tick");
                 });
             }

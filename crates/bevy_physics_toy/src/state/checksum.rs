@@ -4,7 +4,7 @@ use super::Kept;
 use crate::{
     Ball,
     behaviours::{Chain, Wall},
-    serial::{Serial, in_order},
+    serial::{Serial, in_order, owner},
     step::Simulation,
 };
 use bevy::{prelude::*, reflect::ReflectRef};
@@ -33,7 +33,11 @@ pub fn checksum(world: &World) -> u64 {
     sum.add(Checksum::of(kept.hashed_resources.iter().map(|get| get(world))));
     if let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) {
         sum.add(memory.resting_substeps.into());
-        for touch in memory.touches.iter().filter(|touch| touch.push != 0.0) {
+        // A touch outlasts its ball by a tick, but then affects nothing.
+        let is_alive = |id| world.get_entity(owner(id)).is_ok();
+        for touch in
+            memory.touches.iter().filter(|it| it.push != 0.0 && it.ids.into_iter().all(is_alive))
+        {
             sum.add_float(touch.push);
             sum.add_float(touch.rub);
         }

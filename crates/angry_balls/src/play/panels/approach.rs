@@ -16,7 +16,7 @@ const TICKS: [f64; 5] = [0.5, 0.2, 0.1, 0.05, 0.01];
 const MOST_STEPS: usize = 1000;
 
 /// The true path is searched at this many times.
-const SAMPLES: u32 = 60_000;
+const SAMPLES: u32 = 200_000;
 
 /// How far ahead to look in a scene that never pauses, in seconds.
 const HORIZON: f64 = 10.0;
