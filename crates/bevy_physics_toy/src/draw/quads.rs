@@ -7,7 +7,7 @@ use bevy::{
 };
 
 /// A trail skips a point that is within this share of its half-width of a straight line.
-const STRAIGHT_ENOUGH: f32 = 0.1;
+const STRAIGHT_ENOUGH: f32 = 0.02;
 
 /// It skips at most this many in a row, so that it fades smoothly.
 const MOST_SKIPPED: u32 = 7;

@@ -5,7 +5,8 @@ use super::{
     editor::{Editor, labelled, title},
 };
 use crate::{
-    Ball, BodyState, Forces, Mass, PhysicsMaterials, Surface, behaviours::Chain, pose::Pose, ranges,
+    Ball, BodyState, Forces, Mass, PhysicsMaterials, Spin, Surface, Velocity, behaviours::Chain,
+    pose::Pose, ranges,
 };
 use bevy::{
     prelude::*,
@@ -17,8 +18,13 @@ use std::any::TypeId;
 const OWN_CRATE: &str = env!("CARGO_CRATE_NAME");
 
 /// These are working state, or have rows of their own.
-const UNLISTED: [TypeId; 3] =
-    [TypeId::of::<BodyState>(), TypeId::of::<Forces>(), TypeId::of::<Mass>()];
+const UNLISTED: [TypeId; 5] = [
+    TypeId::of::<Velocity>(),
+    TypeId::of::<Spin>(),
+    TypeId::of::<BodyState>(),
+    TypeId::of::<Forces>(),
+    TypeId::of::<Mass>(),
+];
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let Some(entity) = world.resource::<Inspector>().selected else {
@@ -47,7 +53,7 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     if heading.inner {
         return entity.despawn();
     }
-    placement(ui, &mut entity, &registry);
+    motion(ui, &mut entity, &registry);
     material(ui, &mut entity);
     for (about, can_go) in listed(&entity, &registry) {
         ui.push_id(about.type_id(), |ui| component(ui, &mut entity, about, can_go, &registry));
@@ -71,7 +77,7 @@ fn edited<T: PartialReflect>(
     editor.changed.then_some(value)
 }
 
-fn placement(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegistry) {
+fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegistry) {
     let (ball, is_wall) = (entity.get::<Ball>().copied(), entity.contains::<Pose>());
     let Some(mut transform) = entity.get_mut::<Transform>().filter(|_| is_wall || ball.is_some())
     else {
@@ -90,6 +96,16 @@ fn placement(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegi
         if let Some(scale) = edited(ui, "scale", transform.scale.x, ranges::POSITIVE, registry) {
             transform.scale = vec3(scale, scale, transform.scale.z);
         }
+    }
+    if let Some(velocity) =
+        entity.get::<Velocity>().and_then(|it| edited(ui, "velocity", it.0, ranges::ANY, registry))
+    {
+        entity.insert(Velocity(velocity));
+    }
+    if let Some(spin) =
+        entity.get::<Spin>().and_then(|it| edited(ui, "spin", it.0, ranges::ANY, registry))
+    {
+        entity.insert(Spin(spin));
     }
     if let Some(mass) = ball.and_then(|ball| {
         edited(ui, "mass", ball.mass(entity.get()) as f32, ranges::POSITIVE, registry)

@@ -253,5 +253,6 @@ pub(super) fn arrow(painter: &egui::Painter, from: Pos2, span: egui::Vec2, color
     let (tip, head) = (from + span, span.normalized() * span.length().min(8.0));
     painter.line_segment([from, tip - head], Stroke::new(2.0, color));
     let corners = vec![tip, tip - head - 0.5 * head.rot90(), tip - head + 0.5 * head.rot90()];
-    painter.add(egui::Shape::convex_polygon(corners, color, Stroke::NONE));
+    // Edged, so that it shows on a ball of any colour.
+    painter.add(egui::Shape::convex_polygon(corners, color, Stroke::new(0.6, Color32::BLACK)));
 }

@@ -128,6 +128,7 @@ fn tools_and_overlays(ui: &mut egui::Ui, inspector: &mut Inspector) {
     ];
     ui.horizontal(|ui| {
         ui.spacing_mut().icon_spacing = 2.0;
+        ui.spacing_mut().item_spacing.x = 7.0;
         for (on, name, explanation) in overlays {
             ui.checkbox(on, name).on_hover_text(explanation);
         }

@@ -4,7 +4,7 @@ use super::{Inspector, Tab};
 use crate::{PhysicsClock, PhysicsStats, Totals, clock::BeforeTick};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 use std::collections::VecDeque;
 
 /// How far back the plots reach, and the least time between their points, in seconds.
@@ -65,18 +65,22 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
             ui.spacing_mut().item_spacing.x = 10.0;
             for (name, color, value) in series {
                 let text = egui::RichText::new(format!("{name} {}", four_figures(value(&now.1))));
-                ui.add(egui::Label::new(text.small().color(*color)).extend());
+                ui.add(egui::Label::new(text.size(12.0).color(*color)).extend());
             }
         });
         let plot =
             Plot::new(title).height(118.0).allow_drag(false).allow_zoom(false).allow_scroll(false);
         // With no zero in sight, a constant's last digits would fill the plot.
-        let plot = plot
-            .allow_boxed_zoom(false)
-            .include_y(0.0)
-            .include_x(now.0.max(1.0))
-            .y_axis_min_width(34.0);
-        plot.y_axis_formatter(|mark, _| four_figures(mark.value)).show(ui, |plot| {
+        let plot = plot.allow_boxed_zoom(false).include_y(0.0).include_x(now.0.max(1.0));
+        let seconds = AxisHints::new_x()
+            .label_spacing(24.0..=30.0)
+            .formatter(|mark, _| format!("{} s", four_figures(mark.value)));
+        let values = AxisHints::new_y()
+            .label_spacing(12.0..=14.0)
+            .min_thickness(34.0)
+            .formatter(|mark, _| four_figures(mark.value));
+        let plot = plot.x_grid_spacer(round_steps).y_grid_spacer(round_steps);
+        plot.custom_x_axes(vec![seconds]).custom_y_axes(vec![values]).show(ui, |plot| {
             for &(name, color, value) in series {
                 let points =
                     past.clone().chain([&now]).map(|(time, totals)| [*time, value(totals)]);
@@ -84,6 +88,19 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
             }
         });
     }
+}
+
+/// A few lines, at multiples of 1, 2 or 5 times a power of ten.
+fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = (high - low) / 5.0;
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size = [1.0, 2.0, 5.0]
+        .map(|it| it * power)
+        .into_iter()
+        .find(|&it| it >= least)
+        .unwrap_or(10.0 * power);
+    let values = (0..6_u8).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 fn four_figures(value: f64) -> String {
