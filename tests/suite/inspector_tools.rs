@@ -166,3 +166,15 @@ fn each_overlay_draws_what_it_names() {
     assert_near(spans(|it| &mut it.overlays.contacts), vec2(0.0, -1.0), 0.01);
     assert_near(spans(|it| &mut it.overlays.trails), vec2(-0.5, 0.0), 0.04);
 }
+
+#[test]
+fn clicks_go_through_a_stack_of_balls_and_reach_an_emitter_under_its_spray() {
+    let mut stage = Stage::new("(balls: [(position: (2, 2), radius: 1, ghost: true), (position: (2, 2), radius: 1, ghost: true)],
+        emitters: [(position: (5, 2), velocity: (0, 1), radius: 0.2, rate: 50, ghost: true)])", Tool::Grab);
+    let [first, second] = *stage.sim().spawned().balls.first_chunk().unwrap();
+    let emitter = stage.sim().all::<Emitter>()[0];
+    for (x, expected) in [(2.0, first), (2.0, second), (2.0, first), (5.0, emitter)] {
+        stage.click(vec2(x, 2.0));
+        assert_eq!(stage.inspector().selected, Some(expected));
+    }
+}

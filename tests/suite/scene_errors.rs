@@ -25,6 +25,7 @@ fn an_error_gives_the_file_the_line_the_field_and_the_nearest_name() {
         ("radius: 1, color: \"rëd\"", "balls[1].color", "not a colour"),
         ("radius: 1, seek: (acceleration: inf)", "balls[1].seek.acceleration", "finite"),
         ("radius: 1, crowd: (count: 99, size: (3, 3))", "balls[1].crowd.size", "too small"),
+        ("radius: 1, mass: 2kg", "balls[1].mass", "has a unit"),
         ("mass: 1", "balls[1]", "`radius` is missing"),
     ];
     for newline in ["\n", "\r\n"] {
@@ -46,7 +47,10 @@ fn an_error_gives_the_file_the_line_the_field_and_the_nearest_name() {
 #[test]
 fn every_part_of_a_scene_is_checked() {
     let cases = [
-        ("", "a.ron: line"),
+        ("", "a.ron: it is empty"),
+        ("(\n# Gravity\n)", "line 2: a comment starts with //"),
+        ("(title: “A”)", "straight double quotes"),
+        ("(seed: 1,", "ends too soon"),
         ("<svg/>", "not a scene"),
         ("(balls: [(position: (0, 0), rad", "a.ron: line"),
         ("(gravty: (0, 1))", "did you mean `gravity`?"),

@@ -171,6 +171,8 @@ fn controls(ui: &mut egui::Ui, world: &mut World) {
 
     let hint = if world.resource::<Stage>().has_ended {
         format!("{} R starts again.", sketch::hint(world))
+    } else if world.resource::<PhysicsClock>().is_paused() && !is_table {
+        format!("Paused. {}", sketch::hint(world))
     } else if world.resource::<PhysicsClock>().is_paused() {
         "Paused. P resumes, N runs one tick, and B goes back one.".to_owned()
     } else if is_table {

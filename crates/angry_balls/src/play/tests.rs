@@ -73,6 +73,11 @@ fn the_satellite_must_fire_its_thrusters_by_euler_by_rk4_and_in_truth() {
     assert_eq!(app.world().resource::<Approach>().steps.len(), 14);
     assert_eq!(figures(app.world().resource::<Approach>().truth.unwrap()), "2.0845 1.450 2.1837");
 
+    let mut saved = showing("satellite");
+    run(&mut saved, 5);
+    PhysicsScene::capture(saved.world()).open(saved.world_mut()).unwrap();
+    assert_eq!(figures(saved.world().resource::<Approach>().truth.unwrap()), "1.0845 1.450 1.1837");
+
     approach::run_again(&mut app.world_mut().resource_mut::<Stage>(), 0.01, Method::Rk4);
     let fine = figures(verdict(&mut app));
     assert!(fine.starts_with("2.0900 1.45") && fine.ends_with("2.1800"), "{fine}");

@@ -28,7 +28,7 @@ const UNLISTED: [TypeId; 5] = [
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let Some(entity) = world.resource::<Inspector>().selected else {
-        ui.label("Click a ball, a wall or an emitter. Pause first if it is too quick.");
+        ui.label("Click a ball, a wall or an emitter's square. Pause first if it is too quick.");
         return;
     };
     let registry = world.get_resource_or_init::<AppTypeRegistry>().clone();
@@ -41,9 +41,8 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
         let delete = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let delete = ui.button("Delete it").clicked();
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let name = entity
-                    .get::<Name>()
-                    .map_or_else(|| format!("Entity {}", entity.id()), Name::to_string);
+                let name =
+                    entity.get::<Name>().map_or_else(|| "No name".to_owned(), Name::to_string);
                 ui.add(egui::Label::new(egui::RichText::new(name).strong()).truncate());
             });
             delete

@@ -151,7 +151,12 @@ impl Hand {
                 world.spawn((Wall::new(-half, half), place, Outline::plain(stage.size())));
                 return;
             }
-            Tool::Play | Tool::Grab => stroke.target,
+            Tool::Play | Tool::Grab => {
+                let selected = world.resource::<Inspector>().selected;
+                selected
+                    .and_then(|it| picking::ball_after(world, it, stroke.from))
+                    .or(stroke.target)
+            }
             _ => return,
         };
         if stroke.is_click {

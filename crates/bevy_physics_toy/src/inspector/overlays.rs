@@ -1,12 +1,9 @@
 //! Arrows, contacts, trails and the selection, drawn over the scene.
 
-use super::{Inspector, picking, stage::Stage};
+use super::{Inspector, Tab, picking, stage::Stage};
 use crate::{
     Ball, BodyState, Forces, Mass, PhysicsClock, PhysicsSystems, PhysicsTick, Velocity,
-    behaviours::{Emitter, Launcher},
-    serial::owner,
-    step::Simulation,
-    trail::TrailPath,
+    behaviours::Wall, serial::owner, step::Simulation, trail::TrailPath,
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_egui::egui::{self, Color32, Pos2, Stroke};
@@ -61,7 +58,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Records>().add_systems(
         PhysicsTick,
         (
-            record_forces.after(PhysicsSystems::Contacts).before(PhysicsSystems::Step),
+            record_forces.after(PhysicsSystems::Forces).before(PhysicsSystems::Contacts),
             (record_hits, record_trails).after(PhysicsSystems::Report),
         ),
     );
@@ -131,6 +128,14 @@ pub(super) fn draw(world: &World, stage: &Stage) {
         (velocity, draw_velocities),
     ];
     wanted.iter().filter(|(on, _)| *on).for_each(|(_, draw)| draw(world, stage));
+    for (source, at) in
+        picking::sources(world).filter(|_| inspector.open && inspector.tab == Tab::Body)
+    {
+        let color =
+            if Some(source) == inspector.selected { Color32::WHITE } else { Color32::ORANGE };
+        let square = egui::Rect::from_center_size(stage.to_screen(at), egui::Vec2::splat(16.0));
+        stage.painter.rect_stroke(square, 2.0, (2.0, color), egui::StrokeKind::Middle);
+    }
     if let Some(selected) =
         inspector.selected.filter(|_| inspector.open).and_then(|it| world.get_entity(it).ok())
     {
@@ -235,11 +240,10 @@ fn draw_selection(entity: EntityRef, stage: &Stage) {
         }
     };
     entity.get::<Ball>().inspect(|ball| ring(picking::placement(entity).translation, ball.radius));
-    entity.get::<Emitter>().inspect(|it| ring(it.position, 2.0 * it.radius));
-    entity.get::<Launcher>().inspect(|it| ring(it.position, 2.0 * it.radius));
+
     for ends in picking::segments(entity).take(MOST_MARKS) {
         if ends[0] == ends[1] {
-            ring(ends[0], entity.get::<crate::behaviours::Wall>().map_or(0.0, |wall| wall.radius));
+            ring(ends[0], entity.get::<Wall>().map_or(0.0, |wall| wall.radius));
         }
         stage.painter.line_segment(ends.map(|end| stage.to_screen(end)), line);
     }

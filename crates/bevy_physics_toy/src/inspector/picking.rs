@@ -45,12 +45,30 @@ pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> 
         .or_else(|| nearest(world, reach, to_chain))
 }
 
-/// As [`body_at`], or else a source of balls, an arena or a liquid.
+/// The next ball in a stack at a point, if `ball` is in it.
+pub(super) fn ball_after(world: &World, ball: Entity, point: Vec2) -> Option<Entity> {
+    let covers = |(entity, ball): &(EntityRef, &Ball)| {
+        placement(*entity).translation.distance(point) <= ball.radius
+    };
+    let stack: Vec<_> =
+        all::<Ball>(world).into_iter().filter(covers).map(|(entity, _)| entity.id()).collect();
+    Some(stack[(stack.iter().position(|&it| it == ball)? + 1) % stack.len()])
+}
+
+/// Where each emitter and launcher is.
+pub(super) fn sources(world: &World) -> impl Iterator<Item = (Entity, Vec2)> {
+    let emitters = all::<Emitter>(world).into_iter().map(|(entity, it)| (entity.id(), it.position));
+    emitters
+        .chain(all::<Launcher>(world).into_iter().map(|(entity, it)| (entity.id(), it.position)))
+}
+
+/// A source of balls, or else as [`body_at`], or else an arena or a liquid.
 pub(super) fn anything_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
     let beyond = |bounds: Rect| (bounds.min - point).max(point - bounds.max).max_element();
-    body_at(world, point, reach)
-        .or_else(|| nearest(world, 3.0 * reach, |_, it: &Emitter| it.position.distance(point)))
-        .or_else(|| nearest(world, 3.0 * reach, |_, it: &Launcher| it.position.distance(point)))
+    let source = sources(world).find(|(_, at)| at.distance(point) <= 2.0 * reach);
+    source
+        .map(|(entity, _)| entity)
+        .or_else(|| body_at(world, point, reach))
         .or_else(|| nearest(world, reach, |_, it: &Arena| beyond(it.bounds).abs()))
         .or_else(|| nearest(world, 0.0, |_, it: &Liquid| beyond(it.bounds)))
 }

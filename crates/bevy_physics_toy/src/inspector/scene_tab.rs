@@ -36,6 +36,7 @@ fn forget_old_scene(
     commands.insert_resource(Records::default());
     commands.insert_resource(Hand::default());
     inspector.selected = None;
+    form.asks_to_replace = false;
     form.seed = running.scene().seed().to_string();
 }
 

@@ -123,6 +123,9 @@ impl Draft {
         }
         let text = decode(bytes).map_err(|problem| SceneError::of_file(&name, problem))?;
         let source = Source { name, text };
+        if source.text.trim().is_empty() {
+            return Err(SceneError::of_file(source.name, "it is empty"));
+        }
         // First, since a newer file is likely to have unknown fields too.
         if let Some(version) =
             skim::version(&source.text).filter(|&it| it != PhysicsScene::VERSION.into())
@@ -188,6 +191,14 @@ fn explain(error: SpannedError, source: &Source) -> SceneError {
         ExpectedIdentifier if text[offset..].starts_with('"') => {
             "a choice is written without quotes".to_owned()
         }
+        ExpectedIdentifier if text[offset..].starts_with('#') => {
+            "a comment starts with //".to_owned()
+        }
+        ExpectedString => "text is needed here, in straight double quotes".to_owned(),
+        ExpectedComma => {
+            "a comma is missing here, or a value has a unit or other text after it".to_owned()
+        }
+        Eof => "the file ends too soon: a `)` or a `]` is missing".to_owned(),
         code => format!("{:.200}", code.to_string()),
     };
     SceneError { file: source.name.clone(), line: Some(line), field, problem }

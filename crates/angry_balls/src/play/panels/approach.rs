@@ -93,7 +93,7 @@ fn begin(
         let at = |time| Step {
             time,
             positions: [
-                formula.position_at(time),
+                formula.position_at(formula.time + time),
                 asteroid.position() + asteroid.velocity() * time,
             ],
         };
@@ -133,6 +133,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     choices(ui, world);
     ui.separator();
     let now = world.resource::<PhysicsClock>().seconds();
+    let has_ended = world.resource::<Stage>().has_ended;
     let mut approach = world.resource_mut::<Approach>();
     approach.steps.retain(|step| step.time <= now);
     let Some(verdict) = approach.verdict() else { return };
@@ -140,7 +141,9 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         Some(step) => {
             (format!("They collide at t = {:.2}. Fire the thrusters!", step.time), DANGER)
         }
-        None if now < approach.horizon - 1e-6 => ("No collision yet.".to_owned(), Color32::GRAY),
+        None if now < approach.horizon && !has_ended => {
+            ("No collision yet.".to_owned(), Color32::GRAY)
+        }
         None => ("No step finds a collision, so the thrusters stay off.".to_owned(), theme::ACCENT),
     };
     ui.label(RichText::new(words).color(color));

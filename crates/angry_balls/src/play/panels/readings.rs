@@ -11,7 +11,7 @@ const ROWS: usize = 12;
 pub fn totals(ui: &mut egui::Ui, world: &mut World) {
     let totals = Totals::of_all(world);
     let rows = [
-        ("Energy", totals.energy()),
+        ("Total energy", totals.energy()),
         ("Momentum, x", totals.momentum.x),
         ("Momentum, y", totals.momentum.y),
         ("Angular momentum", totals.angular_momentum),
@@ -42,9 +42,13 @@ pub fn collision_rule(ui: &mut egui::Ui, world: &mut World) {
 }
 
 pub fn speeds(ui: &mut egui::Ui, world: &mut World) {
-    table(ui, world, ["Speed", "Momentum", "Energy"], |ball| {
+    table(ui, world, ["Mass", "Speed", "Kinetic"], |ball| {
         let totals = Totals::of(world, [ball.id()]);
-        [speed(ball), totals.momentum.length(), totals.kinetic_energy]
+        [
+            ball.get::<Ball>().map_or(0.0, |it| it.mass(ball.get())),
+            speed(ball),
+            totals.kinetic_energy,
+        ]
     });
 }
 
@@ -89,12 +93,18 @@ fn table<const N: usize>(
         {
             ui.label(format!("{:.20}", name.as_str()));
             for value in values(ball) {
-                ui.monospace(format!(
-                    "{:>6}",
-                    if value.is_finite() { fixed(value, 2) } else { "none".to_owned() }
-                ));
+                ui.monospace(format!("{:>6}", in_six_places(value)));
             }
             ui.end_row();
         }
     });
+}
+
+fn in_six_places(value: f64) -> String {
+    match value.abs() {
+        ..1e3 => fixed(value, 2),
+        ..1e6 => fixed(value, 0),
+        ..f64::INFINITY => format!("{value:.2e}"),
+        _ => "none".to_owned(),
+    }
 }

@@ -60,15 +60,17 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     if let Some(y) = slider(transform.translation.y, view.min.y..=view.max.y, "y") {
         transform.translation.y = y;
     }
-    if let Some(size) = slider(transform.scale.x / original.scale.x, 0.2..=3.0, "scale") {
-        transform.scale = original.scale * vec3(size, size, 1.0);
+    if let Some(size) =
+        slider(transform.scale.x, 0.2 * original.scale.x..=3.0 * original.scale.x, "scale")
+    {
+        transform.scale = vec3(size, size, 1.0);
     }
     if let Some(degrees) =
         slider(transform.right().truncate().to_angle().to_degrees(), -180.0..=180.0, "angle")
     {
         transform.rotation = Quat::from_rotation_z(degrees.to_radians());
     }
-    if let Some(turn) = slider(spin.0, -4.0..=4.0, "turn, rad/s") {
+    if let Some(turn) = slider(spin.0, -4.0..=4.0, "spin, rad/s") {
         spin.0 = turn;
     }
     if ui.button("Reset this shape").clicked() {
