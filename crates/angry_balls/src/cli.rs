@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::scenes;
+use angry_balls_pool::{Kind, Level, Table};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -20,21 +20,19 @@ pub enum Command {
     Play(PlayOptions),
     /// Run a scene with no window, and print where it ends
     Sim(SimOptions),
+    /// Have two computer players play pool with no window, and print who won
+    Match(MatchOptions),
 }
 
 impl Default for Command {
     fn default() -> Self {
-        Self::Play(PlayOptions {
-            scene: scenes::BUILT_IN[0].0.into(),
-            screenshot: None,
-            after: 0.0,
-        })
+        Self::Play(PlayOptions { scene: GAMES[0].0.into(), screenshot: None, after: 0.0 })
     }
 }
 
 #[derive(Args)]
 pub struct PlayOptions {
-    /// A built-in scene's name, or a scene file
+    /// A built-in scene's name, a scene file, or a game of pool: 8-ball, 9-ball or practice
     pub scene: PathBuf,
     /// Save a picture of the window, then exit
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
@@ -70,6 +68,53 @@ pub struct SimOptions {
     /// Replaces the scene's random seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct MatchOptions {
+    /// The rules
+    #[arg(long, value_name = "8-ball|9-ball", default_value = "8-ball", value_parser = |text: &str| choice(text, &GAMES[..2]))]
+    pub game: Kind,
+    /// Two of easy, medium and hard. They take turns to break
+    #[arg(long, value_name = "LEVEL,LEVEL", default_value = "hard,easy", value_parser = levels)]
+    pub players: [Level; 2],
+    /// The table's length in feet
+    #[arg(long, value_name = "7|9", default_value = "7", value_parser = |text: &str| choice(text, &TABLES))]
+    pub table: Table,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    pub games: u32,
+    /// Fixes every game
+    #[arg(long, value_name = "S", default_value = "0")]
+    pub seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub const GAMES: [(&str, Kind); 3] =
+    [("8-ball", Kind::EightBall), ("9-ball", Kind::NineBall), ("practice", Kind::Practice)];
+pub const LEVELS: [(&str, Level); 3] =
+    [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
+const TABLES: [(&str, Table); 2] = [("7", Table::SevenFoot), ("9", Table::NineFoot)];
+
+pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        format!(
+            "`{text}` is not one of {}",
+            choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", ")
+        )
+    })
+}
+
+pub fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
+    choices.iter().find(|it| it.1 == value).map_or("", |it| it.0)
+}
+
+fn levels(text: &str) -> Result<[Level; 2], String> {
+    let (first, second) = text.split_once(',').ok_or("it takes two levels, such as hard,easy")?;
+    Ok([choice(first, &LEVELS)?, choice(second, &LEVELS)?])
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

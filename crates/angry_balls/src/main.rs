@@ -1,9 +1,15 @@
 //! Angry Balls: a pool table and physics sketches, in a window or on the command line.
 
 mod cli;
+mod felt;
+mod matches;
+mod pictures;
 mod play;
+mod pool;
+mod progress;
 mod scenes;
 mod sim;
+mod sound;
 mod table;
 
 use bevy_physics_toy::UnknownBehaviour;
@@ -22,6 +28,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command.unwrap_or_default() {
         Command::List => scenes::list().and_then(print),
         Command::Play(options) => play::run(options),
+        Command::Match(options) => matches::run(&options).and_then(print),
         Command::Sim(options) => sim::run(&options).and_then(print),
     };
     match outcome {

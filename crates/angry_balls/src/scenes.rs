@@ -14,7 +14,7 @@ macro_rules! embedded {
     };
 }
 
-/// In the gallery's order. The first is the one that the game opens with.
+/// In the gallery's order.
 pub const BUILT_IN: [(&str, &str); 21] = embedded!(".ron":
     "angry-balls", "fireworks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
     "bouncing-balls", "weights", "terrain", "fountain", "shapes", "brownian", "formula", "tilt",

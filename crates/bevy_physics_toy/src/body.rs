@@ -11,7 +11,8 @@ pub(crate) fn plugin(app: &mut App) {
         .keep_component::<Spin>()
         .keep_component::<Mass>()
         .keep_component::<Surface>()
-        .keep_component::<Forces>();
+        .keep_component::<Forces>()
+        .keep_component::<Parked>();
 }
 
 /// A solid sphere that moves in the xy plane.
@@ -43,6 +44,11 @@ impl Ball {
         given.map_or(PI * radius * radius, |mass| mass.0.into())
     }
 }
+
+/// Holds a [`Ball`] out of the simulation: it does not move, is not hit, and is not drawn.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+pub struct Parked;
 
 /// Of a ball or a wall, in lengths a second. The game may set it at any time.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
@@ -211,6 +217,7 @@ impl BodyState {
 pub struct Steering {
     state: &'static mut BodyState,
     velocity: &'static mut Velocity,
+    spin: &'static mut Spin,
 }
 
 impl SteeringItem<'_, '_> {
@@ -229,6 +236,16 @@ impl SteeringItem<'_, '_> {
     pub fn set_velocity(&mut self, velocity: DVec2) {
         self.state.velocity = velocity;
         self.velocity.0 = velocity.as_vec2();
+    }
+
+    /// Radians a second, anticlockwise, with whatever the game has set since the last step.
+    pub fn spin(&self) -> f64 {
+        if self.state.spin as f32 == self.spin.0 { self.state.spin } else { self.spin.0.into() }
+    }
+
+    /// Sets the spin, in radians a second.
+    pub fn set_spin(&mut self, spin: f64) {
+        (self.state.spin, self.spin.0) = (spin, spin as f32);
     }
 
     /// Changes where this tick ends. The ball is drawn gliding there, and hits nothing on the way.

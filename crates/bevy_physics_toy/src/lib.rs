@@ -18,6 +18,7 @@ mod clock;
 #[cfg(feature = "draw")]
 mod draw;
 mod faults;
+mod forecast;
 #[cfg(feature = "inspector")]
 pub mod inspector;
 mod materials;
@@ -33,14 +34,18 @@ mod registry;
 pub mod scene;
 mod schedule;
 mod serial;
+mod sphere;
 mod state;
 mod stats;
 mod step;
 mod totals;
 mod trail;
 
-pub use body::{Ball, BodyState, Forces, Mass, Spin, Steering, SteeringItem, Surface, Velocity};
+pub use body::{
+    Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Surface, Velocity,
+};
 pub use clock::PhysicsClock;
+pub use forecast::{Forecast, ForecastBall, Formulas};
 pub use materials::{PhysicsMaterial, PhysicsMaterials};
 pub use messages::{ContactEnded, ContactStarted, Hit};
 pub use names::unknown_name;
@@ -50,6 +55,7 @@ pub use registry::{
     AddBehaviour, Behaviour, BehaviourId, Behaviours, Number, Parameter, UnknownBehaviour,
 };
 pub use schedule::{PhysicsSystems, PhysicsTick};
+pub use sphere::{Cling, Roll};
 pub use state::{KeepState, Snapshot, checksum};
 pub use stats::PhysicsStats;
 pub use totals::Totals;
@@ -62,11 +68,11 @@ pub mod prelude {
     #[cfg(feature = "inspector")]
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
-        AddBehaviour, Ball, Behaviour, BehaviourId, Behaviours, BodyState, ContactEnded,
-        ContactStarted, Forces, Hit, KeepState, Mass, Outline, Paint, PaintStyle, Parameter,
-        PhysicsClock, PhysicsMaterial, PhysicsMaterials, PhysicsRng, PhysicsStats, PhysicsSystems,
-        PhysicsTick, PhysicsToyPlugin, Snapshot, Spin, Steering, Surface, Totals, Trail, Velocity,
-        behaviours::*,
+        AddBehaviour, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling, ContactEnded,
+        ContactStarted, Forces, Forecast, Hit, KeepState, Mass, Outline, Paint, PaintStyle,
+        Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials, PhysicsRng,
+        PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin, Roll, Snapshot, Spin,
+        Steering, Surface, Totals, Trail, Velocity, behaviours::*,
     };
 }
 
@@ -95,7 +101,7 @@ impl Plugin for PhysicsToyPlugin {
             .init_resource::<PhysicsMaterials>()
             .add_plugins((
                 (schedule::plugin, clock::plugin, random::plugin, state::plugin),
-                (body::plugin, placement::plugin, pose::plugin, step::plugin),
+                (body::plugin, placement::plugin, pose::plugin, step::plugin, sphere::plugin),
                 (messages::plugin, stats::plugin, trail::plugin, behaviours::plugin),
             ));
         #[cfg(feature = "scene")]

@@ -1,6 +1,6 @@
 //! Named materials.
 
-use crate::{Ball, Mass, Surface};
+use crate::{Ball, Cling, Mass, Surface, behaviours::Cushion};
 use bevy::prelude::*;
 
 /// What a ball or a wall is made of.
@@ -11,24 +11,47 @@ pub struct PhysicsMaterial {
     pub surface: Surface,
     /// Mass for each unit of a ball's area.
     pub density: f32,
+    /// What a ball of it has beside its surface.
+    pub cling: Option<Cling>,
+    /// What a wall of it is like, if not as a ball is.
+    pub cushion: Option<(Surface, Cushion)>,
 }
 
 impl PhysicsMaterial {
+    /// A pool table's balls and cushions, in metres and kilograms, with pooltool's constants.
+    pub const POOL: Self = Self {
+        cling: Some(Cling::POOL),
+        cushion: Some((Surface::new(0.85, 0.2), Cushion { nose: 0.635 })),
+        ..Self::new(0.95, 0.009951, 66.309_28)
+    };
+
     /// A material with this restitution, friction and density.
     pub const fn new(restitution: f32, friction: f32, density: f32) -> Self {
-        Self { surface: Surface::new(restitution, friction), density }
+        Self { surface: Surface::new(restitution, friction), density, cling: None, cushion: None }
     }
 
-    /// The components that make `ball` of this material.
-    pub fn for_ball(&self, ball: Ball) -> (Surface, Mass) {
-        (self.surface, Mass((ball.mass(None) * f64::from(self.density)) as f32))
+    /// How a wall of it bounces and grips.
+    pub fn wall_surface(&self) -> Surface {
+        self.cushion.map_or(self.surface, |(surface, _)| surface)
+    }
+
+    /// Makes a ball, a wall or a chain of this material.
+    pub fn apply_to(&self, entity: &mut EntityWorldMut) {
+        entity.remove::<(Cling, Cushion)>();
+        if let Some(&ball) = entity.get::<Ball>() {
+            entity.insert((self.surface, Mass((ball.mass(None) * f64::from(self.density)) as f32)));
+            self.cling.inspect(|&cling| _ = entity.insert(cling));
+        } else {
+            entity.insert(self.wall_surface());
+            self.cushion.inspect(|&(_, cushion)| _ = entity.insert(cushion));
+        }
     }
 }
 
 /// The materials that scene files and the inspector know by name, in any letter case.
 ///
-/// It starts with rubber, steel, glass, wood, cork, ice and clay. Their values are typical ones, not
-/// measurements, and their densities are relative to water's.
+/// It starts with [pool](PhysicsMaterial::POOL), and with rubber, steel, glass, wood, cork, ice and
+/// clay, whose values are only typical ones and whose densities are relative to water's.
 #[derive(Resource, Clone, Debug)]
 pub struct PhysicsMaterials {
     own: Vec<(String, PhysicsMaterial)>,
@@ -46,6 +69,7 @@ impl Default for PhysicsMaterials {
             ("cork", PhysicsMaterial::new(0.5, 0.6, 0.24)),
             ("ice", PhysicsMaterial::new(0.3, 0.02, 0.92)),
             ("clay", PhysicsMaterial::new(0.05, 0.7, 1.8)),
+            ("pool", PhysicsMaterial::POOL),
         ];
         Self { own: built_in.map(|(name, it)| (name.to_owned(), it)).into(), of_scene: Vec::new() }
     }

@@ -2,6 +2,7 @@
 
 use crate::{PhysicsSystems, PhysicsTick, serial::owner, step::Simulation};
 use bevy::prelude::*;
+use physics_toy_core::Report;
 
 /// One collision, sent once. Resting contacts, and touches too gentle to bounce, send none.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -61,7 +62,19 @@ fn send_messages(
     mut ended: MessageWriter<ContactEnded>,
 ) {
     let report = simulation.report();
-    hits.write_batch(report.impacts.iter().map(|impact| Hit {
+    hits.write_batch(self::hits(report));
+    started.write_batch(contacts_started(report));
+    ended.write_batch(
+        report.ended.iter().map(|ids| ContactEnded { ball: owner(ids[0]), other: owner(ids[1]) }),
+    );
+}
+
+pub(crate) fn contacts_started(report: &Report) -> impl Iterator<Item = ContactStarted> {
+    report.started.iter().map(|ids| ContactStarted { ball: owner(ids[0]), other: owner(ids[1]) })
+}
+
+pub(crate) fn hits(report: &Report) -> impl Iterator<Item = Hit> {
+    report.impacts.iter().map(|impact| Hit {
         ball: owner(impact.ids[0]),
         other: owner(impact.ids[1]),
         with_wall: impact.with_wall,
@@ -71,12 +84,5 @@ fn send_messages(
         impulse: impact.impulse as f32,
         before: impact.before.map(|velocity| velocity.as_vec2()),
         after: impact.after.map(|velocity| velocity.as_vec2()),
-    }));
-    let owners = |ids: &[_; 2]| ids.map(owner);
-    started.write_batch(
-        report.started.iter().map(owners).map(|[ball, other]| ContactStarted { ball, other }),
-    );
-    ended.write_batch(
-        report.ended.iter().map(owners).map(|[ball, other]| ContactEnded { ball, other }),
-    );
+    })
 }

@@ -13,7 +13,7 @@ use bevy::{
 pub struct PhysicsTick;
 
 /// The stages of [`PhysicsTick`], in order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum PhysicsSystems {
     /// Takes in new balls.

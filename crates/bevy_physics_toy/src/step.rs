@@ -1,7 +1,7 @@
 //! Hands balls and walls to the solver, and writes its results back.
 
 use crate::{
-    Ball, BodyState, Forces, Mass, PhysicsSystems, PhysicsTick, Spin, Surface, Velocity,
+    Ball, BodyState, Forces, Mass, Parked, PhysicsSystems, PhysicsTick, Spin, Surface, Velocity,
     behaviours::circle_collision::Collides,
     faults::Faults,
     placement::Parents,
@@ -17,7 +17,10 @@ pub(crate) struct Simulation(Solver);
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Simulation>()
         .add_systems(PhysicsTick, clear.in_set(PhysicsSystems::Prepare))
-        .add_systems(PhysicsTick, (gather, solve, scatter).chain().in_set(PhysicsSystems::Step));
+        .add_systems(
+            PhysicsTick,
+            (gather, solve, scatter, hold_parked).chain().in_set(PhysicsSystems::Step),
+        );
 }
 
 fn clear(mut simulation: ResMut<Simulation>) {
@@ -43,7 +46,7 @@ struct Input {
 
 fn gather(
     mut simulation: ResMut<Simulation>,
-    mut query: Query<Input>,
+    mut query: Query<Input, Without<Parked>>,
     parents: Parents,
     mut faults: Faults,
 ) {
@@ -76,6 +79,13 @@ fn gather(
             faults.report("Ball", it.entity, fault);
         }
     });
+}
+
+/// Or what acted on a parked ball would build up into one great shove.
+fn hold_parked(mut balls: Query<(&mut Forces, &mut BodyState), With<Parked>>) {
+    for (mut forces, mut state) in &mut balls {
+        (*forces, state.previous) = (default(), state.position);
+    }
 }
 
 fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {

@@ -1,7 +1,7 @@
 //! Energy and momentum.
 
 use crate::{
-    Ball, Behaviours, BodyState, Mass,
+    Ball, Behaviours, BodyState, Mass, Parked, Roll,
     behaviours::{GRAVITY, Gravity, GravityScale},
 };
 use bevy::{math::DVec2, prelude::*};
@@ -24,7 +24,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// Of every ball whose values are finite.
+    /// Of every ball whose values are finite, unless it is [`Parked`].
     pub fn of_all(world: &World) -> Self {
         let Some(mut balls) = world.try_query_filtered::<Entity, With<Ball>>() else {
             return Self::default();
@@ -54,13 +54,19 @@ impl Totals {
     }
 
     fn of_one(entity: EntityRef, gravity: DVec2) -> Option<Self> {
-        let (ball, state) = (entity.get::<Ball>()?, entity.get::<BodyState>()?);
+        let (ball, state) = (
+            entity.get::<Ball>().filter(|_| !entity.contains::<Parked>())?,
+            entity.get::<BodyState>()?,
+        );
         let mass = ball.mass(entity.get::<Mass>());
         let scale = entity.get::<GravityScale>().map_or(1.0, |scale| scale.0.into());
-        let own_turning = INERTIA * mass * f64::from(ball.radius).powi(2) * state.spin;
+        let inertia = INERTIA * mass * f64::from(ball.radius).powi(2);
+        let own_turning = inertia * state.spin;
+        let rolling = inertia * entity.get::<Roll>().map_or(0.0, |roll| roll.length_squared());
         let momentum = mass * state.velocity;
         Some(Self {
-            kinetic_energy: 0.5 * (momentum.dot(state.velocity) + own_turning * state.spin),
+            kinetic_energy: 0.5
+                * (momentum.dot(state.velocity) + own_turning * state.spin + rolling),
             potential_energy: -mass * scale * gravity.dot(state.position),
             momentum,
             angular_momentum: state.position.perp_dot(momentum) + own_turning,

@@ -1,6 +1,6 @@
 //! The balls that a step moves.
 
-use crate::{Forces, Surface};
+use crate::{Forces, Surface, body::Body};
 use glam::DVec2;
 use std::f64::consts::PI;
 
@@ -89,6 +89,15 @@ impl Ball {
             solid: true,
             mirrors: false,
         }
+    }
+
+    /// Where a step leaves it if it touches nothing.
+    #[inline(always)]
+    pub fn after_free_flight(&self, seconds: f64) -> Moved {
+        let mut body = Body::new(self);
+        body.aim(seconds);
+        body.advance_to(seconds);
+        body.moved()
     }
 
     /// Says what, if anything, keeps this ball from being simulated.

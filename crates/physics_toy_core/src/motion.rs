@@ -4,7 +4,7 @@ use crate::Surface;
 use glam::DVec2;
 
 /// m·r² over the moment of inertia of a solid sphere.
-const RIM_RESPONSE: f64 = 2.5;
+pub(crate) const RIM_RESPONSE: f64 = 2.5;
 
 /// A pair's mass against slipping, as a share of its mass against closing.
 pub(crate) const SLIP_MASS_SHARE: f64 = 1.0 / (1.0 + RIM_RESPONSE);

@@ -1,13 +1,15 @@
 //! One step, stage by stage.
 
 use crate::{
-    Ball, Fault, Id, Moved, Report, Touch, Wall, WallShape,
+    Ball, Fault, Id, Moved, Report, Sphere, Touch, Wall, WallShape,
     body::Body,
     broad_phase::BroadPhase,
+    coasting::Coasting,
     drift::{Agenda, Drift},
     overlap::{self, Overlaps},
     proximity::fastest_resting_speed,
     resting::RestingContacts,
+    sphere::Spheres,
     stiffness::Stiffness,
     timing::Timing,
     touches::Touches,
@@ -40,6 +42,7 @@ pub struct Solver {
     /// In order of serial during a step, as are the walls.
     bodies: Vec<Body>,
     ids: Vec<Id>,
+    spheres: Spheres,
     added_walls: Vec<Wall>,
     touches: Touches,
     stiffness: Stiffness,
@@ -52,14 +55,22 @@ pub struct Solver {
     contacts: RestingContacts,
     overlaps: Overlaps,
     agenda: Agenda,
+    coasting: Coasting,
 }
 
 impl Solver {
     /// Removes every ball and wall.
     pub fn clear(&mut self) {
+        self.added_walls.clear();
+        self.clear_balls();
+    }
+
+    /// Removes every ball.
+    pub fn clear_balls(&mut self) {
         self.bodies.clear();
         self.ids.clear();
-        self.added_walls.clear();
+        self.spheres.0.clear();
+        self.coasting.forget();
         self.contacts.forget_supports();
     }
 
@@ -72,8 +83,14 @@ impl Solver {
         Ok(())
     }
 
+    /// Makes the ball with this id a sphere, unless that cannot be simulated.
+    pub fn add_sphere(&mut self, ball: Id, sphere: Sphere) -> Result<(), Fault> {
+        sphere.check().map(|()| self.spheres.0.push((ball.serial, sphere)))
+    }
+
     /// Adds a wall, unless it cannot be simulated.
     pub fn add_wall(&mut self, mut wall: Wall) -> Result<(), Fault> {
+        self.coasting.forget();
         wall.motion = wall.motion.filter(|_| matches!(wall.shape, WallShape::Segment(_)));
         wall.check().map(|()| self.added_walls.push(wall))
     }
@@ -107,6 +124,46 @@ impl Solver {
         self.report.substeps = substeps;
 
         self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
+    }
+
+    /// Call after a step to let [`Self::coast`] take the next ones, if it can.
+    pub fn look_for_calm(&mut self) {
+        let is_still = |id: Id| {
+            let index = self.ids.binary_search_by_key(&id.serial, |id| id.serial);
+            index.is_ok_and(|index| self.bodies[index].motion.velocity == DVec2::ZERO)
+        };
+        let is_idle = |it: &Touch| {
+            it.push == 0.0 && is_still(it.ids[0]) && (it.with_wall || is_still(it.ids[1]))
+        };
+        if self.report.substeps == 1
+            && self.report.impacts.is_empty()
+            && self.stiffness.is_slack()
+            && self.touches().iter().all(is_idle)
+        {
+            let balls = self
+                .ids
+                .iter()
+                .zip(&self.bodies)
+                .map(|(id, body)| (id.serial, body.radius, body.position));
+            self.coasting.begin(balls, &self.added_walls);
+        }
+    }
+
+    /// Whether a step of these balls, among the walls of the last one, would do no more than
+    /// [`Ball::after_free_flight`]. If so, it counts as that step. For a few balls with no forces on
+    /// them, this is much the quicker.
+    #[inline]
+    pub fn coast(&mut self, balls: impl Iterator<Item = Ball> + Clone, seconds: f64) -> bool {
+        let is_clear = self.coasting.allows(balls, &self.added_walls, seconds);
+        if is_clear {
+            self.report.clear();
+        }
+        is_clear
+    }
+
+    /// A sphere's [`Sphere::roll`], after a step.
+    pub fn roll(&self, ball: Id) -> Option<DVec2> {
+        self.spheres.find(ball).map(|index| self.spheres.0[index].1.roll)
     }
 
     /// The balls' ids: after a step, in order of serial.
@@ -152,12 +209,14 @@ impl Solver {
 
     /// Replaces its memory. Forces that no contact could bear are dropped.
     pub fn remember(&mut self, memory: Memory) {
+        self.coasting.forget();
         self.touches.replace(memory.touches);
         self.stiffness = Stiffness::nearest(memory.resting_substeps);
     }
 
     fn put_in_order(&mut self) {
         self.added_walls.sort_by_key(|wall| wall.id.serial);
+        self.spheres.0.sort_by_key(|&(serial, _)| serial);
 
         if !self.ids.is_sorted_by_key(|id| id.serial) {
             let mut order: Vec<_> = self.ids.iter().copied().zip(0..).collect();
@@ -198,6 +257,7 @@ impl Solver {
         Drift {
             ids: &self.ids,
             bodies: &mut self.bodies,
+            spheres: &mut self.spheres,
             walls: &self.walls,
             broad_phase: &mut self.broad_phase,
             agenda: &mut self.agenda,

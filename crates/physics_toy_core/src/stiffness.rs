@@ -30,6 +30,10 @@ impl Stiffness {
         Self { substeps: substeps.clamp(FEWEST, MOST).next_power_of_two() }
     }
 
+    pub fn is_slack(self) -> bool {
+        self.substeps == FEWEST
+    }
+
     pub fn substeps(self) -> u32 {
         self.substeps
     }

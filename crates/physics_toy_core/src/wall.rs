@@ -16,6 +16,8 @@ pub struct Wall {
     pub surface: Surface,
     /// How a segment moves during the step. A boundary stays where it is.
     pub motion: Option<WallMotion>,
+    /// How far above a [`Sphere`](crate::Sphere)'s centre it touches, in radii, from −1 to 1.
+    pub nose: f64,
 }
 
 /// Steady travel and turning.
@@ -80,7 +82,7 @@ pub(crate) struct Nearest {
 impl Wall {
     /// A still wall with no thickness.
     pub fn new(id: Id, shape: WallShape, surface: Surface) -> Self {
-        Self { id, shape, radius: 0.0, surface, motion: None }
+        Self { id, shape, radius: 0.0, surface, motion: None, nose: 0.0 }
     }
 
     /// Where it is this far into the step.
@@ -117,6 +119,7 @@ impl Wall {
             Fault::NotFinite("velocity").unless(pivot.is_finite() && velocity.is_finite())?;
             Fault::NotFinite("spin").unless(spin.is_finite())?;
         }
+        Fault::NotAFraction("nose's height").unless(self.nose.abs() <= 1.0)?;
         self.surface.check()
     }
 }

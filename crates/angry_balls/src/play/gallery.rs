@@ -1,18 +1,13 @@
 //! The page of built-in scenes.
 
 use super::{stage::Stage, theme};
-use crate::scenes;
-use bevy::{
-    asset::RenderAssetUsages,
-    image::{CompressedImageFormats, ImageSampler, ImageType},
-    prelude::*,
+use crate::{
+    pictures::{self, GALLERY_COLUMNS},
+    scenes,
 };
+use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText, TextureHandle};
 use bevy_physics_toy::scene::{PhysicsScene, SceneOpened};
-
-/// A picture of each scene, in rows. `docs/make-pictures` makes it.
-const SHEET: &[u8] = include_bytes!(concat!("../../", env!("ASSETS_FOLDER"), "/gallery.png"));
-const SHEET_COLUMNS: usize = 7;
 
 /// A card's least width, and the height of its text, in points.
 const CARD_WIDTH: f32 = 215.0;
@@ -75,11 +70,12 @@ impl Gallery {
         ui.painter().rect_filled(rect, 6.0, ui.visuals().faint_bg_color);
         if let Some(sheet) = &self.sheet {
             let cell = egui::vec2(
-                1.0 / SHEET_COLUMNS as f32,
-                1.0 / self.scenes.len().div_ceil(SHEET_COLUMNS) as f32,
+                1.0 / GALLERY_COLUMNS as f32,
+                1.0 / self.scenes.len().div_ceil(GALLERY_COLUMNS) as f32,
             );
             let corner =
-                egui::vec2((index % SHEET_COLUMNS) as f32, (index / SHEET_COLUMNS) as f32) * cell;
+                egui::vec2((index % GALLERY_COLUMNS) as f32, (index / GALLERY_COLUMNS) as f32)
+                    * cell;
             let part = egui::Rect::from_min_size(corner.to_pos2(), cell).shrink2(0.02 * cell);
             let corners = egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 };
             egui::Image::new(sheet)
@@ -108,17 +104,7 @@ impl Gallery {
 }
 
 fn load_sheet(context: &egui::Context) -> Option<TextureHandle> {
-    let (kind, usage) = (ImageType::Extension("png"), RenderAssetUsages::MAIN_WORLD);
-    let image = Image::from_buffer(
-        SHEET,
-        kind,
-        CompressedImageFormats::NONE,
-        true,
-        ImageSampler::Default,
-        usage,
-    )
-    .ok()?;
-    let pixels = image.try_into_dynamic().ok()?.to_rgb8();
+    let pixels = pictures::decode(pictures::GALLERY)?.try_into_dynamic().ok()?.to_rgb8();
     let size = [pixels.width(), pixels.height()].map(|it| it as usize);
     Some(context.load_texture("gallery", egui::ColorImage::from_rgb(size, &pixels), default()))
 }

@@ -10,6 +10,7 @@ use super::{
     view::View,
 };
 use crate::{
+    pool::{self, Session},
     scenes::BUILT_IN,
     table::{self, Table},
 };
@@ -36,7 +37,7 @@ const ONE_LINE_HINT: f32 = 640.0;
 
 /// The first built-in scenes, which are always one click away.
 const TABS: [(&str, Key); 3] =
-    [("Table", Key::Num1), ("Fireworks", Key::Num2), ("Gravity", Key::Num3)];
+    [("Classic", Key::Num2), ("Fireworks", Key::Num3), ("Gravity", Key::Num4)];
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_hud)
@@ -88,6 +89,20 @@ fn show_hud(
 }
 
 fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
+    if world.contains_resource::<Session>() {
+        pool::panels(ui, world, frame);
+    } else {
+        scene_panels(ui, world, frame);
+    }
+
+    let egui::Rect { min, max } = ui.available_rect_before_wrap() * ui.ctx().zoom_factor();
+    let space = Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
+
+    world.resource_mut::<View>().space = space;
+    world.resource_mut::<Inspector>().viewport = Some(space);
+}
+
+fn scene_panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
     let has_panels = !world.resource::<RunningScene>().scene().show().panels.is_empty();
     if world.contains_resource::<Table>() && !has_panels {
         table::log_panel(ui, world, frame);
@@ -96,14 +111,9 @@ fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
     if has_panels {
         panels::show(ui, world, frame);
     }
-
-    let egui::Rect { min, max } = ui.available_rect_before_wrap() * ui.ctx().zoom_factor();
-    let space = Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
     if !world.contains_resource::<Table>() {
         annotations::draw(&ui.painter_at(ui.available_rect_before_wrap()), world);
     }
-    world.resource_mut::<View>().space = space;
-    world.resource_mut::<Inspector>().viewport = Some(space);
 }
 
 fn scene_tabs(ui: &mut egui::Ui, world: &mut World) {
@@ -114,6 +124,11 @@ fn scene_tabs(ui: &mut egui::Ui, world: &mut World) {
     let current = world.resource::<Stage>().built_in;
     let mut in_gallery = world.resource::<Gallery>().open && !was_pressed(ui.ctx(), Key::Escape);
     let mut chosen = None;
+    let in_pool = world.contains_resource::<Session>();
+    if keyed_button(ui, egui::Button::selectable(in_pool && !in_gallery, "Pool"), Key::Num1) {
+        in_gallery = false;
+        world.resource_mut::<Stage>().request(pool::take_up);
+    }
     for (index, (name, key)) in TABS.into_iter().enumerate() {
         if keyed_button(
             ui,
@@ -133,7 +148,7 @@ fn scene_tabs(ui: &mut egui::Ui, world: &mut World) {
             chosen = Some(current.map_or(0, |index| (index + step) % BUILT_IN.len()));
         }
     }
-    if current.is_none_or(|index| index >= TABS.len()) {
+    if !in_pool && current.is_none_or(|index| index >= TABS.len()) {
         let title = RichText::new(world.resource::<RunningScene>().scene().title()).strong();
         ui.add(egui::Label::new(title).truncate());
     }

@@ -4,8 +4,14 @@ use bevy_egui::egui::{self, Key, Modifiers, RichText};
 
 /// A button that also answers to a key, and shows which.
 pub fn keyed_button(ui: &mut egui::Ui, button: egui::Button, key: Key) -> bool {
+    enabled_button(ui, true, button, key)
+}
+
+/// As [`keyed_button`], but it may be greyed out.
+pub fn enabled_button(ui: &mut egui::Ui, enabled: bool, button: egui::Button, key: Key) -> bool {
     let shortcut = RichText::new(key.name()).small().color(egui::Color32::from_white_alpha(150));
-    ui.add(button.right_text(shortcut)).clicked() || was_pressed(ui.ctx(), key)
+    let response = ui.add_enabled(enabled, button.right_text(shortcut));
+    response.clicked() || (response.enabled() && was_pressed(ui.ctx(), key))
 }
 
 /// Whether the key went down in this frame. Holding it does not count again.

@@ -15,7 +15,11 @@ mod tests;
 pub mod theme;
 pub mod view;
 
-use crate::{Failure, cli::PlayOptions, scenes, table};
+use crate::{
+    Failure,
+    cli::{self, PlayOptions},
+    pool, scenes, sound, table,
+};
 use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
@@ -24,8 +28,11 @@ use bevy::{
 use bevy_physics_toy::prelude::*;
 
 pub fn run(options: PlayOptions) -> Result<(), Failure> {
-    // A wrong scene is reported before any trouble with the display.
-    scenes::find(&options.scene)?;
+    let game = cli::choice(&options.scene.to_string_lossy(), &cli::GAMES).ok();
+    if game.is_none() {
+        // A wrong scene is reported before any trouble with the display.
+        scenes::find(&options.scene)?;
+    }
     let window =
         Window { title: "Angry Balls".into(), resolution: (1280, 800).into(), ..default() };
 
@@ -44,8 +51,12 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         PhysicsInspectorPlugin,
         (stage::plugin, view::plugin, hud::plugin, gallery::plugin, panels::plugin),
         (sketch::plugin, table::plugin, table::looks_plugin),
+        (pool::plugin, pool::looks_plugin, sound::plugin),
     ));
-    stage::Stage::open_now(app.world_mut(), &options.scene)?;
+    match game {
+        Some(kind) => pool::open(app.world_mut(), pool::new_game(kind)),
+        None => stage::Stage::open_now(app.world_mut(), &options.scene)?,
+    }
 
     let screenshot =
         options.screenshot.map(|path| screenshot::schedule(&mut app, path, options.after));

@@ -38,6 +38,10 @@ impl Stage {
         self.requests.push(move |world: &mut World| open_built_in(world, index));
     }
 
+    pub fn request(&mut self, change: impl FnOnce(&mut World) + Send + 'static) {
+        self.requests.push(change);
+    }
+
     pub fn reset(&mut self) {
         self.requests.push(RunningScene::restart);
     }

@@ -1,10 +1,9 @@
 //! `sim`: runs a scene in a headless app.
 
 mod csv;
-mod progress;
 
-use self::{csv::Trajectories, progress::Progress};
-use crate::{Failure, cli::SimOptions, scenes};
+use self::csv::Trajectories;
+use crate::{Failure, cli::SimOptions, progress::Progress, scenes};
 use bevy::{log::LogPlugin, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{checksum, prelude::*};
 use serde::Serialize;
@@ -51,7 +50,7 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
     let mut csv = options.csv.as_deref().map(create).transpose()?;
 
     let ticks = (options.seconds * scene.tick_hz()).round() as u64;
-    let (mut progress, mut timed) = (Progress::new(ticks), Duration::ZERO);
+    let (mut progress, mut timed) = (Progress::new(ticks, "ticks"), Duration::ZERO);
     // The first update only starts the clock.
     for tick in 0..=ticks {
         let start = Instant::now();
@@ -71,7 +70,12 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
         Some(BallOutcome {
             position: state.position().into(),
             velocity: state.velocity().into(),
-            spin: [0.0, 0.0, state.spin()],
+            spin: world
+                .get::<Roll>(entity)
+                .copied()
+                .unwrap_or_default()
+                .extend(state.spin())
+                .into(),
         })
     };
     let outcome = Outcome {

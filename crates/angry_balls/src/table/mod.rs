@@ -4,7 +4,7 @@
 
 mod controls;
 mod cue;
-mod felt;
+
 mod guide;
 mod hand;
 mod log;
@@ -13,6 +13,7 @@ mod placing;
 #[cfg(test)]
 mod tests;
 
+use crate::{felt, play::stage::Scenery};
 use bevy::prelude::*;
 use bevy_physics_toy::{prelude::*, scene::SpawnedScene};
 pub use controls::{hint, options, shoot_button};
@@ -67,7 +68,15 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn looks_plugin(app: &mut App) {
-    app.add_plugins((felt::plugin, guide::plugin, controls::plugin));
+    let is_undrawn = resource_exists::<Table>.and_then(not(any_with_component::<Scenery>));
+    app.add_plugins((guide::plugin, controls::plugin))
+        .add_systems(Update, draw_table.run_if(is_undrawn));
+}
+
+fn draw_table(mut commands: Commands, table: Res<Table>) {
+    let bed = table.bed.half_size() / table.radius;
+    let shapes = [felt::wood(bed), felt::cushions(bed), felt::felt(bed), felt::markings(bed)];
+    felt::spawn(&mut commands, shapes.into_iter().flatten(), table.bed.center(), table.radius);
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

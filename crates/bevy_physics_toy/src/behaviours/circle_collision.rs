@@ -1,7 +1,8 @@
 //! Collisions between balls.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, Surface,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Parameter, PhysicsSystems,
+    Surface,
 };
 use bevy::prelude::*;
 
@@ -31,9 +32,16 @@ pub(super) fn plugin(app: &mut App) {
             Some(&mut surface.restitution)
         }))
         .with_parameter(of_balls("friction", 0.0..=1.0, |surface| Some(&mut surface.friction)));
-    app.keep_component::<Ghost>().add_behaviour(behaviour, hand_in_balls);
+    app.keep_component::<Ghost>().add_behaviour(behaviour.with_forecast(foretell), hand_in_balls);
 }
 
 fn hand_in_balls(mut balls: Query<&mut Collides, Without<Ghost>>) {
     balls.iter_mut().for_each(|mut collides| collides.solid = true);
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    formulas
+        .balls_mut()
+        .iter_mut()
+        .for_each(|ball| ball.fixed.solid = world.get::<Ghost>(ball.entity).is_none());
 }

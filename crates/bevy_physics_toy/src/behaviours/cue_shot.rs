@@ -1,17 +1,19 @@
 //! Cue sticks and direct strikes.
 
+use super::{Stroke, Tip};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Parameter, PhysicsClock, PhysicsSystems,
-    PhysicsTick, Velocity, faults::Faults, placement::Parents, ranges, serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Mass, Parameter, PhysicsClock,
+    PhysicsSystems, PhysicsTick, Roll, Steering, faults::Faults, placement::Parents, ranges,
+    serial::Serial,
 };
-use bevy::{prelude::*, transform::TransformSystems};
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*, transform::TransformSystems};
 
-/// Swings each [`CueStick`], and applies each [`Strike`]. While it is off, both wait.
+/// Swings each [`CueStick`], and applies each [`Strike`] and [`Stroke`]. While it is off, all wait.
 pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
 
-/// A stick that travels to its ball, gives it its own speed and direction, and despawns.
+/// A stick that travels to its ball, strikes it, and despawns.
 ///
-/// It is placed relative to its ball, so it always points at the centre, never pokes through, and
+/// It is placed relative to its ball, so it always points at it, never pokes through, and
 /// touches nothing else. The plugin sets its `Transform`: the origin at the tip, +x toward the ball.
 /// Give it no parent.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
@@ -29,6 +31,8 @@ pub struct CueStick {
     /// Lengths a second, above zero.
     #[reflect(@ranges::POSITIVE)]
     pub speed: f32,
+    /// With a tip, it gives the ball a [`Stroke`]. With none, it hands over its own speed and direction.
+    pub tip: Option<Tip>,
     /// Whether it is on its way. Until then it waits, and can be aimed.
     pub swinging: bool,
     /// How far it travelled in the last tick.
@@ -42,7 +46,7 @@ impl CueStick {
 
     /// A stick that waits to be swung.
     pub const fn aimed(ball: Entity, direction: Dir2, gap: f32, speed: f32) -> Self {
-        Self { ball, direction, gap, speed, swinging: false, last_travel: 0.0 }
+        Self { ball, direction, gap, speed, tip: None, swinging: false, last_travel: 0.0 }
     }
 
     /// The same stick, on its way.
@@ -68,21 +72,41 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.keep_component::<CueStick>()
         .keep_component::<Strike>()
-        .add_behaviour(behaviour, swing_sticks.pipe(apply_strikes))
+        .keep_component::<Stroke>()
+        .add_behaviour(behaviour.with_forecast(foretell), swing_sticks.pipe(apply_strikes))
         .add_systems(PhysicsTick, forget_travel.in_set(PhysicsSystems::Prepare))
         .add_systems(PostUpdate, place_sticks.before(TransformSystems::Propagate));
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Struck {
+    entity: Entity,
+    steering: Steering,
+    ball: &'static Ball,
+    mass: Option<&'static Mass>,
+}
+
+impl StruckItem<'_, '_> {
+    fn take(&mut self, stroke: Stroke, commands: &mut Commands) {
+        let (velocity, roll, spin) =
+            stroke.launch(self.ball.radius.into(), self.ball.mass(self.mass));
+        self.steering.set_velocity(velocity);
+        self.steering.set_spin(spin);
+        commands.entity(self.entity).try_insert(Roll(roll));
+    }
 }
 
 fn swing_sticks(
     mut commands: Commands,
     mut sticks: Query<(Entity, &mut CueStick)>,
-    mut balls: Query<&mut Velocity, With<Ball>>,
+    mut balls: Query<Struck>,
     time: Res<Time>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
     for (entity, mut stick) in &mut sticks {
-        let Ok(mut velocity) = balls.get_mut(stick.ball) else {
+        let Ok(mut ball) = balls.get_mut(stick.ball) else {
             commands.entity(entity).try_despawn();
             continue;
         };
@@ -100,17 +124,44 @@ fn swing_sticks(
             stick.gap -= stick.last_travel;
         } else {
             // One tick after it arrives, so that it is seen to touch.
-            velocity.0 = stick.direction * stick.speed;
+            match stick.tip {
+                Some(tip) => ball.take(
+                    Stroke { direction: stick.direction, speed: stick.speed, tip },
+                    &mut commands,
+                ),
+                None => ball.steering.set_velocity((stick.direction * stick.speed).into()),
+            }
             commands.entity(entity).try_despawn();
         }
     }
 }
 
-fn apply_strikes(mut commands: Commands, mut balls: Query<(Entity, &Strike, &mut Velocity)>) {
-    for (entity, strike, mut velocity) in &mut balls {
-        velocity.0 = strike.0;
-        commands.entity(entity).try_remove::<Strike>();
+fn apply_strikes(mut commands: Commands, mut balls: Query<(Struck, AnyOf<(&Strike, &Stroke)>)>) {
+    for (mut ball, (strike, stroke)) in &mut balls {
+        strike.inspect(|strike| ball.steering.set_velocity(strike.0.into()));
+        stroke.inspect(|&&stroke| ball.take(stroke, &mut commands));
+        commands.entity(ball.entity).try_remove::<(Strike, Stroke)>();
     }
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    if world.query::<&CueStick>().iter(world).any(|stick| stick.swinging) {
+        formulas.leave_out();
+    }
+    for ball in formulas.balls_mut() {
+        ball.strike = world.get::<Strike>(ball.entity).map(|strike| strike.0);
+        ball.stroke = world.get(ball.entity).copied();
+    }
+    formulas.each_tick(|balls, _| {
+        for ball in balls.iter_mut().filter(|ball| ball.strike.is_some() || ball.stroke.is_some()) {
+            ball.velocity = ball.strike.take().map_or(ball.velocity, DVec2::from);
+            if let Some((velocity, roll, spin)) =
+                ball.stroke.take().map(|it| it.launch(ball.radius(), ball.mass()))
+            {
+                (ball.velocity, ball.roll, ball.spin) = (velocity, Some(roll), spin);
+            }
+        }
+    });
 }
 
 /// Runs even while the behaviour is off, or a halted stick would be drawn shaking.
@@ -132,7 +183,8 @@ fn place_sticks(
         let Ok(frame) = parents.frame(child_of) else { continue };
         let centre = frame.to_world(at.translation.truncate().into()).as_vec2();
         let gap = stick.gap.max(0.0) + stick.last_travel * (1.0 - clock.blend(&fixed));
-        let tip = centre - stick.direction * (ball.radius + gap);
+        let aside = stick.tip.map_or(0.0, |tip| tip.offset.x) * ball.radius;
+        let tip = centre - stick.direction * (ball.radius + gap) - stick.direction.perp() * aside;
         if tip.is_finite() {
             transform.translation = tip.extend(transform.translation.z);
             transform.rotation = Quat::from_rotation_z(stick.direction.to_angle());

@@ -1,8 +1,8 @@
 //! Linear and quadratic drag.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, KeepState, Mass, Parameter, PhysicsSystems,
-    ranges,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Formulas, KeepState, Mass, Parameter,
+    PhysicsSystems, ranges,
 };
 use bevy::prelude::*;
 use std::f64::consts::PI;
@@ -34,6 +34,11 @@ impl Drag {
     /// Only the drag of the fluid. A smooth sphere's coefficient is about 0.5.
     pub fn in_fluid(coefficient: f32) -> Self {
         Self { coefficient, ..default() }
+    }
+
+    fn slow(&self, forces: &mut Forces, config: &DragConfig, ball: &Ball, mass: Option<&Mass>) {
+        forces.linear_drag += self.linear;
+        forces.quadratic_drag += self.total_quadratic(config.fluid_density, ball, mass);
     }
 
     /// c in a = −c·|v|·v for this ball in a fluid of this density, from both kinds of v² drag.
@@ -77,7 +82,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DragConfig>()
         .keep_resource::<DragConfig>()
         .keep_component::<Drag>()
-        .add_behaviour(behaviour, apply_drag);
+        .add_behaviour(behaviour.with_forecast(foretell), apply_drag);
 }
 
 fn apply_drag(
@@ -85,7 +90,28 @@ fn apply_drag(
     mut balls: Query<(&mut Forces, &Drag, &Ball, Option<&Mass>)>,
 ) {
     for (mut forces, drag, ball, mass) in &mut balls {
-        forces.linear_drag += drag.linear;
-        forces.quadratic_drag += drag.total_quadratic(config.fluid_density, ball, mass);
+        drag.slow(&mut forces, &config, ball, mass);
     }
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    let config = world.get_resource_or_init::<DragConfig>().clone();
+    let of_ball = |entity| {
+        Some((
+            *world.get::<Drag>(entity)?,
+            *world.get::<Ball>(entity)?,
+            world.get::<Mass>(entity).copied(),
+        ))
+    };
+    let dragged: Vec<_> = formulas
+        .balls()
+        .iter()
+        .enumerate()
+        .filter_map(|(index, ball)| Some((index, of_ball(ball.entity)?)))
+        .collect();
+    formulas.each_tick(move |balls, _| {
+        for (index, (drag, ball, mass)) in &dragged {
+            drag.slow(&mut balls[*index].forces, &config, ball, mass.as_ref());
+        }
+    });
 }

@@ -2,8 +2,8 @@
 
 use super::{Burst, Drag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Paint, Parameter, PhysicsRng,
-    PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges, serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Paint, Parameter,
+    PhysicsRng, PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges, serial::Serial,
 };
 use bevy::prelude::*;
 use physics_toy_core as core;
@@ -122,7 +122,12 @@ pub(super) fn plugin(app: &mut App) {
     .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)));
     app.keep_component::<Rocket>()
         .keep_component::<Launcher>()
-        .add_behaviour(behaviour, burst_rockets.pipe(fire_launchers));
+        .add_behaviour(behaviour.with_forecast(foretell), burst_rockets.pipe(fire_launchers));
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    super::unless_any::<Rocket>(world, formulas);
+    super::unless_any::<Launcher>(world, formulas);
 }
 
 /// Returns whether a rocket is waiting for room.

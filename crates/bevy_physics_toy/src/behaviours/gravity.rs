@@ -1,7 +1,8 @@
 //! Gravity.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, Forces, KeepState, Parameter, PhysicsSystems, ranges::ANY,
+    AddBehaviour, Behaviour, BehaviourId, Forces, Formulas, KeepState, Parameter, PhysicsSystems,
+    ranges::ANY,
 };
 use bevy::prelude::*;
 
@@ -35,15 +36,34 @@ pub(super) fn plugin(app: &mut App) {
     let behaviour =
         Behaviour::new(GRAVITY, PhysicsSystems::Forces, "Pulls every ball the same way.")
             .with_parameter(Parameter::of_resource("x", ANY, |g: &mut Gravity| &mut g.x))
-            .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y));
+            .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y))
+            .with_forecast(foretell);
     app.init_resource::<Gravity>()
         .keep_resource::<Gravity>()
         .keep_component::<GravityScale>()
         .add_behaviour(behaviour, apply_gravity);
 }
 
+impl Gravity {
+    fn pull(self, forces: &mut Forces, scale: Option<&GravityScale>) {
+        forces.acceleration += self.0 * scale.map_or(1.0, |scale| scale.0);
+    }
+}
+
 fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {
-    balls.iter_mut().for_each(|(mut forces, scale)| {
-        forces.acceleration += gravity.0 * scale.map_or(1.0, |scale| scale.0);
-    });
+    balls.iter_mut().for_each(|(mut forces, scale)| gravity.pull(&mut forces, scale));
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    let scales = formulas.components::<GravityScale>(world);
+    if let Some(&gravity) =
+        world.get_resource::<Gravity>().filter(|gravity| gravity.0 != Vec2::ZERO)
+    {
+        formulas.each_tick(move |balls, _| {
+            balls
+                .iter_mut()
+                .zip(&scales)
+                .for_each(|(ball, scale)| gravity.pull(&mut ball.forces, scale.as_ref()));
+        });
+    }
 }

@@ -2,6 +2,7 @@
 
 mod burst;
 pub(crate) mod circle_collision;
+mod cloth;
 mod cue_shot;
 mod drag;
 mod emitter;
@@ -15,6 +16,7 @@ mod moving_walls;
 mod random_walk;
 mod seek;
 mod speed_cap;
+mod stroke;
 mod tether;
 mod tilt;
 mod velocity_field;
@@ -23,6 +25,7 @@ mod wrap;
 
 pub use burst::Burst;
 pub use circle_collision::{CIRCLE_COLLISION, Ghost};
+pub use cloth::{CLOTH, Cloth};
 pub use cue_shot::{CUE_SHOT, CueStick, Strike};
 pub use drag::{DRAG, Drag, DragConfig};
 pub use emitter::{EMITTER, Emitter};
@@ -36,30 +39,32 @@ pub use moving_walls::MOVING_WALLS;
 pub use random_walk::{RANDOM_WALK, RandomWalk};
 pub use seek::{SEEK, Seek};
 pub use speed_cap::{SPEED_CAP, SpeedCap};
+pub use stroke::{Stroke, Tip};
 pub use tether::{TETHER, Tether};
 pub use tilt::{TILT, Tilt};
 pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
-pub use walls::{Arena, Chain, Polyline, WALLS, Wall};
+pub use walls::{Arena, Chain, Cushion, Polyline, WALLS, Wall};
 pub use wrap::{WRAP, Wrap};
 
-use crate::{BehaviourId, PhysicsSystems, PhysicsTick, registry::InStage};
+use crate::{BehaviourId, Formulas, PhysicsSystems, PhysicsTick, registry::InStage};
 use bevy::prelude::*;
 
 /// The order within each stage where it could affect a result: through the random generator, the
 /// rounding of a sum, or one overruling another.
-const ORDER: [(PhysicsSystems, &[BehaviourId]); 3] = [
+const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
     (
         PhysicsSystems::Launch,
         &[TILT, FIREWORK, EMITTER, CUE_SHOT, RANDOM_WALK, VELOCITY_FIELD, SPEED_CAP],
     ),
     (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, SEEK]),
-    (PhysicsSystems::Report, &[TETHER, WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN]),
+    (PhysicsSystems::Contacts, &[CLOTH, TETHER]),
+    (PhysicsSystems::Report, &[TETHER, WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH]),
 ];
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         (gravity::plugin, drag::plugin, walls::plugin, circle_collision::plugin),
-        (lifespan::plugin, firework::plugin, cue_shot::plugin, emitter::plugin),
+        (lifespan::plugin, firework::plugin, cue_shot::plugin, cloth::plugin, emitter::plugin),
         (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
         (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
         (formula::plugin, tilt::plugin, tether::plugin),
@@ -71,5 +76,12 @@ pub(crate) fn plugin(app: &mut App) {
                 InStage(pair[0], stage).before(InStage(pair[1], stage)),
             );
         }
+    }
+}
+
+/// The forecast of a behaviour that has no formula, and does nothing unless there is a `C`.
+fn unless_any<C: Component>(world: &mut World, formulas: &mut Formulas) {
+    if world.query::<&C>().iter(world).next().is_some() {
+        formulas.leave_out();
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Ghost;
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, Spin, Surface,
-    Velocity,
+    AddBehaviour, Behaviour, BehaviourId, Formulas, KeepState, Parameter, PhysicsSystems, Spin,
+    Surface, Velocity,
     faults::Faults,
     placement::Parents,
     pose::Pose,
@@ -131,6 +131,21 @@ impl Arena {
     }
 }
 
+/// Has a wall, a chain or an arena touch a ball that has a [`Roll`](crate::Roll) above its middle, as
+/// a pool table's cushions do.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+pub struct Cushion {
+    /// The height at which it touches, as a share of the ball's diameter.
+    #[reflect(@ranges::FRACTION)]
+    pub nose: f32,
+}
+
+/// In radii above the centre.
+fn nose_of(cushion: Option<&Cushion>) -> f64 {
+    cushion.map_or(0.0, |cushion| 2.0 * f64::from(cushion.nose) - 1.0)
+}
+
 pub(super) fn plugin(app: &mut App) {
     let side = |label, field| Parameter::of_components::<Arena, (), f32>(label, 0.0..=1.0, field);
     let wall = |label, field| {
@@ -152,14 +167,26 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<Wall>()
         .keep_component::<Chain>()
         .keep_component::<Arena>()
-        .add_behaviour(behaviour, hand_in_walls.pipe(hand_in_arenas));
+        .keep_component::<Cushion>()
+        .add_behaviour(behaviour.with_forecast(foretell), hand_in_walls.pipe(hand_in_arenas));
+}
+
+/// Runs the same systems, with the forecast's solver in the real one's place.
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    std::mem::swap(formulas.solver(), &mut world.resource_mut::<Simulation>());
+    let handed_in =
+        world.run_system_cached(hand_in_walls).and(world.run_system_cached(hand_in_arenas));
+    std::mem::swap(formulas.solver(), &mut world.resource_mut::<Simulation>());
+    if handed_in.is_err() {
+        formulas.leave_out();
+    }
 }
 
 fn hand_in_walls(
     mut simulation: ResMut<Simulation>,
     mut walls: Query<
         (
-            (Entity, &Serial, AnyOf<(&Wall, &Chain)>, &Surface),
+            (Entity, &Serial, AnyOf<(&Wall, &Chain)>, &Surface, Option<&Cushion>),
             (&mut Pose, &Transform, Option<&ChildOf>),
         ),
         Without<Ghost>,
@@ -168,7 +195,9 @@ fn hand_in_walls(
     mut faults: Faults,
 ) {
     faults.begin_tick();
-    for ((entity, serial, (wall, chain), surface), (mut pose, transform, child_of)) in &mut walls {
+    for ((entity, serial, (wall, chain), surface, cushion), (mut pose, transform, child_of)) in
+        &mut walls
+    {
         let parent = match parents.frame(child_of) {
             Ok(frame) => frame.affine(),
             Err(fault) => {
@@ -199,6 +228,7 @@ fn hand_in_walls(
                 radius: radius.into(),
                 surface: surface.to_core(),
                 motion,
+                nose: nose_of(cushion),
             });
             if let Err(fault) = added {
                 faults.report("Wall", entity, fault);
@@ -209,11 +239,11 @@ fn hand_in_walls(
 
 fn hand_in_arenas(
     mut simulation: ResMut<Simulation>,
-    arenas: Query<(Entity, &Serial, &Arena)>,
+    arenas: Query<(Entity, &Serial, &Arena, Option<&Cushion>)>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
-    for (entity, serial, arena) in &arenas {
+    for (entity, serial, arena, cushion) in &arenas {
         if arena.bounds.min.cmpgt(arena.bounds.max).any() {
             faults.report("Arena", entity, "its min must not be beyond its max");
             continue;
@@ -222,7 +252,11 @@ fn hand_in_arenas(
             let Some(surface) = surface else { continue };
             let shape = WallShape::Boundary { point: corner.into(), outward: outward.into() };
             let id = serial.id(entity, Kind::Arena, side);
-            if let Err(fault) = simulation.add_wall(core::Wall::new(id, shape, surface.to_core())) {
+            let wall = core::Wall {
+                nose: nose_of(cushion),
+                ..core::Wall::new(id, shape, surface.to_core())
+            };
+            if let Err(fault) = simulation.add_wall(wall) {
                 faults.report("Wall", owner(id), fault);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::quads::Quads;
 use crate::{
-    Ball, Paint, PaintStyle, PhysicsClock, Trail, Velocity,
+    Ball, Paint, PaintStyle, Parked, PhysicsClock, Trail, Velocity,
     behaviours::{Lifespan, Tether},
     trail::TrailPath,
 };
@@ -101,11 +101,14 @@ fn spawn_batches(
 
 fn fill_batches(
     mut batches: Query<(&Batch, &Mesh2d, &mut GlobalTransform), Without<Ball>>,
-    balls: Query<(
-        (&Ball, &Paint, &GlobalTransform, &Velocity),
-        (Option<&Lifespan>, Option<&InheritedVisibility>),
-        (Option<(&Trail, &TrailPath)>, Option<&Tether>),
-    )>,
+    balls: Query<
+        (
+            (&Ball, &Paint, &GlobalTransform, &Velocity),
+            (Option<&Lifespan>, Option<&InheritedVisibility>),
+            (Option<(&Trail, &TrailPath)>, Option<&Tether>),
+        ),
+        Without<Parked>,
+    >,
     clock: Res<PhysicsClock>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {

@@ -116,17 +116,16 @@ fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegistr
 fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut) {
     let Some(&surface) = entity.get::<Surface>() else { return };
     let materials = entity.resource::<PhysicsMaterials>().clone();
-    let current =
-        materials.iter().find(|(_, it)| it.surface == surface).map_or("none", |(name, _)| name);
+    let current = materials
+        .iter()
+        .find(|(_, it)| [it.surface, it.wall_surface()].contains(&surface))
+        .map_or("none", |(name, _)| name);
     labelled(ui, "material", |ui, label| {
         let menu =
             egui::ComboBox::from_id_salt("material").selected_text(current).show_ui(ui, |ui| {
                 for (name, material) in materials.iter() {
                     if ui.selectable_label(name == current, name).clicked() {
-                        match entity.get::<Ball>().copied() {
-                            Some(ball) => entity.insert(material.for_ball(ball)),
-                            None => entity.insert(material.surface),
-                        };
+                        material.apply_to(entity);
                     }
                 }
             });

@@ -1,7 +1,7 @@
 //! Finds what is under the pointer.
 
 use crate::{
-    Ball,
+    Ball, Parked,
     behaviours::{Arena, Chain, Emitter, Launcher, Liquid, Wall},
 };
 use bevy::{math::Affine2, prelude::*};
@@ -21,7 +21,7 @@ pub(super) fn placement(entity: EntityRef) -> Affine2 {
 
 pub(super) fn all<C: Component>(world: &World) -> Vec<(EntityRef<'_>, &C)> {
     let Some(mut query) = world.try_query::<(EntityRef, &C)>() else { return Vec::new() };
-    query.iter(world).collect()
+    query.iter(world).filter(|(entity, _)| !entity.contains::<Parked>()).collect()
 }
 
 /// The straight pieces of a wall or a chain, in the world.

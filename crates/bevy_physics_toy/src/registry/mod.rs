@@ -3,7 +3,7 @@
 mod parameter;
 mod stopwatch;
 
-use crate::{PhysicsSystems, PhysicsTick, names};
+use crate::{Formulas, PhysicsSystems, PhysicsTick, names};
 use bevy::{ecs::system::IntoAdapterSystem, prelude::*};
 pub use parameter::{Number, Parameter};
 use std::time::Duration;
@@ -31,6 +31,8 @@ impl AsRef<str> for BehaviourId {
     }
 }
 
+type HandIn = fn(&mut World, &mut Formulas);
+
 /// Describes a behaviour to [`AddBehaviour::add_behaviour`] and to the inspector.
 pub struct Behaviour {
     id: BehaviourId,
@@ -39,6 +41,7 @@ pub struct Behaviour {
     parameters: Vec<Parameter>,
     enabled: bool,
     is_needed: fn(&World) -> bool,
+    forecast: Option<HandIn>,
     /// One for each of its systems.
     stopwatches: Vec<Stopwatch>,
 }
@@ -53,6 +56,7 @@ impl Behaviour {
             parameters: Vec::new(),
             enabled: true,
             is_needed: |_| true,
+            forecast: None,
             stopwatches: Vec::new(),
         }
     }
@@ -71,6 +75,16 @@ impl Behaviour {
                 .try_query_filtered::<(), With<C>>()
                 .is_some_and(|mut it| it.iter(world).next().is_some())
         };
+        self
+    }
+
+    /// Lets a [`Forecast`](crate::Forecast) include it. `hand_in` copies what it needs from the world,
+    /// and hands in the same function that the behaviour's system calls.
+    ///
+    /// So that both get the same bits, its system then runs after those in its stage that were
+    /// registered with a forecast before it.
+    pub fn with_forecast(mut self, hand_in: fn(&mut World, &mut Formulas)) -> Self {
+        self.forecast = Some(hand_in);
         self
     }
 
@@ -108,7 +122,11 @@ impl Behaviour {
 
 /// Every registered behaviour, with its switch.
 #[derive(Resource, Default)]
-pub struct Behaviours(Vec<Behaviour>);
+pub struct Behaviours {
+    all: Vec<Behaviour>,
+    /// One for each system, in the order that they were registered.
+    parts: Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)>,
+}
 
 /// No behaviour has the name that was asked for.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -118,7 +136,7 @@ pub struct UnknownBehaviour(String);
 impl Behaviours {
     /// In the order that they were registered.
     pub fn iter(&self) -> impl Iterator<Item = &Behaviour> {
-        self.0.iter()
+        self.all.iter()
     }
 
     /// Whether a behaviour with this [`BehaviourId`] or name exists and is switched on.
@@ -133,7 +151,7 @@ impl Behaviours {
         enabled: bool,
     ) -> Result<(), UnknownBehaviour> {
         let index = self.index_of(name.as_ref())?;
-        self.0[index].enabled = enabled;
+        self.all[index].enabled = enabled;
         Ok(())
     }
 
@@ -144,7 +162,19 @@ impl Behaviours {
 
     #[cfg(feature = "scene")]
     pub(crate) fn set_switches(&mut self, switches: impl IntoIterator<Item = bool>) {
-        self.0.iter_mut().zip(switches).for_each(|(behaviour, on)| behaviour.enabled = on);
+        self.all.iter_mut().zip(switches).for_each(|(behaviour, on)| behaviour.enabled = on);
+    }
+
+    /// The parts of the behaviours that are on and have something to act on, in the order of a tick.
+    pub(crate) fn active_parts(
+        &self,
+        world: &World,
+    ) -> Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)> {
+        let is_active = |id| self.iter().any(|it| it.id == id && it.enabled && it.is_needed(world));
+        let mut parts: Vec<_> =
+            self.parts.iter().copied().filter(|&(id, ..)| is_active(id)).collect();
+        parts.sort_by_key(|&(_, stage, _)| stage);
+        parts
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize, UnknownBehaviour> {
@@ -176,17 +206,26 @@ impl AddBehaviour for App {
         let (id, stage) = (behaviour.id, behaviour.stage);
         let stopwatch = Stopwatch::default();
         let mut behaviours = self.world_mut().get_resource_or_init::<Behaviours>();
-        if let Some(namesake) = behaviours.0.iter_mut().find(|known| known.id == id) {
+        let foretold = behaviours.parts.iter().rfind(|part| part.1 == stage && part.2.is_some());
+        let earlier = foretold
+            .map(|part| part.0)
+            .filter(|&earlier| earlier != id && behaviour.forecast.is_some());
+        behaviours.parts.push((id, stage, behaviour.forecast));
+        if let Some(namesake) = behaviours.all.iter_mut().find(|known| known.id == id) {
             namesake.parameters.extend(behaviour.parameters);
             namesake.stopwatches.push(stopwatch.clone());
         } else {
             behaviour.stopwatches.push(stopwatch.clone());
-            let index = behaviours.0.len();
-            behaviours.0.push(behaviour);
-            let is_on = move |all: Res<Behaviours>| all.0.get(index).is_some_and(|it| it.enabled);
+            let index = behaviours.all.len();
+            behaviours.all.push(behaviour);
+            let is_on =
+                move |list: Res<Behaviours>| list.all.get(index).is_some_and(|it| it.enabled);
             self.configure_sets(PhysicsTick, id.run_if(is_on));
         }
-        let timed = IntoAdapterSystem::new(stopwatch, system);
+        let mut timed = IntoAdapterSystem::new(stopwatch, system).into_configs();
+        if let Some(earlier) = earlier {
+            timed = timed.after(InStage(earlier, stage));
+        }
         self.add_systems(PhysicsTick, timed.in_set(id).in_set(stage).in_set(InStage(id, stage)))
     }
 }

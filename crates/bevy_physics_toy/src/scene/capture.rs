@@ -18,7 +18,7 @@ impl PhysicsScene {
         let running = world.get_resource::<RunningScene>();
         let mut scene = running.map_or_else(default, |running| kept_from(running.scene()));
         capture_settings(world, &mut scene);
-        scene.arena = list::<Arena, _>(world, |_, it| arena(it)).into_iter().next();
+        scene.arena = list::<Arena, _>(world, arena).into_iter().next();
         scene.walls = list(world, wall);
         scene.shapes = list(world, shape);
         scene.liquids = list(world, liquid);
@@ -56,6 +56,12 @@ fn capture_settings(world: &World, scene: &mut Scene) {
     scene.tilt = world
         .get_resource::<Tilt>()
         .map(|it| format::Tilt { degrees: it.degrees, gravity: Some(it.gravity) });
+    scene.cloth = world.get_resource::<Cloth>().map(|it| format::Cloth {
+        sliding: Some(it.sliding),
+        rolling: Some(it.rolling),
+        spin_decay: Some(it.spin_decay),
+        gravity: Some(it.gravity),
+    });
     scene.fluid_density = changed::<DragConfig>(world).map(|it| it.fluid_density);
     scene.ageing_rate = changed::<LifespanConfig>(world).map(|it| it.ageing_rate);
     scene.max_particles = changed::<LifespanConfig>(world).map(|it| it.max_particles);
@@ -91,12 +97,25 @@ fn name(entity: EntityRef) -> Option<String> {
     entity.get::<Name>().map(Name::to_string)
 }
 
-fn arena(it: &Arena) -> format::Arena {
+fn nose(entity: EntityRef) -> Option<f32> {
+    entity.get::<Cushion>().map(|it| it.nose)
+}
+
+fn arena(entity: EntityRef, it: &Arena) -> format::Arena {
     let [left, right, bottom, top] = [it.left, it.right, it.bottom, it.top].map(|side| {
         let (restitution, friction) = surface(side.unwrap_or_default());
         format::Side { open: side.is_none(), restitution, friction }
     });
-    format::Arena { min: it.bounds.min, max: it.bounds.max, left, right, bottom, top, ..default() }
+    format::Arena {
+        min: it.bounds.min,
+        max: it.bounds.max,
+        left,
+        right,
+        bottom,
+        top,
+        nose: nose(entity),
+        ..default()
+    }
 }
 
 /// A wall's position, angle and scale, with whatever the game has changed since the last tick.
@@ -121,6 +140,7 @@ fn wall(entity: EntityRef, it: &Wall) -> format::Wall {
         angle,
         velocity: copied::<Velocity>(entity).0,
         turn: copied::<Spin>(entity).0,
+        nose: nose(entity),
         material: None,
         restitution,
         friction,
@@ -145,6 +165,7 @@ fn shape(entity: EntityRef, it: &Chain) -> format::Shape {
         name: name(entity),
         position,
         angle,
+        nose: nose(entity),
         scale: even.filter(|&scale| scale != 1.0),
         velocity: copied::<Velocity>(entity).0,
         turn: copied::<Spin>(entity).0,
@@ -179,7 +200,9 @@ fn ball(entity: EntityRef, it: &Ball) -> format::Ball {
         radius: it.radius,
         name: name(entity),
         velocity: state.velocity,
-        turn: state.spin,
+        spin: Some(copied::<Roll>(entity).extend(state.spin)).filter(|&spin| spin != default()),
+        cling: entity.get::<Cling>().map(|&it| it.into()),
+        parked: entity.contains::<Parked>(),
         mass: entity.get::<Mass>().map(|it| it.0),
         restitution,
         friction,
@@ -280,5 +303,7 @@ fn cue(world: &World, running: Option<&RunningScene>) -> Option<format::Cue> {
         gap: stick.gap.max(0.0),
         speed: stick.speed,
         waiting: !stick.swinging,
+        tip: stick.tip.map(|tip| tip.offset),
+        mass: stick.tip.map(|tip| tip.mass),
     })
 }

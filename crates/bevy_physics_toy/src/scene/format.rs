@@ -5,7 +5,10 @@ use crate::{
     PaintStyle,
     behaviours::{self, Burst, Method},
 };
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    math::{DVec2, DVec3},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 /// Declares `Name { required fields; optional fields }`, where `as "rule"` gives a field's range.
@@ -51,7 +54,8 @@ records! {
         ;
         version: Option<u32>, title: String, description: String, show: Show,
         tick_hz: Option<f64> as "tick_rate", seed: u64, view: Option<Area>, off: Vec<String>,
-        gravity: Vec2 as "finite", tilt: Option<Tilt>, fluid_density: Option<f32> as "not_negative",
+        gravity: Vec2 as "finite", tilt: Option<Tilt>, cloth: Option<Cloth>,
+        fluid_density: Option<f32> as "not_negative",
         ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
         materials: Vec<Material>, arena: Option<Arena>, walls: Vec<Wall>, shapes: Vec<Shape>,
         liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>, launchers: Vec<Launcher>,
@@ -59,6 +63,11 @@ records! {
     }
     Area => Rect { min: Vec2 as "finite", max: Vec2 as "finite"; }
     Tilt { ; degrees: Vec2 as "finite", gravity: Option<f32> as "finite" }
+    Cloth {
+        ;
+        sliding: Option<f32> as "not_negative", rolling: Option<f32> as "not_negative",
+        spin_decay: Option<f32> as "not_negative", gravity: Option<f32> as "not_negative"
+    }
     Material {
         name: String;
         restitution: Option<f32> as "fraction", friction: f32 as "not_negative",
@@ -70,7 +79,8 @@ records! {
     Arena {
         min: Vec2 as "finite", max: Vec2 as "finite";
         material: Option<String>, restitution: Option<f32> as "fraction",
-        friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side
+        friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side,
+        nose: Option<f32> as "fraction"
     }
     Side { ; open: bool, restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative" }
     Wall {
@@ -78,7 +88,8 @@ records! {
         radius: f32 as "not_negative", position: DVec2 as "finite", angle: f64 as "finite",
         velocity: Vec2 as "finite", turn: f32 as "finite", material: Option<String>,
         restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
-        ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative"
+        ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative",
+        nose: Option<f32> as "fraction"
     }
     Shape {
         ;
@@ -87,7 +98,8 @@ records! {
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", ghost: bool, fill: Option<Hex>,
         stroke: Option<Hex>, width: Option<f32> as "not_negative", points: Vec<Vec2> as "finite",
-        open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>
+        open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>,
+        nose: Option<f32> as "fraction"
     }
     Line { points: Vec<Vec2> as "finite"; open: bool }
     Terrain { size: Vec2 as "positive", widths: Vec2 as "positive", slope: f32 as "slope"; }
@@ -97,7 +109,8 @@ records! {
 records! {
     Ball {
         position: DVec2 as "finite", radius: f32 as "positive";
-        name: Option<String>, velocity: DVec2 as "finite", turn: f64 as "finite",
+        name: Option<String>, velocity: DVec2 as "finite", spin: Option<DVec3> as "finite",
+        cling: Option<Cling>, parked: bool,
         material: Option<String>, mass: Option<f32> as "positive", density: Option<f32> as "positive",
         restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
         linear_drag: f32 as "not_negative", quadratic_drag: f32 as "not_negative",
@@ -109,6 +122,7 @@ records! {
         formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, crowd: Option<Box<Crowd>>,
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
     }
+    Cling => crate::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
     Seek => behaviours::Seek { acceleration: f32 as "finite"; target: Vec2 as "finite" }
     Wrap => behaviours::Wrap { bounds: Area; scatter: bool }
     Tether { anchor: Vec2 as "finite"; length: Option<f32> as "positive" }
@@ -137,7 +151,8 @@ records! {
 records! {
     Cue {
         speed: f32 as "positive";
-        ball: usize, heading: f64 as "finite", gap: f32 as "not_negative", waiting: bool
+        ball: usize, heading: f64 as "finite", gap: f32 as "not_negative", waiting: bool,
+        tip: Option<Vec2> as "finite", mass: Option<f32> as "positive"
     }
     Rocket {
         sparks: u32, spark_speed: f32 as "not_negative";

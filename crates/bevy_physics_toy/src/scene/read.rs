@@ -183,6 +183,7 @@ fn explain(error: SpannedError, source: &Source) -> SceneError {
         ExpectedNamedStructLike("Vec2" | "DVec2") => {
             "a point or a vector is written (x, y)".to_owned()
         }
+        ExpectedNamedStructLike("DVec3") => "a spin is written (x, y, z)".to_owned(),
         ExpectedNamedStructLike("Scene")
         | ExpectedDifferentStructName { expected: "Scene", .. } => {
             "this is not a scene, which starts with `(`".to_owned()

@@ -1,6 +1,9 @@
 //! The ranges of a scene's numbers, which are checked as they are read.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    math::{DVec2, DVec3},
+    prelude::*,
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use std::ops::RangeInclusive;
 
@@ -10,20 +13,20 @@ pub(super) trait Numbers {
 }
 
 macro_rules! numbers {
-    ($($number:ty),*; $($pair:ty),*) => {
+    ($($number:ty),*; $($vector:ty),*) => {
         $(impl Numbers for $number {
             fn find(&self, is_wrong: &impl Fn(f64) -> bool) -> Option<String> {
                 is_wrong((*self).into()).then(|| format!("{self:?}").trim_end_matches(".0").to_owned())
             }
         })*
-        $(impl Numbers for $pair {
+        $(impl Numbers for $vector {
             fn find(&self, is_wrong: &impl Fn(f64) -> bool) -> Option<String> {
-                self.x.find(is_wrong).or_else(|| self.y.find(is_wrong))
+                self.to_array().iter().find_map(|number| number.find(is_wrong))
             }
         })*
     };
 }
-numbers!(f32, f64, u32; Vec2, DVec2);
+numbers!(f32, f64, u32; Vec2, DVec2, DVec3);
 
 impl<T: Numbers> Numbers for Option<T> {
     fn find(&self, is_wrong: &impl Fn(f64) -> bool) -> Option<String> {

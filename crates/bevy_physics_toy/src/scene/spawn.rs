@@ -132,6 +132,16 @@ fn apply_settings(world: &mut World, scene: &Scene) {
         ageing_rate: scene.ageing_rate.unwrap_or(life.ageing_rate),
         max_particles: scene.max_particles.unwrap_or(life.max_particles),
     });
+    world.remove_resource::<Cloth>();
+    if let Some(cloth) = &scene.cloth {
+        let pool = Cloth::default();
+        world.insert_resource(Cloth {
+            sliding: cloth.sliding.unwrap_or(pool.sliding),
+            rolling: cloth.rolling.unwrap_or(pool.rolling),
+            spin_decay: cloth.spin_decay.unwrap_or(pool.spin_decay),
+            gravity: cloth.gravity.unwrap_or(pool.gravity),
+        });
+    }
     world.remove_resource::<Tilt>();
     if let Some(tilt) = &scene.tilt {
         world.insert_resource(Tilt {
@@ -188,27 +198,50 @@ impl Spawner<'_> {
         )
     }
 
+    /// As [`Self::surface`], for a wall.
+    fn wall_surface(
+        &self,
+        material: &Option<String>,
+        restitution: Option<f32>,
+        friction: Option<f32>,
+    ) -> Surface {
+        overruled(
+            self.material(material).map_or(Surface::ELASTIC, |it| it.wall_surface()),
+            restitution,
+            friction,
+        )
+    }
+
+    fn cushion(&self, material: &Option<String>, nose: Option<f32>) -> Option<Cushion> {
+        nose.map(|nose| Cushion { nose }).or_else(|| Some(self.material(material)?.cushion?.1))
+    }
+
     fn outline(&self, color: Option<Hex>, width: Option<f32>) -> Outline {
         Outline::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
     }
 
     fn arena(&mut self, it: &format::Arena) -> Entity {
-        let all_round = self.surface(&it.material, it.restitution, it.friction);
+        let all_round = self.wall_surface(&it.material, it.restitution, it.friction);
         let [left, right, bottom, top] = [&it.left, &it.right, &it.bottom, &it.top].map(|side| {
             (!side.open).then(|| overruled(all_round, side.restitution, side.friction))
         });
         let arena = Arena { bounds: Rect { min: it.min, max: it.max }, left, right, bottom, top };
-        self.world.spawn((arena, self.plain)).id()
+        let cushion = self.cushion(&it.material, it.nose);
+        let mut entity = self.world.spawn((arena, self.plain));
+        insert_some(&mut entity, cushion);
+        entity.id()
     }
 
     fn wall(&mut self, it: &format::Wall) {
         let wall = Wall { from: it.from, to: it.to, radius: it.radius };
+        let cushion = self.cushion(&it.material, it.nose);
         let looks = (
-            self.surface(&it.material, it.restitution, it.friction),
+            self.wall_surface(&it.material, it.restitution, it.friction),
             self.outline(it.color, it.width),
         );
         let motion = (Pose::exactly(it.position, it.angle), Velocity(it.velocity), Spin(it.turn));
         let mut entity = self.world.spawn((wall, looks, motion));
+        insert_some(&mut entity, cushion);
         insert_some(&mut entity, it.ghost.then_some(Ghost));
         insert_some(&mut entity, it.name.clone().map(Name::new));
     }
@@ -228,11 +261,13 @@ impl Spawner<'_> {
         transform.scale = Vec2::splat(it.scale.unwrap_or(1.0)).extend(1.0);
         let outline =
             Outline { fill: it.fill.map(|fill| fill.0), ..self.outline(it.stroke, it.width) };
-        let surface = self.surface(&it.material, it.restitution, it.friction);
+        let surface = self.wall_surface(&it.material, it.restitution, it.friction);
+        let cushion = self.cushion(&it.material, it.nose);
         let mut entity = self.world.spawn((
             (Chain { lines: lines.chain(lone).collect() }, surface, outline),
             (pose, transform, Velocity(it.velocity), Spin(it.turn)),
         ));
+        insert_some(&mut entity, cushion);
         insert_some(&mut entity, it.ghost.then_some(Ghost));
         insert_some(&mut entity, it.name.clone().map(Name::new));
         entity.id()
@@ -274,7 +309,14 @@ impl Spawner<'_> {
             .filter(|_| it.velocity == DVec2::ZERO)
             .map_or(it.velocity, |field| field.at(position));
         let (mut state, transform, velocity) = BodyState::exactly(position, velocity);
-        state.spin = it.turn;
+        let spin = it.spin.unwrap_or_default();
+        state.spin = spin.z;
+        // A friction that is given outright is the whole of it.
+        let of_material = self
+            .material(&it.material)
+            .and_then(|material| material.cling)
+            .filter(|_| it.friction.is_none());
+        let cling = it.cling.map(Cling::from).or(of_material);
         let style = it.paint.unwrap_or(if it.rocket.is_some() {
             PaintStyle::Glow
         } else {
@@ -283,7 +325,7 @@ impl Spawner<'_> {
         let surface = self.surface(&it.material, it.restitution, it.friction);
 
         let mut entity = self.world.spawn((
-            (ball, surface, state, transform, velocity, Spin(it.turn as f32)),
+            (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
             Drag {
                 linear: it.linear_drag,
                 quadratic: it.quadratic_drag,
@@ -300,6 +342,9 @@ impl Spawner<'_> {
         };
         let entity = &mut entity;
         insert_some(entity, mass.map(Mass));
+        insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
+        insert_some(entity, cling);
+        insert_some(entity, it.parked.then_some(Parked));
         insert_some(entity, it.gravity_scale.map(GravityScale));
         insert_some(entity, it.ghost.then_some(Ghost));
         insert_some(entity, it.mirrors.then_some(Mirrors));
@@ -357,6 +402,9 @@ fn stick(it: &format::Cue, ball: Entity) -> CueStick {
     let direction = crate::random::unit_vector(it.heading.to_radians()).as_vec2();
     let mut stick = CueStick::aimed(ball, Dir2::new_unchecked(direction), it.gap, it.speed);
     stick.swinging = !it.waiting;
+    let tip =
+        Tip { offset: it.tip.unwrap_or_default(), mass: it.mass.unwrap_or(Tip::default().mass) };
+    stick.tip = (it.tip.is_some() || it.mass.is_some()).then_some(tip);
     stick
 }
 

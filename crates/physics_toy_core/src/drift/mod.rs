@@ -4,7 +4,10 @@ mod agenda;
 mod approach;
 mod resolve;
 
-use crate::{Id, Report, body::Body, broad_phase::BroadPhase, timing::Timing, wall_set::WallSet};
+use crate::{
+    Id, Report, body::Body, broad_phase::BroadPhase, sphere::Spheres, timing::Timing,
+    wall_set::WallSet,
+};
 pub(crate) use agenda::Agenda;
 use agenda::{Event, Meets};
 
@@ -19,6 +22,7 @@ const MEAN_EVENTS_PER_BALL: usize = 16;
 pub(crate) struct Drift<'a> {
     pub ids: &'a [Id],
     pub bodies: &'a mut [Body],
+    pub spheres: &'a mut Spheres,
     pub walls: &'a WallSet,
     pub broad_phase: &'a mut BroadPhase,
     pub agenda: &'a mut Agenda,

@@ -4,7 +4,9 @@ use super::{
     Drift, EVENTS_PER_BALL,
     agenda::{Event, Meets},
 };
-use crate::{Id, Impact, body::Body, motion::Meeting, proximity::Proximity, timing::Timing};
+use crate::{
+    Id, Impact, body::Body, motion::Meeting, proximity::Proximity, sphere::Spheres, timing::Timing,
+};
 use glam::DVec2;
 
 /// A ball that takes this many impacts in no time is jammed, say in a full row between two walls.
@@ -30,7 +32,14 @@ impl Drift<'_> {
                 .expect("an event joins two different balls");
             let proximity = Proximity::of_balls(a, b, b.position - a.position, 0);
             let ids = [id, self.ids[event.other as usize]];
-            self.report.impacts.push(collide(ids, a, b, proximity, &self.timing));
+            self.report.impacts.push(collide(
+                ids,
+                [a, b],
+                proximity,
+                None,
+                self.spheres,
+                &self.timing,
+            ));
             return;
         }
 
@@ -40,8 +49,15 @@ impl Drift<'_> {
         if event.meets == Meets::Wall {
             let mut stand_in = Body::default();
             stand_in.motion.velocity = nearest.velocity;
-            let impact = collide([id, wall.id], body, &mut stand_in, proximity, &self.timing);
-            self.report.impacts.push(Impact { with_wall: true, ..impact });
+            let (ids, bodies) = ([id, wall.id], [body, &mut stand_in]);
+            self.report.impacts.push(collide(
+                ids,
+                bodies,
+                proximity,
+                Some(wall.nose),
+                self.spheres,
+                &self.timing,
+            ));
         } else {
             let normal = proximity.normal;
             body.chord -= normal * normal.dot(body.chord - nearest.velocity);
@@ -72,11 +88,13 @@ fn arrive(body: &mut Body, time: f64) {
     body.advance_to(time);
 }
 
+/// `nose` is given if the second body stands in for a wall.
 fn collide(
     ids: [Id; 2],
-    a: &mut Body,
-    b: &mut Body,
+    [a, b]: [&mut Body; 2],
     mut proximity: Proximity,
+    nose: Option<f64>,
+    spheres: &mut Spheres,
     timing: &Timing,
 ) -> Impact {
     let resting_speed = proximity.resting_speed(timing.tick);
@@ -86,14 +104,24 @@ fn collide(
     let normal = proximity.normal;
     let mirrors = a.mirrors && b.mirrors;
     let before = [a.motion.velocity, b.motion.velocity];
+    let ends = [
+        (spheres.find(ids[0]), a.radius),
+        (spheres.find(ids[1]).filter(|_| nose.is_none()), b.radius),
+    ];
     let mut meeting = Meeting { a: &mut a.motion, b: &mut b.motion, normal };
     let (speed, mass) = (meeting.closing_speed().max(0.0), meeting.mass());
-    let mut impulse = if mirrors { meeting.mirror() } else { meeting.bounce(proximity.surface) };
+    let mut impulse = if mirrors {
+        meeting.mirror()
+    } else if ends.iter().any(|(sphere, _)| sphere.is_some()) {
+        spheres.bounce(meeting, ends, proximity.surface, nose)
+    } else {
+        meeting.bounce(proximity.surface)
+    };
     a.aim(timing.substep);
     b.aim(timing.substep);
 
-    // Unequal drag can leave the chords closing though the balls are not, and the event would
-    // repeat for ever.
+    // Unequal drag, or a wall's nose, can leave the chords closing, and the event would repeat for
+    // ever.
     let chords_closing = normal.dot(a.chord - b.chord);
     if chords_closing >= resting_speed {
         let extra = (1.0 + proximity.surface.restitution) * chords_closing * mass;
@@ -105,7 +133,7 @@ fn collide(
 
     Impact {
         ids,
-        with_wall: false,
+        with_wall: nose.is_some(),
         point: a.position + normal * a.radius,
         normal,
         speed,

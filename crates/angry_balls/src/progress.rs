@@ -8,28 +8,32 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Progress {
     start: Instant,
-    ticks: u64,
+    total: u64,
+    /// What is being counted.
+    unit: &'static str,
     bar: Option<ProgressBar>,
 }
 
 impl Progress {
-    pub fn new(ticks: u64) -> Self {
-        Self { start: Instant::now(), ticks, bar: None }
+    pub fn new(total: u64, unit: &'static str) -> Self {
+        Self { start: Instant::now(), total, unit, bar: None }
     }
 
-    pub fn show(&mut self, tick: u64) {
+    pub fn show(&mut self, done: u64) {
         if self.start.elapsed() > PATIENCE {
-            self.bar.get_or_insert_with(|| bar(tick, self.ticks)).set_position(tick);
+            self.bar
+                .get_or_insert_with(|| bar(done, self.total).with_message(self.unit))
+                .set_position(done);
         }
     }
 }
 
-fn bar(tick: u64, ticks: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left");
+fn bar(done: u64, total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} {msg}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(ticks)
+    let bar = ProgressBar::new(total)
         .with_style(style)
-        .with_position(tick)
+        .with_position(done)
         .with_finish(ProgressFinish::AndClear);
     bar.reset_eta();
     bar

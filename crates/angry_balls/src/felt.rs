@@ -1,46 +1,44 @@
-//! Draws the table: wood, cushions, felt and markings.
+//! The parts of a table's picture: wood, cushions, felt and markings. `bed` is half the size of the
+//! cloth between the cushions, in units of a cushion's width.
 
-use super::Table;
 use crate::play::stage::Scenery;
 use bevy::prelude::*;
 use bevy_prototype_lyon::prelude::*;
 
-/// From the bed to the outer edge of the wood, and to that of the cushion, in radii.
+/// From the bed to the outer edge of the wood, and to that of the cushion.
 pub const RAIL_WIDTH: f32 = 3.1;
 const CUSHION_WIDTH: f32 = 1.0;
 
-const FELT_SHADOW: Color = Color::srgb(0.01, 0.19, 0.12);
+pub const FELT_SHADOW: Color = Color::srgb(0.01, 0.19, 0.12);
 const FELT_EDGE: Color = Color::srgb(0.035, 0.37, 0.235);
-const FELT_LIT: Color = Color::srgb(0.09, 0.52, 0.335);
-const WOOD_DARK: Color = Color::srgb(0.17, 0.085, 0.045);
+pub const FELT_LIT: Color = Color::srgb(0.09, 0.52, 0.335);
+pub const WOOD_DARK: Color = Color::srgb(0.17, 0.085, 0.045);
 const WOOD_LIT: Color = Color::srgb(0.42, 0.22, 0.105);
-const BRASS: Color = Color::srgb(0.66, 0.50, 0.22);
+pub const BRASS: Color = Color::srgb(0.66, 0.50, 0.22);
 const INLAY: Color = Color::srgb(0.93, 0.88, 0.74);
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        draw_table.run_if(resource_exists::<Table>.and_then(not(any_with_component::<Scenery>))),
-    );
-}
-
-/// The shapes are made in radii about the table's centre, from back to front.
-fn draw_table(mut commands: Commands, table: Res<Table>) {
-    let bed = table.bed.half_size() / table.radius;
-    let shapes = [wood(bed), cushions(bed), felt(bed), markings(bed)].into_iter().flatten();
-    let layers = (0_u16..)
+/// Spawns shapes that were made in units of `unit` about `centre`, from back to front.
+pub fn spawn(
+    commands: &mut Commands,
+    shapes: impl IntoIterator<Item = Shape>,
+    centre: Vec2,
+    unit: f32,
+) {
+    let layers: Vec<_> = (0_u16..)
         .zip(shapes)
-        .map(|(layer, shape)| (shape, Transform::from_xyz(0.0, 0.0, 0.01 * f32::from(layer))));
+        .map(|(layer, shape)| (shape, Transform::from_xyz(0.0, 0.0, 0.01 * f32::from(layer))))
+        .collect();
+    let place =
+        Transform::from_translation(centre.extend(-10.0)).with_scale(Vec2::splat(unit).extend(1.0));
     commands.spawn((
         Scenery,
-        Transform::from_translation(table.bed.center().extend(-10.0))
-            .with_scale(Vec2::splat(table.radius).extend(1.0)),
+        place,
         Visibility::default(),
-        Children::spawn(SpawnIter(layers)),
+        Children::spawn(SpawnIter(layers.into_iter())),
     ));
 }
 
-fn wood(bed: Vec2) -> Vec<Shape> {
+pub fn wood(bed: Vec2) -> Vec<Shape> {
     let bevel = (0..=8_u8).map(|step| {
         let inward = f32::from(step) / 8.0;
         let edge = rounded(bed + RAIL_WIDTH - 0.8 * inward, 2.4 - 0.8 * inward);
@@ -54,7 +52,7 @@ fn wood(bed: Vec2) -> Vec<Shape> {
 }
 
 /// Each is shaded by how it faces the lamp.
-fn cushions(bed: Vec2) -> Vec<Shape> {
+pub fn cushions(bed: Vec2) -> Vec<Shape> {
     let corners = [Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE];
     let cushion = |(side, light): (usize, f32)| {
         let (from, to, outer) = (corners[side], corners[(side + 1) % 4], bed + CUSHION_WIDTH);
@@ -65,7 +63,7 @@ fn cushions(bed: Vec2) -> Vec<Shape> {
 }
 
 /// Brighter toward the middle: first the cushions' shadow, then the lamp's pool.
-fn felt(bed: Vec2) -> Vec<Shape> {
+pub fn felt(bed: Vec2) -> Vec<Shape> {
     let shadow = (0..=6_u8).map(|step| {
         let inward = f32::from(step) / 6.0;
         (rounded(bed - 0.55 * inward, 0.4 * inward), FELT_SHADOW.mix(&FELT_EDGE, inward))
@@ -79,7 +77,7 @@ fn felt(bed: Vec2) -> Vec<Shape> {
     bands(shadow.chain(pool).collect(), rounded(Vec2::ZERO, 0.0))
 }
 
-fn markings(bed: Vec2) -> Vec<Shape> {
+pub fn markings(bed: Vec2) -> Vec<Shape> {
     let sights = bed + 0.5 * (CUSHION_WIDTH + RAIL_WIDTH) - 0.1;
     let mut spots = Vec::new();
     for side in [-1.0, 1.0] {
@@ -106,15 +104,15 @@ fn bands(edges: Vec<(shapes::Rectangle, Color)>, hole: shapes::Rectangle) -> Vec
     edges.iter().zip(inner_edges).map(band).collect()
 }
 
-fn rounded(half_size: Vec2, corner_radius: f32) -> shapes::Rectangle {
+pub fn rounded(half_size: Vec2, corner_radius: f32) -> shapes::Rectangle {
     let radii = Some(BorderRadii::single(corner_radius.max(0.0)));
     shapes::Rectangle { extents: 2.0 * half_size.max(Vec2::ZERO), radii, ..default() }
 }
 
-fn polygon(points: Vec<Vec2>, color: Color) -> Shape {
+pub fn polygon(points: Vec<Vec2>, color: Color) -> Shape {
     ShapeBuilder::with(&shapes::Polygon { points, closed: true }).fill(fill(color)).build()
 }
 
-fn fill(color: Color) -> Fill {
+pub fn fill(color: Color) -> Fill {
     Fill { options: FillOptions::even_odd().with_tolerance(0.005), color }
 }

@@ -1,0 +1,130 @@
+//! The players, whose turn it is, and what the last shot came to.
+
+use super::{
+    commentary::{self, POCKET_NAMES},
+    faces::color_of,
+    guide::Guide,
+    session::Session,
+};
+use crate::{
+    cli::{LEVELS, name_of},
+    play::theme,
+};
+use angry_balls_pool::{Game, Group, Kind, Player};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32, RichText};
+
+/// A ball's radius, in points.
+const ICON: f32 = 9.0;
+
+/// Below this width, in points, each player and each sentence gets more lines.
+const WIDE: f32 = 700.0;
+
+const BAD: Color32 = Color32::from_rgb(255, 130, 115);
+
+pub fn show(ui: &mut egui::Ui, world: &mut World) {
+    let obvious = world.resource::<Guide>().outlook.as_ref().and_then(|it| it.obvious_call);
+    let mut session = world.resource_mut::<Session>();
+    let is_wide = ui.available_width() >= WIDE;
+    if session.game.kind != Kind::Practice {
+        let mut plates =
+            |ui: &mut egui::Ui| (0..2).for_each(|player| plate(ui, &mut session, player));
+        if is_wide {
+            ui.horizontal(&mut plates)
+        } else {
+            ui.vertical(&mut plates)
+        };
+    }
+
+    let call = if session.awaits_human() { session.call(obvious) } else { session.shot.call };
+    let call = match call.filter(|_| session.game.needs_call()) {
+        Some(call) => format!("Called: the {}, {}.", call.ball, POCKET_NAMES[call.pocket]),
+        None if session.game.needs_call() && session.awaits_human() => {
+            "Nothing is called.".to_owned()
+        }
+        None => String::new(),
+    };
+    // The room is fixed, so that the table does not jump when the words change.
+    ui.vertical(|ui| {
+        ui.set_min_height(if is_wide { 40.0 } else { 74.0 });
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.label(
+            RichText::new(format!("{} {call}", commentary::task(&session.game)))
+                .size(16.0)
+                .color(theme::ACCENT),
+        );
+        let (news, is_bad) = &session.news;
+        ui.label(RichText::new(news).color(if *is_bad { BAD } else { ui.visuals().text_color() }));
+    });
+}
+
+fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
+    let (game, standing) = (&session.game, session.game.standing);
+    let is_up = standing.winner.unwrap_or(standing.turn) == player;
+    let mut name = commentary::name(game, player);
+    if let Player::Computer(level) = game.players[player] {
+        name += &format!(" ({})", name_of(level, &LEVELS));
+    }
+    let balls = balls_of(game, player);
+    let fill = if is_up { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color };
+    egui::Frame::new()
+        .fill(fill)
+        .corner_radius(5.0)
+        .inner_margin(egui::Margin::symmetric(8, 3))
+        .show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.set_min_height(2.0 * ICON + 2.0);
+                ui.spacing_mut().item_spacing.x = 2.0;
+                ui.label(RichText::new(name + "  ").color(if is_up {
+                    Color32::WHITE
+                } else {
+                    Color32::GRAY
+                }));
+                let may_call = is_up && session.awaits_human() && session.game.needs_call();
+                for number in balls {
+                    let response = icon(ui, number, session.called.0 == Some(number) && may_call);
+                    if may_call && response.on_hover_text("Click to call this ball").clicked() {
+                        session.called.0 =
+                            Some(number).filter(|_| session.called.0 != Some(number));
+                    }
+                }
+                if standing.fouls[player] > 0 {
+                    ui.colored_label(BAD, format!(" fouls: {}", standing.fouls[player]));
+                }
+            });
+        });
+}
+
+/// What a player has left to pot.
+fn balls_of(game: &Game, player: usize) -> Vec<u8> {
+    let mut standing = game.standing;
+    let is_up = std::mem::replace(&mut standing.turn, player) == player;
+    let own: Option<Group> = standing.groups.map(|groups| groups[player]);
+    let is_shown = !standing.is_break && (is_up || own.is_some());
+    if is_shown { standing.targets(game.kind, &game.layout) } else { Vec::new() }
+}
+
+fn icon(ui: &mut egui::Ui, number: u8, is_called: bool) -> egui::Response {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::Vec2::splat(2.0 * ICON), egui::Sense::CLICK);
+    let [red, green, blue] = color_of(number).to_srgba().to_u8_array_no_alpha();
+    let (painter, color) = (ui.painter(), Color32::from_rgb(red, green, blue));
+    painter.circle_filled(rect.center(), ICON, if number > 8 { Color32::WHITE } else { color });
+    painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.4 * ICON))).circle_filled(
+        rect.center(),
+        ICON,
+        color,
+    );
+    let ink = if matches!(number, 1 | 9) { Color32::BLACK } else { Color32::WHITE };
+    painter.text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        number,
+        egui::FontId::proportional(11.0),
+        ink,
+    );
+    if is_called {
+        painter.circle_stroke(rect.center(), ICON + 1.0, (2.0, theme::ACCENT));
+    }
+    response
+}

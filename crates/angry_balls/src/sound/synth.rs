@@ -1,0 +1,82 @@
+//! Makes each sound from a few dying tones and a puff of noise.
+
+use super::{Sound, Voice};
+use bevy_physics_toy::PhysicsRng;
+use std::f32::consts::TAU;
+
+pub const SAMPLES_A_SECOND: u32 = 44_100;
+
+/// An impact at this speed, in metres a second, is as loud as any.
+const LOUDEST: f32 = 7.0;
+
+/// A tone's hertz, strength, and the seconds in which it falls by e. At 0 Hz it is noise.
+type Tone = (f32, f32, f32);
+
+/// When each knock comes, in seconds, and how strong it is.
+type Knock = (f32, f32);
+
+impl Voice {
+    fn recipe(self) -> (&'static [Tone], &'static [Knock]) {
+        match self {
+            Self::Cue => {
+                (&[(520.0, 0.3, 0.012), (1150.0, 0.2, 0.007), (0.0, 0.15, 0.003)], &[(0.0, 1.0)])
+            }
+            Self::Ball => (
+                &[
+                    (2350.0, 0.3, 0.005),
+                    (3600.0, 0.25, 0.004),
+                    (5400.0, 0.12, 0.002),
+                    (0.0, 0.2, 0.001),
+                ],
+                &[(0.0, 1.0)],
+            ),
+            Self::Rail => {
+                (&[(115.0, 0.35, 0.035), (210.0, 0.2, 0.02), (0.0, 0.03, 0.006)], &[(0.0, 1.0)])
+            }
+            Self::Pocket => (
+                &[(150.0, 0.35, 0.04), (330.0, 0.25, 0.02), (0.0, 0.06, 0.008)],
+                &[(0.0, 0.7), (0.11, 1.0), (0.24, 0.45), (0.33, 0.2)],
+            ),
+        }
+    }
+}
+
+impl Sound {
+    pub fn samples(&self) -> Vec<f32> {
+        let (tones, knocks) = self.voice.recipe();
+        let strength = (self.speed / LOUDEST).clamp(0.0, 1.0);
+        // A harder blow is over sooner, and so rings higher.
+        let (loudness, pitch) = (strength.powf(0.7), 0.85 + 0.3 * strength);
+        let seconds = knocks.last().map_or(0.0, |knock| knock.0) + 7.0 * tones[0].2;
+        let mut rng = PhysicsRng::seeded(self.speed.to_bits().into());
+        let sample = |index: u32| {
+            let (time, noise) = (index as f32 / SAMPLES_A_SECOND as f32, rng.between(-1.0, 1.0));
+            let ring = |&(start, force): &Knock| {
+                let since = time - start;
+                let tone = |&(hertz, share, decay): &Tone| {
+                    share
+                        * (-since / decay).exp()
+                        * if hertz > 0.0 { (TAU * hertz * pitch * since).sin() } else { noise }
+                };
+                if since < 0.0 { 0.0 } else { force * tones.iter().map(tone).sum::<f32>() }
+            };
+            loudness * knocks.iter().map(ring).sum::<f32>()
+        };
+        (0..(seconds * SAMPLES_A_SECOND as f32) as u32).map(sample).collect()
+    }
+}
+
+#[test]
+fn each_sound_grows_with_its_impact_never_clips_and_dies_away() {
+    for voice in [Voice::Cue, Voice::Ball, Voice::Rail, Voice::Pocket] {
+        let peaks = [0.1, 1.0, 5.0, 100.0].map(|speed| {
+            let samples = Sound { voice, speed }.samples();
+            assert!(samples.last().unwrap().abs() < 1e-3);
+            samples.into_iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+        });
+        assert!(
+            peaks.is_sorted() && peaks[0] > 0.01 && peaks[2] > 8.0 * peaks[0] && peaks[3] < 1.0,
+            "{voice:?}: {peaks:?}"
+        );
+    }
+}

@@ -1,0 +1,118 @@
+//! Where the balls are: racking, spotting, and finding room.
+
+use crate::{Kind, RADIUS, Table, chance::turned};
+use bevy::math::DVec2;
+use bevy_physics_toy::PhysicsRng;
+use rand::{RngExt, seq::SliceRandom};
+use serde::{Deserialize, Serialize};
+use std::{
+    f64::consts::TAU,
+    ops::{Index, IndexMut},
+};
+
+/// How many there are, counting the cue ball.
+pub const BALLS: usize = 16;
+
+/// The cue ball's number.
+pub const CUE_BALL: u8 = 0;
+
+/// The gap between placed balls, and the most that a racked one is off its place. No two racks are
+/// alike, so no two breaks are.
+const GAP: f64 = 1e-4;
+const RACK_SLOP: f64 = 0.45 * GAP;
+
+/// Each ball's centre by its number, or nothing if it is off the table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layout(pub [Option<DVec2>; BALLS]);
+
+impl Index<u8> for Layout {
+    type Output = Option<DVec2>;
+
+    fn index(&self, number: u8) -> &Option<DVec2> {
+        &self.0[usize::from(number)]
+    }
+}
+
+impl IndexMut<u8> for Layout {
+    fn index_mut(&mut self, number: u8) -> &mut Option<DVec2> {
+        &mut self.0[usize::from(number)]
+    }
+}
+
+impl Layout {
+    /// A diamond for 9-ball and a triangle otherwise, with the cue ball behind the head string.
+    pub(crate) fn racked(kind: Kind, table: Table, rng: &mut PhysicsRng) -> Self {
+        let (rows, fixed): (&[u8], _) = if kind == Kind::NineBall {
+            (&[1, 2, 3, 2, 1], vec![(0, 1), (4, 9)])
+        } else {
+            let mut corners = [rng.random_range(1..8), rng.random_range(9..16)];
+            corners.shuffle(&mut **rng);
+            (&[1, 2, 3, 4, 5], vec![(4, 8), (10, corners[0]), (14, corners[1])])
+        };
+        let mut numbers: Vec<u8> = (1..=rows.iter().sum())
+            .filter(|it| fixed.iter().all(|(_, taken)| taken != it))
+            .collect();
+        numbers.shuffle(&mut **rng);
+        fixed.into_iter().for_each(|(place, number)| numbers.insert(place, number));
+
+        let places = (0_u8..).zip(rows).flat_map(|(row, &count)| {
+            (0..count).map(move |seat| {
+                DVec2::new(
+                    0.75_f64.sqrt() * f64::from(row),
+                    f64::from(seat) - 0.5 * f64::from(count - 1),
+                )
+            })
+        });
+        let mut layout = Self::default();
+        for (number, place) in numbers.into_iter().zip(places) {
+            layout[number] = Some(
+                table.foot_spot() + place * (2.0 * RADIUS + GAP) + rng.direction() * RACK_SLOP,
+            );
+        }
+        layout[CUE_BALL] = Some(DVec2::new(table.head_string() - 2.0 * RADIUS, 0.0));
+        layout
+    }
+
+    /// The balls on the table, with their centres.
+    pub fn iter(&self) -> impl Iterator<Item = (u8, DVec2)> + Clone + use<> {
+        (0..).zip(self.0).filter_map(|(number, centre)| Some((number, centre?)))
+    }
+
+    /// Whether a ball could be here without touching any other.
+    pub fn is_free(&self, number: u8, centre: DVec2) -> bool {
+        self.iter()
+            .all(|(other, at)| other == number || at.distance(centre) >= 2.0 * RADIUS + 0.5 * GAP)
+    }
+
+    /// Puts a ball on the long string, as near the foot spot as it fits, and behind it if it can.
+    pub fn spot(&mut self, number: u8, table: Table) {
+        let (spot, end) = (table.foot_spot(), table.half_size().x - RADIUS);
+        let reach = 2.0 * RADIUS + GAP;
+        let beside = self.iter().filter(|(_, at)| at.y.abs() < reach).flat_map(|(_, at)| {
+            [-1.0, 1.0]
+                .map(|side| DVec2::new(at.x + side * (reach * reach - at.y * at.y).sqrt(), 0.0))
+        });
+        let places =
+            beside.chain([spot]).filter(|&at| at.x.abs() <= end && self.is_free(number, at));
+        let cost = |at: &DVec2| if at.x >= spot.x { at.x - spot.x } else { end + spot.x - at.x };
+        self[number] = Some(places.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(spot));
+    }
+
+    /// Puts a ball on the free place that is nearest to `goal`, and behind the head string if asked.
+    pub fn place(&mut self, number: u8, goal: DVec2, table: Table, in_kitchen: bool) {
+        const DIRECTIONS: u8 = 120;
+        let room = table.half_size() - RADIUS - GAP;
+        let most = if in_kitchen { room.with_x(table.head_string()) } else { room };
+        let goal = goal.max(-room).min(most);
+        let round_others = self.iter().flat_map(|(_, at)| {
+            let first = (goal - at).normalize_or(DVec2::NEG_X) * (2.0 * RADIUS + GAP);
+            (0..DIRECTIONS)
+                .map(move |step| at + turned(first, TAU * f64::from(step) / f64::from(DIRECTIONS)))
+        });
+        let free =
+            round_others.map(|at| at.max(-room).min(most)).filter(|&at| self.is_free(number, at));
+        let nearest =
+            || free.min_by(|a, b| a.distance(goal).total_cmp(&b.distance(goal))).unwrap_or(goal);
+        self[number] = Some(if self.is_free(number, goal) { goal } else { nearest() });
+    }
+}

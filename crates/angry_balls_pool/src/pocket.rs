@@ -1,0 +1,59 @@
+//! Pockets: a behaviour of the game's own.
+
+use crate::{HOLE_RADIUS, setup::Number};
+use bevy::{math::DVec2, prelude::*};
+use bevy_physics_toy::{Formulas, prelude::*};
+
+/// Stops and [parks](Parked) each ball whose centre is over a pocket's hole.
+pub const POCKETS: BehaviourId = BehaviourId::new("pockets");
+
+/// Adds [`POCKETS`]. Add it after `PhysicsToyPlugin`.
+#[derive(Clone, Debug, Default)]
+pub struct PoolPlugin;
+
+/// The middles of the holes.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct Holes(pub [DVec2; 6]);
+
+impl Holes {
+    #[inline]
+    fn swallow(&self, centre: DVec2) -> bool {
+        self.0.iter().any(|hole| hole.distance_squared(centre) < HOLE_RADIUS * HOLE_RADIUS)
+    }
+}
+
+impl Plugin for PoolPlugin {
+    fn build(&self, app: &mut App) {
+        let behaviour =
+            Behaviour::new(POCKETS, PhysicsSystems::Report, "Drops balls into the pockets.");
+        app.keep_component::<Number>()
+            .add_behaviour(behaviour.only_with::<Holes>().with_forecast(foretell), pot_balls);
+    }
+}
+
+fn pot_balls(
+    mut commands: Commands,
+    holes: Option<Res<Holes>>,
+    mut balls: Query<(Entity, Steering), (Without<Parked>, Without<Lifespan>)>,
+) {
+    let Some(holes) = holes else { return };
+    for (entity, mut ball) in &mut balls {
+        if ball.velocity() != DVec2::ZERO && holes.swallow(ball.position()) {
+            ball.set_velocity(DVec2::ZERO);
+            ball.set_spin(0.0);
+            commands.entity(entity).try_insert((Parked, Roll::default()));
+        }
+    }
+}
+
+fn foretell(world: &mut World, formulas: &mut Formulas) {
+    let Some(&holes) = world.get_resource::<Holes>() else { return };
+    formulas.each_tick(move |balls, _| {
+        for ball in
+            balls.iter_mut().filter(|it| it.velocity != DVec2::ZERO && holes.swallow(it.position))
+        {
+            (ball.parked, ball.velocity, ball.spin, ball.roll) =
+                (true, DVec2::ZERO, 0.0, Some(DVec2::ZERO));
+        }
+    });
+}

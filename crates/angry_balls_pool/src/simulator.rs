@@ -1,0 +1,121 @@
+//! Plays shots ahead in a forecast.
+
+use crate::{
+    BALLS, CUE_BALL, Call, Decision, Event, Game, Layout, Level, Pieces, PoolPlugin, Record,
+    Recorder, Ruling, Shot, Sighting, Table, decide,
+};
+use bevy::{math::DVec2, prelude::*};
+use bevy_physics_toy::prelude::*;
+
+/// Plays any shot from any layout to the same bits as the real table would.
+#[derive(Clone)]
+pub struct Simulator {
+    forecast: Forecast,
+    pieces: Pieces,
+    /// Where each numbered ball is among the forecast's.
+    indices: [Option<usize>; BALLS],
+}
+
+impl Simulator {
+    /// A copy of a table as it is in a world, with whatever the inspector has done to it.
+    pub fn of(world: &mut World, pieces: Pieces) -> Option<Self> {
+        let forecast = Forecast::of(world)?;
+        let indices = pieces
+            .balls
+            .map(|entity| forecast.balls().iter().position(|ball| ball.entity == entity));
+        Some(Self { forecast, pieces, indices })
+    }
+
+    /// A table as it comes.
+    pub fn standard(table: Table) -> Self {
+        let mut app = App::new();
+        app.add_plugins((PhysicsToyPlugin::default(), PoolPlugin));
+        let pieces = Pieces::spawn(app.world_mut(), table);
+        Self::of(app.world_mut(), pieces).expect("the app has the plugin and a tick rate")
+    }
+
+    /// The behaviours that it cannot allow for.
+    pub fn left_out(&self) -> &[BehaviourId] {
+        self.forecast.left_out()
+    }
+
+    /// Plays a shot from rest to its end.
+    pub fn play(&self, layout: &Layout, shot: &Shot) -> Record {
+        self.watch(layout, shot, |_, _, _| true)
+    }
+
+    /// Plays a shot for as long as `goes_on` says so. After each tick, that gets the forecast, the
+    /// balls by number, and the events so far.
+    pub fn watch(
+        &self,
+        layout: &Layout,
+        shot: &Shot,
+        mut goes_on: impl FnMut(&Forecast, &[Option<Sighting>; BALLS], &[Event]) -> bool,
+    ) -> Record {
+        let mut forecast = self.forecast.clone();
+        for ((number, entity), centre) in (0..).zip(self.pieces.balls).zip(layout.0) {
+            if let Some(ball) = forecast.ball_mut(entity) {
+                (ball.position, ball.parked) = (centre.unwrap_or_default(), centre.is_none());
+                (ball.velocity, ball.spin, ball.roll) = (DVec2::ZERO, 0.0, Some(DVec2::ZERO));
+                ball.stroke = (number == CUE_BALL).then(|| shot.stroke());
+            }
+        }
+        let mut recorder = Recorder::new(self.pieces, *layout);
+        let mut balls = [None; BALLS];
+        loop {
+            forecast.step();
+            for (seen, index) in balls.iter_mut().zip(&self.indices) {
+                *seen = index.map(|index| &forecast.balls()[index]).map(|ball| Sighting {
+                    centre: ball.position,
+                    velocity: ball.velocity,
+                    roll: ball.roll.unwrap_or_default(),
+                    parked: ball.parked,
+                });
+            }
+            let hits = forecast.hits().map(|hit| [hit.ball, hit.other]);
+            let is_over = recorder.tick(
+                hits.chain(forecast.contacts_started().map(|it| [it.ball, it.other])),
+                &balls,
+            );
+            if !goes_on(&forecast, &balls, recorder.events()) || is_over {
+                return recorder.finish(&balls);
+            }
+        }
+    }
+
+    /// The first ball that a shot hits, and that ball just afterwards.
+    pub fn first_hit(&self, layout: &Layout, shot: &Shot) -> Option<(u8, Sighting)> {
+        let mut found = None;
+        self.watch(layout, shot, |_, balls, events| {
+            let hit = events
+                .iter()
+                .find_map(|event| if let Event::Hit(ball) = *event { Some(ball) } else { None });
+            found = hit.and_then(|ball| Some((ball, balls[usize::from(ball)]?)));
+            hit.is_none()
+        });
+        found
+    }
+
+    /// What anyone watching would take a shot to be: the first ball hit, in the pocket that it is
+    /// sent most nearly toward.
+    pub fn obvious_call(&self, layout: &Layout, shot: &Shot) -> Option<Call> {
+        let (ball, seen) = self.first_hit(layout, shot)?;
+        let alignments = self.pieces.table.pockets().map(|it| {
+            (it.mouth + 0.03 * it.inward - seen.centre).normalize_or_zero().dot(seen.velocity)
+        });
+        Some(Call {
+            ball,
+            pocket: (0..6).max_by(|&a, &b| alignments[a].total_cmp(&alignments[b]))?,
+        })
+    }
+
+    /// Has the computer take the next turn. It gives no ruling if it hands the shot back.
+    pub fn play_turn(&self, game: &mut Game, level: Level) -> Option<Ruling> {
+        let Decision::Shoot { cue_ball, shot } = decide(self, game, level) else {
+            game.pass();
+            return None;
+        };
+        game.layout[CUE_BALL] = Some(cue_ball);
+        Some(game.conclude(&shot, &self.play(&game.layout, &shot)))
+    }
+}

@@ -1,0 +1,80 @@
+//! The components that make a ball a sphere on a table, and their way in and out of the solver.
+
+use crate::{
+    KeepState, PhysicsSystems, PhysicsTick,
+    faults::Faults,
+    ranges,
+    serial::{Kind, Serial},
+    step::Simulation,
+};
+use bevy::{math::DVec2, prelude::*};
+use physics_toy_core::Sphere;
+
+/// A ball's spin about x and y, in radians a second; [`Spin`](crate::Spin) is that about z. A ball
+/// that rolls toward +x has a positive y. Friction in its impacts then acts up and down too.
+///
+/// [`Cloth`](crate::behaviours::Cloth) gives one to each ball that it acts on.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[reflect(Component, Default)]
+pub struct Roll(pub DVec2);
+
+/// Friction between balls that is higher at low slip speeds, which is what throws a pool ball off
+/// its line. It adds `friction`·exp(−`fade`·slip speed) to that of the [`Surface`](crate::Surface).
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+#[require(Roll)]
+pub struct Cling {
+    /// The extra friction with no slip.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub friction: f32,
+    /// In seconds per length.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub fade: f32,
+}
+
+impl Cling {
+    /// Alciatore's fit for pool balls, in metres. This is the default.
+    pub const POOL: Self = Self { friction: 0.108, fade: 1.088 };
+}
+
+impl Default for Cling {
+    fn default() -> Self {
+        Self::POOL
+    }
+}
+
+pub(crate) fn to_core(roll: DVec2, cling: Option<&Cling>) -> Sphere {
+    let (cling, cling_fade) = cling.map_or((0.0, 0.0), |it| (it.friction.into(), it.fade.into()));
+    Sphere { roll, cling, cling_fade }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    use PhysicsSystems::*;
+    app.keep_component::<Roll>().keep_component::<Cling>().add_systems(
+        PhysicsTick,
+        (hand_in.after(Contacts).before(Step), take_back.after(Step).before(Report)),
+    );
+}
+
+fn hand_in(
+    mut simulation: ResMut<Simulation>,
+    balls: Query<(Entity, &Serial, &Roll, Option<&Cling>)>,
+    mut faults: Faults,
+) {
+    faults.begin_tick();
+    for (entity, serial, roll, cling) in &balls {
+        if let Err(fault) =
+            simulation.add_sphere(serial.id(entity, Kind::Ball, 0), to_core(roll.0, cling))
+        {
+            faults.report("The roll of ball", entity, fault);
+        }
+    }
+}
+
+fn take_back(simulation: Res<Simulation>, mut balls: Query<(Entity, &Serial, &mut Roll)>) {
+    for (entity, serial, mut roll) in &mut balls {
+        if let Some(new) = simulation.roll(serial.id(entity, Kind::Ball, 0)) {
+            roll.set_if_neq(Roll(new));
+        }
+    }
+}
