@@ -1,6 +1,7 @@
 //! Runs the same scenes on bevy_physics_toy, Avian and Rapier, and prints them side by side.
 
 mod engines;
+mod pool;
 mod quality;
 mod scenes;
 
@@ -30,6 +31,7 @@ struct Options {
 
 fn main() {
     let options = Options::parse();
+    pool::time_breaks();
     let engines = if options.alone { &ENGINES[..1] } else { &ENGINES[..] };
     println!(
         "| Scene | Engine | ms a tick | Time ÷ ours | Worst overlap | Mean overlap | Energy left | Top speed |"

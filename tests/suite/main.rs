@@ -1,12 +1,14 @@
 //! What a user can see of the plugin, tested through a real headless `App`.
 
 mod bounce;
+mod cloth;
 mod contact;
 mod cue_shot;
 mod determinism;
 mod drag;
 mod fireworks;
 mod flight;
+mod forecast;
 mod gallery;
 mod harness;
 mod host_game;
@@ -14,6 +16,11 @@ mod inspector;
 mod inspector_tools;
 mod messages;
 mod moving_walls;
+mod pool_impacts;
+mod pool_opponent;
+mod pool_rules;
+mod pool_saves;
+mod pool_table;
 mod properties;
 mod saving;
 mod scene_errors;

@@ -102,6 +102,10 @@ fn errors_name_their_cause_with_status_1_or_2_for_usage() {
         ("play bad.ron", 1, "bad.ron: line 1: balls[0].radius"),
         ("sim gravity --seconds 1 --off gravty", 2, "`gravty`"),
         ("sim gravity", 2, "--seconds"),
+        ("match --players hard", 2, "two levels"),
+        ("match --players hard,eazy", 2, "`eazy` is not one of easy, medium, hard"),
+        ("match --game practice", 2, "8-ball, 9-ball"),
+        ("match --games 0", 2, "--games"),
         ("sim gravity --seconds -1", 2, "number of seconds"),
         ("sim gravity --seconds NaN", 2, "number of seconds"),
         ("sim gravity --seconds 1 --threads 0", 2, "--threads"),
@@ -151,4 +155,25 @@ fn csv_has_every_ball_at_every_tick_and_ends_as_the_json_does() {
     let (outcome, spray) = rows("fountain --seconds 0.5");
     let last: Vec<_> = spray.iter().filter(|row| row[0] == 32.0).map(|row| row[2] as u64).collect();
     assert_eq!(last, (0..outcome["particles"].as_u64().unwrap()).collect::<Vec<_>>());
+}
+
+#[test]
+fn hard_beats_easy_at_both_games_and_a_seed_fixes_a_match() {
+    let play = |arguments: &str| {
+        let mut tally: Value =
+            serde_json::from_str(&text(&format!("match {arguments} --json"))).unwrap();
+        assert_eq!(tally["unfinished"], 0);
+        tally["slowest_turn_ms"].take();
+        tally
+    };
+    for (arguments, hard) in [
+        ("--game 8-ball --players hard,easy", 0),
+        ("--game 9-BALL --players Easy,hard --table 9", 1),
+    ] {
+        assert!(
+            play(&format!("{arguments} --games 4 --seed 1"))["wins"][hard].as_u64().unwrap() >= 3
+        );
+    }
+    let seeded = |seed| play(&format!("--game 9-ball --players easy,easy --games 3 --seed {seed}"));
+    assert!(seeded(1) == seeded(1) && seeded(1) != seeded(2));
 }

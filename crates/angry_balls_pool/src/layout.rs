@@ -6,6 +6,7 @@ use bevy_physics_toy::PhysicsRng;
 use rand::{RngExt, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeMap,
     f64::consts::TAU,
     ops::{Index, IndexMut},
 };
@@ -23,7 +24,30 @@ const RACK_SLOP: f64 = 0.45 * GAP;
 
 /// Each ball's centre by its number, or nothing if it is off the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Listed", try_from = "Listed")]
 pub struct Layout(pub [Option<DVec2>; BALLS]);
+
+/// As a file has it.
+type Listed = BTreeMap<u8, (f64, f64)>;
+
+impl From<Layout> for Listed {
+    fn from(layout: Layout) -> Self {
+        layout.iter().map(|(number, centre)| (number, centre.into())).collect()
+    }
+}
+
+impl TryFrom<Listed> for Layout {
+    type Error = String;
+
+    fn try_from(listed: Listed) -> Result<Self, String> {
+        let mut layout = Self::default();
+        for (number, centre) in listed {
+            *layout.0.get_mut(usize::from(number)).ok_or(format!("there is no ball {number}"))? =
+                Some(centre.into());
+        }
+        Ok(layout)
+    }
+}
 
 impl Index<u8> for Layout {
     type Output = Option<DVec2>;

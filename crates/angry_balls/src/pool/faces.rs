@@ -1,20 +1,25 @@
-//! Draws the numbered balls and their shadows.
+//! Draws the numbered balls and their shadows, as one mesh of quads.
 
 use super::{PoolSystems, looks::Looks, replay::Replay, session::Session};
 use crate::{pictures, play::stage::Scenery};
 use angry_balls_pool::{BALLS, RADIUS};
 use bevy::{
-    asset::embedded_asset,
+    asset::{RenderAssetUsages, embedded_asset},
+    camera::visibility::NoFrustumCulling,
+    mesh::PrimitiveTopology,
     prelude::*,
-    render::render_resource::{AsBindGroup, ShaderType},
+    render::render_resource::AsBindGroup,
     shader::ShaderRef,
     sprite_render::{AlphaMode2d, Material2d, Material2dPlugin},
 };
 use bevy_physics_toy::Ball;
 
-/// Half a quad's side, and where a shadow falls, in radii. The shader knows the first.
+/// Half a quad's side, and where a shadow falls, in radii.
 const REACH: f32 = 1.4;
 const SHADOW_OFFSET: Vec2 = Vec2::new(0.2, -0.26);
+
+const CORNERS: [[f32; 2]; 6] =
+    [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 
 /// The cue ball's, and then those of 1 to 8. The stripes repeat 1 to 7.
 const COLORS: [[u8; 3]; 9] = [
@@ -34,20 +39,11 @@ pub fn color_of(number: u8) -> Color {
     Color::srgb_u8(red, green, blue)
 }
 
-#[derive(ShaderType, Clone, Copy, PartialEq)]
-struct Face {
-    /// A quaternion, from the table's space to the ball's own.
-    to_ball: Vec4,
-    color: Vec4,
-    /// Below zero for a shadow.
-    number: f32,
-    light: f32,
-}
-
+/// It never changes: Mesa's software driver compiles a shader anew for each set of uniforms.
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
 struct FaceMaterial {
     #[uniform(0)]
-    face: Face,
+    colors: [Vec4; BALLS],
     #[texture(1)]
     #[sampler(2)]
     numbers: Handle<Image>,
@@ -64,73 +60,59 @@ impl Material2d for FaceMaterial {
 }
 
 #[derive(Component)]
-struct Quad {
-    number: usize,
-    is_shadow: bool,
-}
+struct Faces;
 
 pub fn plugin(app: &mut App) {
     embedded_asset!(app, "faces.wgsl");
-    let systems = (spawn_quads.run_if(not(any_with_component::<Quad>)), place_quads).chain();
+    let systems = (spawn_mesh.run_if(not(any_with_component::<Faces>)), fill_mesh).chain();
     app.add_plugins(Material2dPlugin::<FaceMaterial>::default())
         .add_systems(Update, systems.after(PoolSystems).run_if(resource_exists::<Session>));
 }
 
-fn spawn_quads(
+fn spawn_mesh(
     mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
+    meshes: Res<Assets<Mesh>>,
     mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<FaceMaterial>>,
 ) {
-    let mesh = meshes.add(Rectangle::from_length(2.0 * REACH));
     let numbers = images.add(pictures::decode(pictures::NUMBERS).unwrap_or_default());
-    for (number, is_shadow) in (0..BALLS).flat_map(|number| [(number, true), (number, false)]) {
-        let color = color_of(number as u8).to_linear().to_vec4();
-        let face = Face {
-            to_ball: Vec4::W,
-            color,
-            number: if is_shadow { -1.0 } else { number as f32 },
-            light: 1.0,
-        };
-        let material = materials.add(FaceMaterial { face, numbers: numbers.clone() });
-        commands.spawn((
-            Scenery,
-            Quad { number, is_shadow },
-            Mesh2d(mesh.clone()),
-            MeshMaterial2d(material),
-        ));
-    }
+    let colors = std::array::from_fn(|number| color_of(number as u8).to_linear().to_vec4());
+    let looks = (
+        Mesh2d(meshes.reserve_handle()),
+        MeshMaterial2d(materials.add(FaceMaterial { colors, numbers })),
+    );
+    commands.spawn((Scenery, Faces, looks, NoFrustumCulling, Transform::from_xyz(0.0, 0.0, -0.5)));
 }
 
-fn place_quads(
-    mut quads: Query<(&Quad, &mut Transform, &MeshMaterial2d<FaceMaterial>)>,
-    mut materials: ResMut<Assets<FaceMaterial>>,
+/// `faces.wgsl` says what the vertices hold.
+fn fill_mesh(
+    mesh: Single<&Mesh2d, With<Faces>>,
+    mut meshes: ResMut<Assets<Mesh>>,
     (session, looks, replay): (Res<Session>, Res<Looks>, Res<Replay>),
     balls: Query<&Ball>,
 ) {
-    for (quad, mut transform, material) in &mut quads {
-        let look = replay.showing().unwrap_or(&looks).0[quad.number];
+    let (mut positions, mut offsets, mut turns) = (Vec::new(), Vec::new(), Vec::new());
+    for (number, is_shadow) in
+        [true, false].into_iter().flat_map(|it| (0..BALLS).map(move |number| (number, it)))
+    {
+        let look = replay.showing().unwrap_or(&looks).0[number];
         let (sunk, rotation) =
             if look.is_in_tray() { (0.0, Quat::IDENTITY) } else { (look.sunk, look.rotation) };
-        let radius = balls
-            .get(session.pieces.balls[quad.number])
-            .ok()
-            .filter(|_| !look.is_in_tray())
-            .map_or(RADIUS as f32, |ball| ball.radius);
+        let ball = balls.get(session.pieces.balls[number]).ok().filter(|_| !look.is_in_tray());
         let centre = look.shown_at(session.game.table).filter(|centre| centre.is_finite());
-        let size = if centre.is_some() { radius * (1.0 - 0.4 * sunk) } else { 0.0 };
-        let place = centre.unwrap_or_default()
-            + if quad.is_shadow { SHADOW_OFFSET * size } else { Vec2::ZERO };
-        *transform =
-            Transform::from_translation(place.extend(if quad.is_shadow { -1.0 } else { -0.5 }))
-                .with_scale(vec3(size, size, 1.0));
-
-        let new =
-            |face| Face { to_ball: rotation.inverse().into(), light: (1.0 - sunk).powi(2), ..face };
-        if materials.get(material).is_some_and(|it| it.face != new(it.face))
-            && let Some(mut material) = materials.get_mut(material)
-        {
-            material.face = new(material.face);
+        let radius = centre
+            .map_or(0.0, |_| ball.map_or(RADIUS as f32, |ball| ball.radius) * (1.0 - 0.4 * sunk));
+        let (shift, cell) = if is_shadow { (SHADOW_OFFSET, BALLS) } else { (Vec2::ZERO, number) };
+        for offset in CORNERS.map(|corner| Vec2::from(corner) * REACH) {
+            positions.push((centre.unwrap_or_default() + (offset + shift) * radius).extend(0.0));
+            offsets.push(offset + Vec2::X * 4.0 * cell as f32);
+            turns.push(Vec4::from(rotation.inverse()) * (1.0 + (1.0 - sunk).powi(2)));
         }
     }
+    let filled = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, offsets)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, turns);
+    // The entity holds the handle, so it is good.
+    let _ = meshes.insert(*mesh, filled);
 }

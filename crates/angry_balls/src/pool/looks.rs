@@ -4,12 +4,15 @@ use super::{
     furniture,
     session::{Phase, Session},
 };
-use angry_balls_pool::{BALLS, CUE_BALL, Event, Game, Table};
+use angry_balls_pool::{BALLS, CUE_BALL, Event, Table};
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
 /// How long a ball takes to drop out of sight.
 const DROP_SECONDS: f32 = 0.4;
+
+/// How fast a ball turns to show its number between shots, in radians a second.
+const FACING_SPEED: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
@@ -26,6 +29,15 @@ pub struct Look {
 pub struct Looks(pub [Look; BALLS]);
 
 impl Look {
+    /// From above, a stripe whose number is hidden can pass for the cue ball.
+    fn turn_face_up(&mut self, seconds: f32) {
+        // There is a number on each side.
+        let is_front_nearer = self.rotation.w.abs() >= self.rotation.y.abs();
+        let upright =
+            if is_front_nearer { Quat::IDENTITY } else { Quat::from_xyzw(0.0, 1.0, 0.0, 0.0) };
+        self.rotation = self.rotation.rotate_towards(upright, FACING_SPEED * seconds);
+    }
+
     pub fn is_in_tray(&self) -> bool {
         self.sunk >= 1.0
     }
@@ -39,20 +51,9 @@ impl Look {
     }
 }
 
-impl Looks {
-    /// Each number faces up, a little askew.
-    pub fn of(game: &Game) -> Self {
-        let mut rng = PhysicsRng::seeded(game.seed);
-        Self(std::array::from_fn(|_| {
-            let lean =
-                (rng.direction().as_vec2() * rng.between(0.0, 0.35)).extend(rng.between(-0.6, 0.6));
-            Look {
-                centre: Vec2::ZERO,
-                rotation: Quat::from_scaled_axis(lean),
-                sunk: 1.0,
-                slot: None,
-            }
-        }))
+impl Default for Looks {
+    fn default() -> Self {
+        Self([Look { centre: Vec2::ZERO, rotation: Quat::IDENTITY, sunk: 1.0, slot: None }; BALLS])
     }
 }
 
@@ -83,6 +84,9 @@ fn follow(looks: &mut Looks, session: &Session, balls: &Balls, seconds: f32) {
             look.rotation = Some((turn * look.rotation).normalize())
                 .filter(|it| it.is_finite())
                 .unwrap_or_default();
+            if number != CUE_BALL && matches!(session.phase, Phase::Aiming) && roll.0 == default() {
+                look.turn_face_up(seconds);
+            }
             (look.centre, look.sunk) = (transform.translation.truncate(), 0.0);
         } else if !look.is_in_tray() {
             let hole = table.pockets()[table.pocket_nearest(look.centre.into())].hole.as_vec2();

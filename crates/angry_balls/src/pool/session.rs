@@ -70,7 +70,7 @@ impl Session {
             news: default(),
         };
         session.take_first_aim();
-        world.insert_resource(Looks::of(&session.game));
+        world.insert_resource(Looks::default());
         world.insert_resource(session);
         world.insert_resource(Undos::default());
         world.insert_resource(Replay::default());

@@ -4,8 +4,6 @@ use super::{Sound, Voice};
 use bevy_physics_toy::PhysicsRng;
 use std::f32::consts::TAU;
 
-pub const SAMPLES_A_SECOND: u32 = 44_100;
-
 /// An impact at this speed, in metres a second, is as loud as any.
 const LOUDEST: f32 = 7.0;
 
@@ -42,7 +40,7 @@ impl Voice {
 }
 
 impl Sound {
-    pub fn samples(&self) -> Vec<f32> {
+    pub fn samples(&self, samples_a_second: u32) -> Vec<f32> {
         let (tones, knocks) = self.voice.recipe();
         let strength = (self.speed / LOUDEST).clamp(0.0, 1.0);
         // A harder blow is over sooner, and so rings higher.
@@ -50,7 +48,7 @@ impl Sound {
         let seconds = knocks.last().map_or(0.0, |knock| knock.0) + 7.0 * tones[0].2;
         let mut rng = PhysicsRng::seeded(self.speed.to_bits().into());
         let sample = |index: u32| {
-            let (time, noise) = (index as f32 / SAMPLES_A_SECOND as f32, rng.between(-1.0, 1.0));
+            let (time, noise) = (index as f32 / samples_a_second as f32, rng.between(-1.0, 1.0));
             let ring = |&(start, force): &Knock| {
                 let since = time - start;
                 let tone = |&(hertz, share, decay): &Tone| {
@@ -62,7 +60,7 @@ impl Sound {
             };
             loudness * knocks.iter().map(ring).sum::<f32>()
         };
-        (0..(seconds * SAMPLES_A_SECOND as f32) as u32).map(sample).collect()
+        (0..(seconds * samples_a_second as f32) as u32).map(sample).collect()
     }
 }
 
@@ -70,7 +68,7 @@ impl Sound {
 fn each_sound_grows_with_its_impact_never_clips_and_dies_away() {
     for voice in [Voice::Cue, Voice::Ball, Voice::Rail, Voice::Pocket] {
         let peaks = [0.1, 1.0, 5.0, 100.0].map(|speed| {
-            let samples = Sound { voice, speed }.samples();
+            let samples = Sound { voice, speed }.samples(44_100);
             assert!(samples.last().unwrap().abs() < 1e-3);
             samples.into_iter().fold(0.0, |peak, sample| sample.abs().max(peak))
         });

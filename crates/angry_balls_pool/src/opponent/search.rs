@@ -13,22 +13,26 @@ use bevy_physics_toy::PhysicsRng;
 use std::f64::consts::TAU;
 
 /// What an outcome is worth to the shooter. A pot is worth from `POT` to 1, by what it leaves, and a
-/// safe miss from 0 down to `-LEAVE`.
+/// safe miss loses up to `LEAVE` for the pot that it leaves, and `EXPOSURE` for a ball left near.
 const WIN: f64 = 1.6;
 const LOSS: f64 = -2.5;
 const FOUL: f64 = -1.0;
 const POT: f64 = 0.45;
-const LEAVE: f64 = 0.8;
+const LEAVE: f64 = 0.65;
+const EXPOSURE: f64 = 0.2;
 
 /// The most ticks in one search. It matters only if a setting keeps the balls from stopping.
 const TICK_BUDGET: u32 = 700_000;
+
+/// Trials have this many times the real errors, so that a few of them find what can go wrong.
+const CAUTION: f64 = 1.4;
 
 /// The directions that are swept for a way to a hidden ball.
 const KICKS: u16 = 180;
 
 /// Where a safety aims beside a ball, in radii, and how hard.
 const SAFETY_OFFSETS: [f64; 5] = [0.0, -1.0, 1.0, -1.7, 1.7];
-const SAFETY_SPEEDS: [f32; 3] = [0.7, 1.2, 2.0];
+const SAFETY_SPEEDS: [f32; 4] = [0.75, 1.1, 1.6, 2.3];
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
@@ -192,7 +196,7 @@ impl<'a> Search<'a> {
         // Each gets the same errors, in opposite pairs, so that few tries compare them fairly.
         let errors: Vec<_> = (0..tries / 2)
             .map(|_| draws(&mut self.rng))
-            .flat_map(|it| [it, it.map(|draw| -draw)])
+            .flat_map(|it| [CAUTION, -CAUTION].map(|scale| it.map(|draw| scale * draw)))
             .collect();
         for plan in &mut plans {
             let mut worths = vec![plan.worth];
@@ -217,7 +221,9 @@ impl<'a> Search<'a> {
             Some(_) => LOSS,
             None if ruling.foul.is_some() => FOUL,
             None if ruling.next.turn == shooter => POT.lerp(1.0, prospects()),
-            None => -LEAVE * prospects(),
+            None => {
+                -LEAVE * prospects() - EXPOSURE * self.skill.foresight * sight::exposure(&after)
+            }
         }
     }
 

@@ -90,3 +90,13 @@ pub(super) fn prospects(game: &Game) -> f64 {
     eases.sort_by(|a, b| b.total_cmp(a));
     eases.iter().zip([0.85, 0.15]).map(|(ease, weight)| ease * weight).sum()
 }
+
+/// How near the next player's nearest ball in plain view is, from 1 down to 0; or −1 for a snooker.
+pub(super) fn exposure(game: &Game) -> f64 {
+    let in_view = game.targets().into_iter().filter_map(|ball| {
+        game.layout[ball].filter(|&at| is_clear(&game.layout, ball, game.cue_ball(), at))
+    });
+    in_view
+        .map(|at| 1.0 - at.distance(game.cue_ball()) / (2.0 * game.table.half_size().length()))
+        .fold(-1.0, f64::max)
+}

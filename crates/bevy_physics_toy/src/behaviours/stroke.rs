@@ -79,6 +79,10 @@ impl Stroke {
         let speed = 2.0 * f64::from(self.speed)
             / (1.0 + mass / f64::from(self.tip.mass) + 2.5 * offset.length_squared());
         let velocity = self.direction.as_dvec2().rotate(blow) * speed;
+        if !velocity.is_finite() {
+            // The step warns of this, and one warning is enough.
+            return (velocity, DVec2::ZERO, 0.0);
+        }
         (
             velocity,
             velocity.perp() * (2.5 * offset.y / radius),
