@@ -9,6 +9,9 @@ const THINNEST: f64 = 0.17;
 /// The error in aim, in radians, that makes an even chance of a pot that allows as much.
 const TYPICAL_ERROR: f64 = 0.004;
 
+/// In metres.
+const NEAR_POCKET: f64 = 0.4;
+
 /// A ball's clear way into a pocket.
 #[derive(Clone, Copy)]
 pub(super) struct Lane {
@@ -91,12 +94,18 @@ pub(super) fn prospects(game: &Game) -> f64 {
     eases.iter().zip([0.85, 0.15]).map(|(ease, weight)| ease * weight).sum()
 }
 
-/// How near the next player's nearest ball in plain view is, from 1 down to 0; or −1 for a snooker.
+/// How open the next player's balls are, pot or no pot: from −1 for a snooker, up through those in
+/// plain view and near, to those so near a pocket that even a kick may sink them.
 pub(super) fn exposure(game: &Game) -> f64 {
-    let in_view = game.targets().into_iter().filter_map(|ball| {
-        game.layout[ball].filter(|&at| is_clear(&game.layout, ball, game.cue_ball(), at))
+    let targets: Vec<_> =
+        game.targets().into_iter().filter_map(|ball| Some((ball, game.layout[ball]?))).collect();
+    let in_view =
+        targets.iter().filter(|&&(ball, at)| is_clear(&game.layout, ball, game.cue_ball(), at));
+    let nearness = in_view.map(|(_, at)| {
+        1.0 - at.distance(game.cue_ball()) / (2.0 * game.table.half_size().length())
     });
-    in_view
-        .map(|at| 1.0 - at.distance(game.cue_ball()) / (2.0 * game.table.half_size().length()))
-        .fold(-1.0, f64::max)
+    let to_pockets =
+        targets.iter().flat_map(|(_, at)| game.table.pockets().map(|it| at.distance(it.mouth)));
+    nearness.fold(-1.0, f64::max)
+        + 2.0 * (1.0 - to_pockets.fold(NEAR_POCKET, f64::min) / NEAR_POCKET)
 }
