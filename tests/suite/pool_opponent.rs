@@ -10,15 +10,19 @@ fn nine_ball(balls: &[(u8, (f64, f64))], seed: u64) -> Game {
     Game { layout: layout(&balls), standing: Standing::default(), ..game }
 }
 
-/// In how many of eight seeds this holds after hard has played.
-fn count(balls: &[(u8, (f64, f64))], holds: impl Fn(&Simulator, Game, Ruling) -> bool) -> usize {
+/// In how many of sixteen seeds this holds after the computer has played.
+fn count(
+    level: Level,
+    balls: &[(u8, (f64, f64))],
+    holds: impl Fn(&Simulator, Game, Ruling) -> bool,
+) -> usize {
     let simulator = Simulator::standard(Table::SevenFoot);
     let holds = |&seed: &u64| {
         let mut game = nine_ball(balls, seed);
-        let ruling = simulator.play_turn(&mut game, Level::Hard).unwrap();
+        let ruling = simulator.play_turn(&mut game, level).unwrap();
         holds(&simulator, game, ruling)
     };
-    (0..8).filter(holds).count()
+    (0..16).filter(holds).count()
 }
 
 #[test]
@@ -29,7 +33,7 @@ fn hard_plays_for_position() {
         game.standing.turn == 0
             && simulator.play_turn(&mut game, Level::Hard).unwrap().next.winner == Some(0)
     };
-    assert!(count(&balls, runs_out) >= 6);
+    assert!(count(Level::Hard, &balls, runs_out) >= 12);
 }
 
 #[test]
@@ -41,9 +45,10 @@ fn hard_plays_safe_with_no_pot_and_kicks_when_it_is_snookered() {
             && (game.standing.turn == 0
                 || simulator.play_turn(&mut game, Level::Medium).unwrap().next.turn == 0)
     };
-    assert!(count(&no_pot, is_safe) >= 7);
+    let [hard, easy] = [Level::Hard, Level::Easy].map(|level| 16 - count(level, &no_pot, is_safe));
+    assert!(2 * hard <= easy, "hard gave the table away {hard} times, and easy {easy}");
     let hidden = [(0, (-0.5, 0.0)), (9, (-0.4, 0.0)), (1, (0.5, 0.0))];
-    assert!(count(&hidden, |_, _, ruling| ruling.foul.is_none()) >= 7);
+    assert!(count(Level::Hard, &hidden, |_, _, ruling| ruling.foul.is_none()) >= 14);
 }
 
 #[test]
@@ -54,4 +59,22 @@ fn after_a_push_out_it_takes_an_easy_pot_and_hands_back_a_snooker() {
         game.standing.may_pass = true;
         assert_eq!(decide(&simulator, &game, Level::Hard) == Decision::Pass, passes);
     }
+}
+
+#[test]
+fn it_does_not_foul_on_a_ball_that_hangs_in_the_jaws_beside_the_cue_ball() {
+    let (simulator, pocket) =
+        (Simulator::standard(Table::SevenFoot), Table::SevenFoot.pockets()[0]);
+    let mut fouls = Vec::new();
+    for step in 0..40_u8 {
+        let one = pocket.mouth + pocket.inward * 0.005 * f64::from(step % 5);
+        let away = DVec2::from_angle(0.25 * f64::from(step % 4) - 0.375).rotate(-pocket.inward);
+        let cue_ball = one + away * (0.058 + 0.002 * f64::from(step));
+        let mut game =
+            nine_ball(&[(0, cue_ball.into()), (1, one.into()), (9, (0.5, 0.0))], step.into());
+        fouls.extend(
+            simulator.play_turn(&mut game, Level::Medium).unwrap().foul.map(|foul| (step, foul)),
+        );
+    }
+    assert!(fouls.len() <= 2, "{fouls:?}");
 }

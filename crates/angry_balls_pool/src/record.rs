@@ -7,10 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 const FROZEN: f64 = 1e-4;
 const LEFT: f64 = 5e-4;
 
-/// A shot ends after this many seconds, so that no setting can keep it going for ever.
-const LONGEST: f64 = 30.0;
-
-/// It also ends when, for a second, no ball is faster than this, as in a heap that gravity presses.
+/// A shot also ends when, for a second, no ball is faster than this, as in a heap that gravity presses.
 const CREEP: f64 = 0.004;
 
 /// A ball that is this far beyond the cushions is not waited for.
@@ -66,6 +63,9 @@ pub struct Recorder {
 }
 
 impl Recorder {
+    /// A shot ends after this many seconds, so that no setting can keep it going for ever.
+    pub const LONGEST: f64 = 30.0;
+
     /// Starts from the balls as they lie before the shot.
     pub fn new(pieces: Pieces, layout: Layout) -> Self {
         let cushions = pieces.table.cushions();
@@ -130,7 +130,7 @@ impl Recorder {
         // Spin about the vertical can move nothing, so it is not waited for.
         fastest == 0.0
             || f64::from(self.slow_ticks) > TICK_HZ
-            || f64::from(self.ticks) > LONGEST * TICK_HZ
+            || f64::from(self.ticks) > Self::LONGEST * TICK_HZ
     }
 
     /// Ends the shot, with the balls as they are.

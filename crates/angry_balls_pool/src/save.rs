@@ -82,10 +82,14 @@ impl Game {
         File::open(path)?.take(LARGEST).read_to_string(&mut text)?;
         let text = text.trim_start_matches('\u{feff}');
         let damaged = |error: ron::error::SpannedError| {
+            let cause = if error.code == ron::Error::Eof {
+                "it ends too soon".to_owned()
+            } else {
+                error.code.to_string()
+            };
             format!(
                 "it is damaged, or not a saved game (line {}: {:.200})",
-                error.span.end.line,
-                error.code.to_string()
+                error.span.end.line, cause
             )
         };
         let SavedGame { version, game: serde::de::IgnoredAny } =

@@ -77,7 +77,10 @@ fn show_hud(
             (ui.available_width() - if docked { 0.0 } else { FOLDED_INSPECTOR }).max(1.0),
         );
 
-        ui.horizontal_wrapped(|ui| scene_tabs(ui, world));
+        ui.horizontal_wrapped(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            scene_tabs(ui, world);
+        });
     });
     if world.resource::<Gallery>().open {
         world.resource_mut::<Inspector>().viewport = Some(Rect::default());
@@ -89,17 +92,18 @@ fn show_hud(
 }
 
 fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
-    if world.contains_resource::<Session>() {
-        pool::panels(ui, world, frame);
+    let is_in_reach = if world.contains_resource::<Session>() {
+        pool::panels(ui, world, frame)
     } else {
         scene_panels(ui, world, frame);
-    }
+        true
+    };
 
     let egui::Rect { min, max } = ui.available_rect_before_wrap() * ui.ctx().zoom_factor();
     let space = Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
 
     world.resource_mut::<View>().space = space;
-    world.resource_mut::<Inspector>().viewport = Some(space);
+    world.resource_mut::<Inspector>().viewport = Some(if is_in_reach { space } else { default() });
 }
 
 fn scene_panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {

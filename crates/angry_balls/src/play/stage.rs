@@ -96,6 +96,7 @@ fn set_stage(world: &mut World, restarted: bool) {
     let running = world.resource::<RunningScene>().clone();
     let table = Table::set_up(world, running.spawned());
     if let Some(mut inspector) = world.get_resource_mut::<Inspector>().filter(|_| !restarted) {
+        inspector.follows_clicks = true;
         inspector.tool = if table.is_some() { Tool::Play } else { Tool::Grab };
     }
 

@@ -17,7 +17,7 @@ pub fn name(game: &Game, player: usize) -> String {
 }
 
 /// Whose turn it is, and what to hit.
-pub fn task(game: &Game) -> String {
+pub fn task(game: &Game, is_push_out: bool) -> String {
     let standing = &game.standing;
     if let Some(winner) = standing.winner {
         return format!("{} won!", name(game, winner));
@@ -29,6 +29,9 @@ pub fn task(game: &Game) -> String {
         name if name == "You" => "Your".to_owned(),
         name => name + "'s",
     };
+    if is_push_out {
+        return format!("{whose} push-out: the cue ball may go anywhere but a pocket.");
+    }
     let target = match (&game.targets()[..], standing.groups.map(|groups| groups[standing.turn])) {
         _ if standing.is_break && game.kind == Kind::EightBall => "the rack".to_owned(),
         ([ball], _) => format!("the {ball} first"),

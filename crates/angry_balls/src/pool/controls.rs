@@ -10,11 +10,12 @@ use super::{
 use crate::{
     play::{
         keys::{enabled_button, keyed_button, presses, was_pressed},
+        stage::Stage,
         theme,
     },
     sound,
 };
-use angry_balls_pool::{Kind, POCKETS, Shot};
+use angry_balls_pool::{Game, Kind, Recorder, Shot, TICK_HZ};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Color32, Key, RichText};
 use bevy_physics_toy::prelude::*;
@@ -33,6 +34,9 @@ const FURTHEST_TIP: f32 = 0.6;
 /// In points.
 const DIAL_RADIUS: f32 = 36.0;
 
+/// Few shots last this many seconds, unless the inspector has changed the physics.
+const LONG_SHOT: f64 = 9.0;
+
 const SLOW_MOTION: f32 = 0.25;
 
 const DETAILS: [(Detail, &str); 3] = [
@@ -43,13 +47,20 @@ const DETAILS: [(Detail, &str); 3] = [
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let session = world.resource::<Session>();
-    let (mut shot, may_aim) =
-        (session.shot, session.awaits_human() && !world.resource::<Replay>().is_playing());
+    let (mut shot, may_aim) = (
+        session.shot,
+        session.awaits_human()
+            && !world.resource::<Replay>().is_playing()
+            && !world.resource::<Menu>().open,
+    );
     let is_wide = ui.available_width() > 860.0;
     ui.horizontal_top(|ui| {
         ui.add_enabled_ui(may_aim, |ui| dial(ui, &mut shot.tip));
         ui.vertical(|ui| {
             ui.horizontal_wrapped(|ui| {
+                if world.resource::<Session>().game.standing.winner.is_some() {
+                    return play_again(ui, world);
+                }
                 if !may_aim {
                     ui.disable();
                 }
@@ -121,6 +132,20 @@ fn shot_controls(ui: &mut egui::Ui, shot: &mut Shot, world: &mut World) {
     }
 }
 
+/// The loser breaks.
+fn play_again(ui: &mut egui::Ui, world: &mut World) {
+    if keyed_button(
+        ui,
+        Button::new(RichText::new("Play again").color(Color32::WHITE)).fill(theme::GO),
+        Key::Enter,
+    ) {
+        let old = &world.resource::<Session>().game;
+        let mut game = Game::new(old.kind, old.table, old.players, super::fresh_seed());
+        game.standing.turn = old.standing.winner.map_or(0, |winner| 1 - winner);
+        world.resource_mut::<Stage>().request(move |world| super::open(world, game));
+    }
+}
+
 fn game_controls(ui: &mut egui::Ui, world: &mut World) {
     let session = world.resource::<Session>();
     let (is_practice, is_between_shots) =
@@ -182,14 +207,17 @@ fn hint(world: &World) -> String {
             "This is a replay. Click the table to stop it."
         }
         _ if world.resource::<PhysicsClock>().is_paused() => "Paused. P resumes.",
-        _ if session.game.standing.winner.is_some() => "O sets up another game.",
+
         _ if !behaviours.is_enabled(CUE_SHOT) => {
             "Cue shot is switched off in the inspector, so shots wait."
         }
-        _ if !session.awaits_human()
-            && ![CLOTH, POCKETS].iter().all(|it| behaviours.is_enabled(it)) =>
+        _ if let Phase::Rolling(_, ticks) = session.phase
+            && ticks as f64 > LONG_SHOT * TICK_HZ =>
         {
-            "With the cloth or the pockets switched off, a shot still ends within 30 s."
+            return format!(
+                "If the balls do not stop, the shot ends in {:.0} s.",
+                Recorder::LONGEST - ticks as f64 / TICK_HZ
+            );
         }
         _ if !session.awaits_human() => "",
         Hold::Stick { .. } => "Let go to shoot, or push the stick forward again to cancel.",

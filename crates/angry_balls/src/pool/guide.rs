@@ -142,7 +142,7 @@ pub fn draw(mut gizmos: Gizmos, guide: Res<Guide>, session: Res<Session>, replay
     if !session.awaits_human() {
         return;
     }
-    if game.kind == Kind::NineBall {
+    if game.kind == Kind::NineBall && !session.shot.push_out {
         game.targets().into_iter().filter_map(|ball| game.layout[ball]).for_each(|centre| {
             _ = gizmos.circle_2d(centre.as_vec2(), 1.25 * radius, CALLED).resolution(32)
         });

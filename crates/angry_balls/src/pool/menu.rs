@@ -48,8 +48,8 @@ pub fn show(context: &egui::Context, room: egui::Rect, world: &mut World) {
             .fade_in(false)
             .fade_out(false);
         let window = window
-            .pivot(egui::Align2::CENTER_CENTER)
-            .fixed_pos(room.center())
+            .pivot(egui::Align2::CENTER_TOP)
+            .fixed_pos(room.center_top() + egui::vec2(0.0, 20.0))
             .default_width(340.0)
             .order(egui::Order::Foreground);
         let chosen = window.open(&mut is_open).show(context, |ui| {
@@ -68,7 +68,7 @@ pub fn show(context: &egui::Context, room: egui::Rect, world: &mut World) {
 
 impl Menu {
     fn new_game(&mut self, ui: &mut egui::Ui) -> Option<Game> {
-        egui::Grid::new("choices").show(ui, |ui| {
+        egui::Grid::new("choices").min_row_height(24.0).show(ui, |ui| {
             row(ui, "Game", &mut self.kind, GAMES);
             row(
                 ui,
@@ -76,16 +76,18 @@ impl Menu {
                 &mut self.table,
                 [("7 ft", Table::SevenFoot), ("9 ft", Table::NineFoot)],
             );
-            if self.kind != Kind::Practice {
-                let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
-                row(
-                    ui,
-                    "Against",
-                    &mut self.opponent,
-                    computers.into_iter().chain([("a friend", Player::Human)]),
-                );
-                row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
+            if self.kind == Kind::Practice {
+                ui.disable();
             }
+
+            let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
+            row(
+                ui,
+                "Against",
+                &mut self.opponent,
+                computers.into_iter().chain([("a friend", Player::Human)]),
+            );
+            row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
         });
         ui.button("Start a new game").clicked().then(|| {
             let mut game =
@@ -120,7 +122,12 @@ impl Menu {
         });
         match &self.outcome {
             Some(Ok(news)) => _ = ui.label(news),
-            Some(Err(error)) => _ = ui.colored_label(ui.visuals().warn_fg_color, error),
+            Some(Err(error)) => {
+                _ = ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    error.replacen("cannot", "Cannot", 1),
+                )
+            }
             None => {}
         }
         resumed

@@ -121,7 +121,8 @@ pub fn open(world: &mut World, game: Game) {
     Session::set_up(world, game);
     world.resource_mut::<PhysicsClock>().set_paused(false);
     if let Some(mut inspector) = world.get_resource_mut::<Inspector>() {
-        inspector.tool = Tool::Play;
+        // A click on a ball is for aiming at it.
+        (inspector.tool, inspector.follows_clicks) = (Tool::Play, false);
     }
 }
 
@@ -136,8 +137,11 @@ fn leave_or_restart(world: &mut World, restarted: bool) {
     }
 }
 
-pub fn panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
+/// Returns whether the table is in reach, and not behind the menu.
+pub fn panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
     egui::Panel::top("scoreboard").frame(frame).show(ui, |ui| scoreboard::show(ui, world));
     egui::Panel::bottom("cue").frame(frame).show(ui, |ui| controls::show(ui, world));
+    let is_in_reach = !world.resource::<menu::Menu>().open;
     menu::show(ui.ctx(), ui.available_rect_before_wrap(), world);
+    is_in_reach
 }

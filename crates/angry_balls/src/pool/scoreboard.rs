@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
 
 /// A ball's radius, in points.
-const ICON: f32 = 9.0;
+const ICON: f32 = 10.0;
 
 /// Below this width, in points, each player and each sentence gets more lines.
 const WIDE: f32 = 700.0;
@@ -49,9 +49,12 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         ui.set_min_height(if is_wide { 40.0 } else { 74.0 });
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.label(
-            RichText::new(format!("{} {call}", commentary::task(&session.game)))
-                .size(16.0)
-                .color(theme::ACCENT),
+            RichText::new(format!(
+                "{} {call}",
+                commentary::task(&session.game, session.shot.push_out)
+            ))
+            .size(16.0)
+            .color(theme::ACCENT),
         );
         let (news, is_bad) = &session.news;
         ui.label(RichText::new(news).color(if *is_bad { BAD } else { ui.visuals().text_color() }));
@@ -89,7 +92,7 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
                     }
                 }
                 if standing.fouls[player] > 0 {
-                    ui.colored_label(BAD, format!(" fouls: {}", standing.fouls[player]));
+                    ui.colored_label(theme::ACCENT, format!(" fouls: {}", standing.fouls[player]));
                 }
             });
         });
@@ -100,7 +103,7 @@ fn balls_of(game: &Game, player: usize) -> Vec<u8> {
     let mut standing = game.standing;
     let is_up = std::mem::replace(&mut standing.turn, player) == player;
     let own: Option<Group> = standing.groups.map(|groups| groups[player]);
-    let is_shown = !standing.is_break && (is_up || own.is_some());
+    let is_shown = !standing.is_break && standing.winner.is_none() && (is_up || own.is_some());
     if is_shown { standing.targets(game.kind, &game.layout) } else { Vec::new() }
 }
 
@@ -110,7 +113,7 @@ fn icon(ui: &mut egui::Ui, number: u8, is_called: bool) -> egui::Response {
     let [red, green, blue] = color_of(number).to_srgba().to_u8_array_no_alpha();
     let (painter, color) = (ui.painter(), Color32::from_rgb(red, green, blue));
     painter.circle_filled(rect.center(), ICON, if number > 8 { Color32::WHITE } else { color });
-    painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.4 * ICON))).circle_filled(
+    painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.33 * ICON))).circle_filled(
         rect.center(),
         ICON,
         color,

@@ -162,7 +162,9 @@ impl Hand {
         if stroke.is_click {
             let mut inspector = world.resource_mut::<Inspector>();
             inspector.selected = selected;
-            inspector.tab = selected.map_or(inspector.tab, |_| Tab::Body);
+            if selected.is_some() && inspector.follows_clicks {
+                inspector.tab = Tab::Body;
+            }
         }
         let is_paused = world.resource::<PhysicsClock>().is_paused();
         if let Some(carried) = self.carried {

@@ -39,6 +39,8 @@ pub struct Inspector {
     pub tab: Tab,
     /// The entity whose components [`Tab::Body`] shows.
     pub selected: Option<Entity>,
+    /// Whether clicking a body also turns to [`Tab::Body`]. The default is true.
+    pub follows_clicks: bool,
     /// What a press on the scene does.
     pub tool: Tool,
     /// What is drawn over the scene.
@@ -56,6 +58,7 @@ impl Default for Inspector {
             open: true,
             tab: default(),
             selected: None,
+            follows_clicks: true,
             tool: default(),
             overlays: default(),
             viewport: None,

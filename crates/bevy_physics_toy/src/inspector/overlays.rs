@@ -136,8 +136,10 @@ pub(super) fn draw(world: &World, stage: &Stage) {
         let square = egui::Rect::from_center_size(stage.to_screen(at), egui::Vec2::splat(16.0));
         stage.painter.rect_stroke(square, 2.0, (2.0, color), egui::StrokeKind::Middle);
     }
-    if let Some(selected) =
-        inspector.selected.filter(|_| inspector.open).and_then(|it| world.get_entity(it).ok())
+    if let Some(selected) = inspector
+        .selected
+        .filter(|_| inspector.open && (inspector.follows_clicks || inspector.tab == Tab::Body))
+        .and_then(|it| world.get_entity(it).ok())
     {
         draw_selection(selected, stage);
     }

@@ -29,6 +29,7 @@ mod running;
 mod shapes;
 mod skim;
 mod spawn;
+mod spawner;
 mod svg;
 mod write;
 

@@ -1,0 +1,271 @@
+//! From each of a scene's records to its entity.
+
+use super::{format, generate, rules::Hex};
+use crate::{pose::Pose, prelude::*};
+use bevy::{math::DVec2, prelude::*};
+
+const WATER: Color = Color::srgba(0.2, 0.55, 0.95, 0.22);
+
+/// Liquids are drawn over balls.
+const LIQUID_Z: f32 = 0.5;
+
+pub(super) struct Spawner<'w> {
+    pub world: &'w mut World,
+    pub materials: PhysicsMaterials,
+    pub plain: Outline,
+    pub rng: PhysicsRng,
+}
+
+impl Spawner<'_> {
+    fn material(&self, name: &Option<String>) -> Option<PhysicsMaterial> {
+        self.materials.get(name.as_ref()?)
+    }
+
+    /// What is given outright comes before the material.
+    fn surface(
+        &self,
+        material: &Option<String>,
+        restitution: Option<f32>,
+        friction: Option<f32>,
+    ) -> Surface {
+        overruled(
+            self.material(material).map_or(Surface::ELASTIC, |it| it.surface),
+            restitution,
+            friction,
+        )
+    }
+
+    /// As [`Self::surface`], for a wall.
+    fn wall_surface(
+        &self,
+        material: &Option<String>,
+        restitution: Option<f32>,
+        friction: Option<f32>,
+    ) -> Surface {
+        overruled(
+            self.material(material).map_or(Surface::ELASTIC, |it| it.wall_surface()),
+            restitution,
+            friction,
+        )
+    }
+
+    fn cushion(&self, material: &Option<String>, nose: Option<f32>) -> Option<Cushion> {
+        nose.map(|nose| Cushion { nose }).or_else(|| Some(self.material(material)?.cushion?.1))
+    }
+
+    fn outline(&self, color: Option<Hex>, width: Option<f32>) -> Outline {
+        Outline::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
+    }
+
+    pub fn arena(&mut self, it: &format::Arena) -> Entity {
+        let all_round = self.wall_surface(&it.material, it.restitution, it.friction);
+        let [left, right, bottom, top] = [&it.left, &it.right, &it.bottom, &it.top].map(|side| {
+            (!side.open).then(|| overruled(all_round, side.restitution, side.friction))
+        });
+        let arena = Arena { bounds: Rect { min: it.min, max: it.max }, left, right, bottom, top };
+        let cushion = self.cushion(&it.material, it.nose);
+        let mut entity = self.world.spawn((arena, self.plain));
+        insert_some(&mut entity, cushion);
+        entity.id()
+    }
+
+    pub fn wall(&mut self, it: &format::Wall) {
+        let wall = Wall { from: it.from, to: it.to, radius: it.radius };
+        let cushion = self.cushion(&it.material, it.nose);
+        let looks = (
+            self.wall_surface(&it.material, it.restitution, it.friction),
+            self.outline(it.color, it.width),
+        );
+        let motion = (Pose::exactly(it.position, it.angle), Velocity(it.velocity), Spin(it.turn));
+        let mut entity = self.world.spawn((wall, looks, motion));
+        insert_some(&mut entity, cushion);
+        insert_some(&mut entity, it.ghost.then_some(Ghost));
+        insert_some(&mut entity, it.name.clone().map(Name::new));
+    }
+
+    pub fn shape(&mut self, it: &format::Shape, z: f32) -> Entity {
+        let points = it
+            .terrain
+            .as_ref()
+            .map_or(it.points.clone(), |terrain| generate::terrain(terrain, &mut self.rng));
+        let lines = it
+            .lines
+            .iter()
+            .map(|line| Polyline { points: line.points.clone(), closed: !line.open });
+        let lone = (!points.is_empty()).then_some(Polyline { points, closed: !it.open });
+        let (pose, mut transform) = Pose::exactly(it.position, it.angle);
+        transform.translation.z = z;
+        transform.scale = Vec2::splat(it.scale.unwrap_or(1.0)).extend(1.0);
+        let outline =
+            Outline { fill: it.fill.map(|fill| fill.0), ..self.outline(it.stroke, it.width) };
+        let surface = self.wall_surface(&it.material, it.restitution, it.friction);
+        let cushion = self.cushion(&it.material, it.nose);
+        let mut entity = self.world.spawn((
+            (Chain { lines: lines.chain(lone).collect() }, surface, outline),
+            (pose, transform, Velocity(it.velocity), Spin(it.turn)),
+        ));
+        insert_some(&mut entity, cushion);
+        insert_some(&mut entity, it.ghost.then_some(Ghost));
+        insert_some(&mut entity, it.name.clone().map(Name::new));
+        entity.id()
+    }
+
+    pub fn liquid(&mut self, it: &format::Liquid) {
+        let color = it.color.map_or(WATER, |color| color.0);
+        self.world.spawn((
+            Liquid { bounds: it.bounds.into(), density: it.density },
+            Outline::new(color, 0.5 * self.plain.width).filled(color),
+            Transform::from_xyz(0.0, 0.0, LIQUID_Z),
+        ));
+    }
+
+    pub fn balls(&mut self, listed: &[format::Ball]) -> Vec<Entity> {
+        let (mut balls, mut avoided) = (Vec::new(), Vec::new());
+        for it in listed {
+            let Some(crowd) = &it.crowd else {
+                balls.push(self.ball(it, balls.len()));
+                avoided.extend((avoided.len() < generate::AVOIDED).then_some(it));
+                continue;
+            };
+            let mut rng = PhysicsRng::seeded(rand::Rng::next_u64(&mut *self.rng));
+            for member in generate::crowd(it, crowd, &avoided, &mut rng) {
+                balls.push(self.ball(&member, balls.len()));
+            }
+        }
+        balls
+    }
+
+    fn ball(&mut self, it: &format::Ball, index: usize) -> Entity {
+        let ball = Ball::new(it.radius);
+        let density = it.density.or(self.material(&it.material).map(|material| material.density));
+        let mass = it.mass.or(density.map(|density| (ball.mass(None) * f64::from(density)) as f32));
+        let formula = it.formula.as_deref().map(formula);
+        let position = formula.map_or(it.position, |formula| formula.position_at(formula.time));
+        let field = it.field.as_deref().map(|&field| VelocityField::from(field));
+        let velocity = field
+            .filter(|_| it.velocity == DVec2::ZERO)
+            .map_or(it.velocity, |field| field.at(position));
+        let (mut state, transform, velocity) = BodyState::exactly(position, velocity);
+        let spin = it.spin.unwrap_or_default();
+        state.spin = spin.z;
+        // A friction that is given outright is the whole of it.
+        let of_material = self
+            .material(&it.material)
+            .and_then(|material| material.cling)
+            .filter(|_| it.friction.is_none());
+        let cling = it.cling.map(Cling::from).or(of_material);
+        let style = it.paint.unwrap_or(if it.rocket.is_some() {
+            PaintStyle::Glow
+        } else {
+            PaintStyle::Solid
+        });
+        let surface = self.surface(&it.material, it.restitution, it.friction);
+
+        let mut entity = self.world.spawn((
+            (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
+            Drag {
+                linear: it.linear_drag,
+                quadratic: it.quadratic_drag,
+                coefficient: it.drag_coefficient,
+            },
+            Paint::new(it.color.map_or(Paint::nth_color(index), |color| color.0), style),
+        ));
+        let tether = |it: &format::Tether| {
+            Tether::new(it.anchor, it.length.unwrap_or(it.anchor.distance(position.as_vec2())))
+        };
+        let trail = |it: &format::Trail| Trail {
+            seconds: it.seconds,
+            width: it.width.unwrap_or(Trail::default().width),
+        };
+        let entity = &mut entity;
+        insert_some(entity, mass.map(Mass));
+        insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
+        insert_some(entity, cling);
+        insert_some(entity, it.parked.then_some(Parked));
+        insert_some(entity, it.gravity_scale.map(GravityScale));
+        insert_some(entity, it.ghost.then_some(Ghost));
+        insert_some(entity, it.mirrors.then_some(Mirrors));
+        insert_some(entity, it.speed_cap.map(SpeedCap));
+        insert_some(entity, it.diffusion.map(|diffusion| RandomWalk { diffusion }));
+        insert_some(entity, it.lifespan.map(|seconds| Lifespan { seconds, age: it.age }));
+        insert_some(entity, it.strike.map(Strike));
+        insert_some(entity, it.seek.map(Seek::from));
+        insert_some(entity, it.wrap.map(Wrap::from));
+        insert_some(entity, it.tether.as_ref().map(tether));
+        insert_some(entity, field);
+        insert_some(entity, formula);
+        insert_some(entity, it.rocket.as_deref().map(rocket));
+        insert_some(entity, it.trail.as_ref().map(trail));
+        insert_some(entity, it.name.clone().map(Name::new));
+        entity.id()
+    }
+
+    pub fn emitter(&mut self, it: &format::Emitter) {
+        let surface = self.surface(&it.material, it.restitution, it.friction);
+        self.world.spawn(Emitter {
+            fan: it.fan,
+            speed_spread: it.speed_spread,
+            remaining: it.count,
+            lifespan: it.lifespan,
+            drag: it.linear_drag,
+            ghosts: it.ghost,
+            surface,
+            paint: Some(Paint::new(
+                it.color.map_or(Paint::nth_color(0), |color| color.0),
+                it.paint,
+            )),
+            owed: it.owed,
+            ..Emitter::new(it.position, it.velocity, it.rate, it.radius)
+        });
+    }
+}
+
+fn overruled(surface: Surface, restitution: Option<f32>, friction: Option<f32>) -> Surface {
+    Surface::new(restitution.unwrap_or(surface.restitution), friction.unwrap_or(surface.friction))
+}
+
+fn insert_some(entity: &mut EntityWorldMut, component: Option<impl Component>) {
+    if let Some(component) = component {
+        entity.insert(component);
+    }
+}
+
+fn formula(it: &format::Formula) -> Formula {
+    let (radius, hue) = (it.radius.map(Wave::from), it.hue.map(Wave::from));
+    Formula { x: it.x.into(), y: it.y.into(), radius, hue, until: it.until, time: it.time }
+}
+
+pub(super) fn stick(it: &format::Cue, ball: Entity) -> CueStick {
+    let direction = crate::random::unit_vector(it.heading.to_radians()).as_vec2();
+    let mut stick = CueStick::aimed(ball, Dir2::new_unchecked(direction), it.gap, it.speed);
+    stick.swinging = !it.waiting;
+    let tip =
+        Tip { offset: it.tip.unwrap_or_default(), mass: it.mass.unwrap_or(Tip::default().mass) };
+    stick.tip = (it.tip.is_some() || it.mass.is_some()).then_some(tip);
+    stick
+}
+
+fn rocket(it: &format::Rocket) -> Rocket {
+    let plain = Rocket::new(it.sparks, it.spark_speed);
+    let spark_lifespan = it.spark_lifespan.unwrap_or(plain.spark_lifespan);
+    Rocket {
+        spark_lifespan,
+        spark_drag: it.spark_drag,
+        spark_trail: it.spark_trail,
+        burst: it.burst,
+        ..plain
+    }
+}
+
+pub(super) fn launcher(it: &format::Launcher) -> Launcher {
+    Launcher {
+        position: it.position,
+        velocity: it.velocity,
+        spread: it.spread,
+        radius: it.radius,
+        color: it.color.map(|color| color.0),
+        rocket: rocket(&it.rocket),
+        interval: it.interval.unwrap_or(1.0),
+        countdown: it.delay,
+    }
+}
