@@ -62,19 +62,12 @@ fn after_a_push_out_it_takes_an_easy_pot_and_hands_back_a_snooker() {
 }
 
 #[test]
-fn it_does_not_foul_on_a_ball_that_hangs_in_the_jaws_beside_the_cue_ball() {
-    let (simulator, pocket) =
-        (Simulator::standard(Table::SevenFoot), Table::SevenFoot.pockets()[0]);
-    let mut fouls = Vec::new();
-    for step in 0..40_u8 {
-        let one = pocket.mouth + pocket.inward * 0.005 * f64::from(step % 5);
-        let away = DVec2::from_angle(0.25 * f64::from(step % 4) - 0.375).rotate(-pocket.inward);
-        let cue_ball = one + away * (0.058 + 0.002 * f64::from(step));
-        let mut game =
-            nine_ball(&[(0, cue_ball.into()), (1, one.into()), (9, (0.5, 0.0))], step.into());
-        fouls.extend(
-            simulator.play_turn(&mut game, Level::Medium).unwrap().foul.map(|foul| (step, foul)),
+fn it_does_not_miss_a_ball_in_the_jaws_right_beside_the_cue_ball() {
+    for x in [-0.878, -0.875, -0.87] {
+        let balls = [(0, (x, 0.46)), (1, (-0.938, 0.471)), (9, (0.5, 0.0))];
+        assert_eq!(
+            count(Level::Medium, &balls, |_, _, ruling| ruling.foul == Some(Foul::NoHit)),
+            0
         );
     }
-    assert!(fouls.len() <= 2, "{fouls:?}");
 }

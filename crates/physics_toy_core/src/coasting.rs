@@ -9,7 +9,10 @@ use glam::DVec2;
 const MOST_THINGS: usize = 96;
 
 /// The gap that the circles leave, in radii. It must exceed any at which a pair touches or rests.
-const MARGIN: f64 = 0.03;
+const MARGIN: f64 = 0.02;
+
+/// The most room, in radii.
+const FAR: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug)]
 struct Range {
@@ -18,6 +21,8 @@ struct Range {
     centre: DVec2,
     /// How far from the centre the ball may be. A still ball has no room.
     room: f64,
+    /// How far it went in a step, when the circle was drawn.
+    travel: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,9 +45,7 @@ impl Coasting {
         walls: &[Wall],
         seconds: f64,
     ) -> bool {
-        self.is_calm
-            && (self.holds(balls.clone(), seconds)
-                || (self.survey(balls.clone(), walls) && self.holds(balls, seconds)))
+        self.is_calm && (self.holds(balls.clone(), seconds) || self.survey(balls, walls, seconds))
     }
 
     #[inline]
@@ -60,26 +63,44 @@ impl Coasting {
             && balls.next().is_none()
     }
 
-    /// Draws new circles, unless a ball has come, gone, or been put outside its old one.
+    /// Draws new circles. It fails if a ball has come, gone or been put outside its old one, or if
+    /// one has no room for this step.
     #[inline(never)]
-    fn survey(&mut self, balls: impl Iterator<Item = Ball> + Clone, walls: &[Wall]) -> bool {
+    fn survey(
+        &mut self,
+        balls: impl Iterator<Item = Ball> + Clone,
+        walls: &[Wall],
+        seconds: f64,
+    ) -> bool {
         if !self.holds(balls.clone(), 0.0) {
             return false;
         }
-        for (range, ball) in self.ranges.iter_mut().zip(balls.clone()) {
-            (range.centre, range.room) = (ball.position, 0.0);
-            if ball.velocity == DVec2::ZERO {
+        for (range, ball) in self.ranges.iter_mut().zip(balls) {
+            (range.centre, range.room, range.travel) =
+                (ball.position, 0.0, ball.velocity.length() * seconds);
+        }
+        for index in 0..self.ranges.len() {
+            let Range { centre, radius, travel, .. } = self.ranges[index];
+            if travel == 0.0 {
                 continue;
             }
-            let reach = ball.radius * (1.0 + MARGIN);
-            let to_walls =
-                walls.iter().map(|wall| wall.nearest(ball.position, 0.0).distance - reach);
-            let to_balls = balls.clone().filter(|other| other.id != ball.id).map(|other| {
-                let gap =
-                    ball.position.distance(other.position) - reach - other.radius * (1.0 + MARGIN);
-                if other.velocity == DVec2::ZERO { gap } else { 0.5 * gap }
-            });
-            range.room = to_walls.chain(to_balls).fold(1e6 * reach, f64::min).max(0.0);
+            let reach = radius * (1.0 + MARGIN);
+            let mut room = FAR * reach;
+            for other in self.ranges[..index].iter().chain(&self.ranges[index + 1..]) {
+                // Two moving balls share their gap in proportion to their speeds.
+                let gap = centre.distance(other.centre) - reach - other.radius * (1.0 + MARGIN);
+                room = room.min(gap * travel / (travel + other.travel));
+            }
+            for wall in walls {
+                room = wall
+                    .shape
+                    .distance_if_within(centre, room + reach + wall.radius)
+                    .map_or(room, |it| it - reach - wall.radius);
+            }
+            if room < travel {
+                return false;
+            }
+            self.ranges[index].room = room;
         }
         true
     }
@@ -99,6 +120,7 @@ impl Coasting {
                 radius,
                 centre,
                 room: 0.0,
+                travel: 0.0,
             }));
         }
     }

@@ -125,6 +125,18 @@ impl Wall {
 }
 
 impl WallShape {
+    /// Much quicker than [`Self::nearest`] for a shape that is further than `limit`.
+    #[inline]
+    pub(crate) fn distance_if_within(&self, point: DVec2, limit: f64) -> Option<f64> {
+        let is_far = |[from, to]: [DVec2; 2]| {
+            (from.min(to) - point).max(point - from.max(to)).max_element() > limit
+        };
+        if matches!(*self, Self::Segment(ends) if is_far(ends)) {
+            return None;
+        }
+        Some(self.nearest(point).distance).filter(|&distance| distance < limit)
+    }
+
     pub(crate) fn nearest(&self, centre: DVec2) -> Nearest {
         let still =
             |normal, distance, end| Nearest { normal, distance, end, velocity: DVec2::ZERO };
