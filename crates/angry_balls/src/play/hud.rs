@@ -30,7 +30,7 @@ use bevy_physics_toy::{
 const NARROW: f32 = 860.0;
 
 /// Room in the top bar for the folded inspector's button, in points.
-const FOLDED_INSPECTOR: f32 = 96.0;
+const FOLDED_INSPECTOR: i8 = 96;
 
 /// The width, in points, at which every hint fits on one line.
 const ONE_LINE_HINT: f32 = 640.0;
@@ -72,15 +72,12 @@ fn show_hud(
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(free);
     let mut ui = egui::Ui::new(context.clone(), "hud".into(), builder);
     let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(10.0);
-    egui::Panel::top("scenes").frame(frame).show(&mut ui, |ui| {
-        ui.set_max_width(
-            (ui.available_width() - if docked { 0.0 } else { FOLDED_INSPECTOR }).max(1.0),
-        );
-
-        ui.horizontal_wrapped(|ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            scene_tabs(ui, world);
-        });
+    let margin = egui::Margin {
+        right: if docked { frame.inner_margin.right } else { FOLDED_INSPECTOR },
+        ..frame.inner_margin
+    };
+    egui::Panel::top("scenes").frame(frame.inner_margin(margin)).show(&mut ui, |ui| {
+        ui.horizontal_wrapped(|ui| scene_tabs(ui, world));
     });
     if world.resource::<Gallery>().open {
         world.resource_mut::<Inspector>().viewport = Some(Rect::default());

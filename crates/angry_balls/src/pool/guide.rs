@@ -3,6 +3,7 @@
 use super::{faces::color_of, replay::Replay, session::Session};
 use angry_balls_pool::{
     BALLS, CUE_BALL, Call, Event, HOLE_RADIUS, Hand, Kind, Layout, Pieces, RADIUS, Shot, Simulator,
+    Table,
 };
 use bevy::{
     prelude::*,
@@ -156,12 +157,18 @@ pub fn draw(mut gizmos: Gizmos, guide: Res<Guide>, session: Res<Session>, replay
     }
     if let Some(outlook) = guide.outlook.as_ref().filter(|_| guide.detail != Detail::Off) {
         let is_legal = |ball| session.shot.push_out || game.targets().contains(&ball);
-        outlook.draw(&mut gizmos, guide.detail, is_legal);
+        outlook.draw(&mut gizmos, guide.detail, game.table, is_legal);
     }
 }
 
 impl Outlook {
-    fn draw(&self, gizmos: &mut Gizmos, detail: Detail, is_legal: impl Fn(u8) -> bool) {
+    fn draw(
+        &self,
+        gizmos: &mut Gizmos,
+        detail: Detail,
+        table: Table,
+        is_legal: impl Fn(u8) -> bool,
+    ) {
         let (cue_path, radius) = (&self.paths[0], RADIUS as f32);
         let (approach, onward) =
             cue_path.split_at(self.contact.map_or(cue_path.len(), |(_, points)| points - 1));
@@ -181,7 +188,7 @@ impl Outlook {
                 || self.contact.is_some_and(|(ball, _)| ball == number);
             let path = if number == CUE_BALL { onward } else { path };
             let (true, [first, .., last]) = (is_shown, path) else { continue };
-            let color = color_of(number).mix(&Color::WHITE, 0.35).with_alpha(0.8);
+            let color = color_of(number).mix(&Color::WHITE, 0.5).with_alpha(0.8);
             let points =
                 if detail == Detail::FullPaths { path.len() } else { (ONWARD / SPACING) as usize };
             let near =
@@ -195,11 +202,15 @@ impl Outlook {
                 color,
             );
             if detail == Detail::FullPaths {
-                let scratches = number == CUE_BALL
-                    && self.events.iter().any(|it| matches!(it, Event::Pot(CUE_BALL, _)));
-                gizmos
-                    .circle_2d(*last, radius, if scratches { WRONG } else { color.with_alpha(0.5) })
-                    .resolution(32);
+                let hole = self.events.iter().find_map(|event| match *event {
+                    Event::Pot(ball, pocket) if ball == number => {
+                        Some(table.pockets()[pocket].hole.as_vec2())
+                    }
+                    _ => None,
+                });
+                let color = if hole.is_some() && number == CUE_BALL { WRONG } else { color };
+                gizmos.line_2d(*last, hole.unwrap_or(*last), color);
+                gizmos.circle_2d(hole.unwrap_or(*last), radius, color).resolution(32);
             }
         }
     }

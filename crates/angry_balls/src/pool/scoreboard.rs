@@ -30,7 +30,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         let mut plates =
             |ui: &mut egui::Ui| (0..2).for_each(|player| plate(ui, &mut session, player));
         if is_wide {
-            ui.horizontal(&mut plates)
+            ui.horizontal_top(&mut plates)
         } else {
             ui.vertical(&mut plates)
         };
