@@ -14,6 +14,8 @@ pub struct Simulator {
     pieces: Pieces,
     /// Where each numbered ball is among the forecast's.
     indices: [Option<usize>; BALLS],
+    /// Whether no gravity pulls along the table.
+    pub(crate) is_level: bool,
 }
 
 impl Simulator {
@@ -23,7 +25,9 @@ impl Simulator {
         let indices = pieces
             .balls
             .map(|entity| forecast.balls().iter().position(|ball| ball.entity == entity));
-        Some(Self { forecast, pieces, indices })
+        let is_level =
+            world.get_resource::<Gravity>().is_none_or(|gravity| gravity.0 == Vec2::ZERO);
+        Some(Self { forecast, pieces, indices, is_level })
     }
 
     /// A table as it comes.

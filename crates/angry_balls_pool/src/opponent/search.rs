@@ -24,6 +24,9 @@ const EXPOSURE: f64 = 0.2;
 /// The most ticks in one search. It matters only if a setting keeps the balls from stopping.
 const TICK_BUDGET: u32 = 700_000;
 
+/// The same under gravity, when every tick takes the whole solver.
+const TILTED_TICK_BUDGET: u32 = 40_000;
+
 /// Trials have this many times the real errors, so that a few of them find what can go wrong.
 const CAUTION: f64 = 1.4;
 
@@ -56,7 +59,8 @@ impl<'a> Search<'a> {
         skill: &'a Skill,
         rng: PhysicsRng,
     ) -> Self {
-        Self { simulator, game, skill, rng, ticks_left: TICK_BUDGET }
+        let ticks_left = if simulator.is_level { TICK_BUDGET } else { TILTED_TICK_BUDGET };
+        Self { simulator, game, skill, rng, ticks_left }
     }
 
     pub fn best(mut self) -> Plan {
@@ -74,7 +78,14 @@ impl<'a> Search<'a> {
                     .max_by(|a, b| a.worth.total_cmp(&b.worth));
             }
         }
-        best.unwrap_or(Plan { cue_ball: self.game.cue_ball(), shot: default(), worth: FOUL })
+        let cue_ball = self.game.cue_ball();
+        let target = self
+            .game
+            .targets()
+            .first()
+            .and_then(|&ball| self.game.layout[ball])
+            .unwrap_or_default();
+        best.unwrap_or(Plan { cue_ball, shot: toward(target - cue_ball, default()), worth: FOUL })
     }
 
     fn pots(&mut self) -> Vec<Plan> {

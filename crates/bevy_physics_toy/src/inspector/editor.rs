@@ -192,9 +192,11 @@ pub(super) fn number_box<N: Numeric>(
 ) -> Response {
     // With no unit to go by, a drag changes the value in proportion to its size.
     let size = value.to_f64().abs();
+    // A size may be tiny, but what has a sign must not stick near zero.
+    let is_a_size = *range.start() >= 0.0 && size > 0.0;
     let per_point = (0.01 * size).max(if whole {
         0.1
-    } else if size > 0.0 {
+    } else if is_a_size {
         1e-4
     } else {
         0.01
