@@ -136,10 +136,6 @@ impl<'a> Search<'a> {
     /// Aims at the ghost ball, and then allows for the throw that a trial shows.
     fn aimed(&mut self, lane: &Lane, cue_ball: DVec2, shot: Shot) -> Shot {
         let plain = toward(lane.ghost() - cue_ball, shot);
-        if cue_ball.distance(lane.ghost()) < 2.0 * RADIUS {
-            // From so near, a small change in the contact is a wild one in the aim.
-            return plain;
-        }
         let mut sent = DVec2::ZERO;
         self.run(cue_ball, &plain, |balls, events| {
             sent = balls[usize::from(lane.call.ball)].map_or(sent, |ball| ball.velocity);
