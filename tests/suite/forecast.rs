@@ -5,13 +5,15 @@ use angry_balls_pool::{Game, Kind, Pieces, Player, PoolPlugin, Shot, TICK_HZ, Ta
 
 /// Asserts that the real run has the forecast's bits and hits at every tick.
 #[track_caller]
-fn assert_foretold(sim: &mut Sim, ticks: u32) {
+pub fn assert_foretold(sim: &mut Sim, ticks: u32) {
     let (before, heard) = (sim.checksum(), sim.hits().len());
     let mut forecast = Forecast::of(sim.world()).unwrap();
     let (mut foreseen, mut hits, mut starts) =
         (Vec::new(), Vec::new(), sim.heard::<ContactStarted>().to_vec());
+    let mut entered = sim.heard::<SensorEntered>().to_vec();
     for _ in 0..ticks {
         forecast.step();
+        entered.extend(forecast.sensors_entered());
         foreseen.push(forecast.balls().to_vec());
         hits.extend(forecast.hits());
         starts.extend(forecast.contacts_started());
@@ -35,6 +37,7 @@ fn assert_foretold(sim: &mut Sim, ticks: u32) {
     assert!(
         !hits.is_empty() && sim.hits()[heard..] == hits && sim.heard::<ContactStarted>() == starts
     );
+    assert_eq!(sim.heard::<SensorEntered>(), entered);
 }
 
 #[test]
@@ -107,7 +110,7 @@ fn a_games_own_behaviour_is_foretold_if_it_hands_in_its_formula_and_named_if_not
 fn a_forecast_names_each_built_in_behaviour_that_it_leaves_out() {
     for (name, left_out) in [
         ("fireworks", &[FIREWORK][..]),
-        ("shapes", &[EMITTER, MOVING_WALLS]),
+        ("shapes", &[EMITTER]),
         ("cradle", &[TETHER]),
         ("angry-balls", &[CUE_SHOT]),
     ] {

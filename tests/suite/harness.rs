@@ -4,6 +4,7 @@ pub use bevy::{math::DVec2, prelude::*};
 pub use bevy_physics_toy::{checksum, prelude::*, scene::*};
 
 use bevy::{
+    ecs::system::RunSystemOnce,
     log::{tracing, tracing_subscriber},
     time::TimeUpdateStrategy,
 };
@@ -39,14 +40,24 @@ impl Sim {
     }
 
     pub fn with(hz: f64, set_up: impl FnOnce(&mut App)) -> Self {
+        Self::of_game(hz, |app| {
+            set_up(
+                app.add_plugins(PhysicsToyPlugin::default()).insert_resource(Gravity(Vec2::ZERO)),
+            )
+        })
+    }
+
+    /// `set_up` adds the plugin itself.
+    pub fn of_game(hz: f64, set_up: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, PhysicsToyPlugin::default()))
-            .insert_resource(Gravity(Vec2::ZERO))
+        app.add_plugins(MinimalPlugins)
             .insert_resource(Time::<Fixed>::from_hz(hz))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         listen::<Hit>(&mut app);
         listen::<ContactStarted>(&mut app);
         listen::<ContactEnded>(&mut app);
+        listen::<SensorEntered>(&mut app);
+        listen::<SensorExited>(&mut app);
         set_up(&mut app);
         app.finish();
         app.cleanup();
@@ -141,6 +152,13 @@ impl Sim {
         self.app.world().get::<C>(entity).unwrap().clone()
     }
 
+    pub fn ask<R: 'static>(
+        &mut self,
+        question: impl Fn(&PhysicsQuery) -> R + Send + Sync + 'static,
+    ) -> R {
+        self.world().run_system_once(move |physics: PhysicsQuery| question(&physics)).unwrap()
+    }
+
     pub fn exists(&self, entity: Entity) -> bool {
         self.app.world().get_entity(entity).is_ok()
     }
@@ -223,6 +241,10 @@ impl Sim {
 
 pub fn scenes_folder() -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "assets", "scenes"].iter().collect()
+}
+
+pub fn at(x: f32, y: f32) -> Transform {
+    Transform::from_xyz(x, y, 0.0)
 }
 
 pub fn ball(radius: f32, position: Vec2, velocity: Vec2) -> impl Bundle {

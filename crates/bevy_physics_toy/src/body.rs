@@ -1,8 +1,14 @@
 //! The components of a ball.
 
-use crate::{KeepState, behaviours::circle_collision::Collides, ranges, serial::Serial};
+use crate::{
+    KeepState, Layers, behaviours::circle_collision::Collides, ranges, rest::Stillness,
+    serial::Serial,
+};
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 use std::f64::consts::PI;
+
+/// A solid sphere's moment of inertia, over m·r².
+pub(crate) const INERTIA: f64 = 0.4;
 
 pub(crate) fn plugin(app: &mut App) {
     app.keep_component::<Ball>()
@@ -12,20 +18,22 @@ pub(crate) fn plugin(app: &mut App) {
         .keep_component::<Mass>()
         .keep_component::<Surface>()
         .keep_component::<Forces>()
+        .keep_component::<Layers>()
         .keep_component::<Parked>();
 }
 
 /// A solid sphere that moves in the xy plane.
 ///
 /// Its position is its `Transform`'s x and y, which the game may set at any time. The plugin leaves
-/// z, rotation and scale alone, and scale does not change the radius. Under a parent, the ball is
-/// still simulated in world space.
+/// z and scale alone, and rotation too without [`ShowSpin`](crate::ShowSpin). Scale does not change
+/// the radius. Under a parent, the ball is still simulated in world space.
 ///
 /// A ball with an impossible value, such as a zero radius or a NaN velocity, gets one warning and
 /// sits out until it is mended.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides)]
+#[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides, Stillness)]
 pub struct Ball {
     /// In world units, above zero.
     #[reflect(@ranges::POSITIVE)]
@@ -45,23 +53,28 @@ impl Ball {
     }
 }
 
-/// Holds a [`Ball`] out of the simulation: it does not move, is not hit, and is not drawn.
+/// Holds a ball, a wall or a sensor out of the simulation: it does not move, and nothing meets it.
+/// It is still drawn, and the game can still set its `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Parked;
 
 /// Of a ball or a wall, in lengths a second. The game may set it at any time.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Velocity(pub Vec2);
 
 /// Of a ball or a wall, in radians a second, anticlockwise. Friction trades a ball's with velocity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Spin(pub f32);
 
 /// Above zero. Without one, a ball's mass is its area.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Mass(#[reflect(@ranges::POSITIVE)] pub f32);
 
@@ -76,6 +89,7 @@ impl Default for Mass {
 /// A pair uses the lower restitution and the higher friction, so the default never overrides a
 /// choice made on the other side.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Surface {
     /// The share of closing speed that an impact gives back, from 0 to 1.
@@ -115,6 +129,7 @@ impl Default for Surface {
 /// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
 /// `FixedUpdate`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Forces {
@@ -126,9 +141,21 @@ pub struct Forces {
     pub linear_drag: f32,
     /// c in a = −c·|v|·v, per length.
     pub quadratic_drag: f32,
+    /// Anticlockwise. Divided by 0.4·m·r² to give radians a second squared.
+    pub torque: f32,
+    /// Momentum to add at the start of the tick. Unlike the rest, it waits out a pause.
+    pub impulse: Vec2,
 }
 
 impl Forces {
+    /// What the impulse and the torque add to a ball's velocity and spin, if there is either.
+    #[inline]
+    pub(crate) fn kick(&self, mass: f64, radius: f64, seconds: f64) -> Option<(DVec2, f64)> {
+        let spin = || f64::from(self.torque) * seconds / (INERTIA * mass * radius * radius);
+        (self.impulse != Vec2::ZERO || self.torque != 0.0)
+            .then(|| (self.impulse.as_dvec2() / mass, spin()))
+    }
+
     #[inline]
     pub(crate) fn to_core(self, mass: f64) -> physics_toy_core::Forces {
         physics_toy_core::Forces {
@@ -144,6 +171,7 @@ impl Forces {
 /// `Transform`, [`Velocity`] and [`Spin`] are rounded copies of it. Whatever the game changes in
 /// them is taken in before the next tick.
 #[derive(Component, Clone, Debug, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Component, Default)]
 pub struct BodyState {
     pub(crate) position: DVec2,
@@ -151,9 +179,11 @@ pub struct BodyState {
     pub(crate) spin: f64,
     /// Where drawing interpolates from.
     #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
     pub(crate) previous: DVec2,
     /// The translation as the plugin last left it. Any other value is the game's doing.
     #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
     pub(crate) shown: Vec2,
 }
 

@@ -1,6 +1,6 @@
 //! Pause, single step and time scale.
 
-use crate::{Forces, PhysicsStats, PhysicsTick};
+use crate::{Forces, PhysicsStats, PhysicsTick, stats};
 use bevy::{ecs::schedule::ScheduleLabel, platform::time::Instant, prelude::*};
 use std::time::Duration;
 
@@ -13,6 +13,9 @@ pub struct PhysicsClock {
     steps_asked: u32,
     /// The part of a tick that has been earned but not yet run.
     credit: f32,
+    /// Whether its ticks are run from a fixed schedule.
+    is_fixed: bool,
+    last_tick: Option<Duration>,
     pub(crate) ticks: u64,
     pub(crate) elapsed: Duration,
 }
@@ -28,6 +31,8 @@ impl Default for PhysicsClock {
             speed: 1.0,
             steps_asked: 0,
             credit: 0.0,
+            is_fixed: true,
+            last_tick: None,
             ticks: 0,
             elapsed: Duration::ZERO,
         }
@@ -37,6 +42,15 @@ impl Default for PhysicsClock {
 impl PhysicsClock {
     /// The most ticks that run in one fixed update.
     pub const MAX_SPEED: f32 = 16.0;
+
+    pub(crate) fn new(is_fixed: bool) -> Self {
+        Self { is_fixed, ..default() }
+    }
+
+    /// How long the coming ticks are expected to be.
+    pub(crate) fn tick(&self, fixed: &Time<Fixed>) -> Duration {
+        self.last_tick.filter(|_| !self.is_fixed).unwrap_or(fixed.timestep())
+    }
 
     /// Whether it is paused.
     pub fn is_paused(&self) -> bool {
@@ -83,7 +97,7 @@ impl PhysicsClock {
 
     /// How far to draw between the last two ticks, from 0 to 1.
     pub fn blend(&self, fixed: &Time<Fixed>) -> f32 {
-        if self.paused {
+        if self.paused || !self.is_fixed {
             return 1.0;
         }
         (self.credit + fixed.overstep_fraction() * self.speed.min(1.0)).min(1.0)
@@ -103,21 +117,20 @@ impl PhysicsClock {
     }
 }
 
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<PhysicsClock>().add_systems(FixedPostUpdate, run_due_ticks);
-}
-
-fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
-    let due = world.resource_mut::<PhysicsClock>().take_due_ticks();
+pub(crate) fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
     let tick = world.resource::<Time>().delta();
+    let due =
+        if tick.is_zero() { 0 } else { world.resource_mut::<PhysicsClock>().take_due_ticks() };
     for _ in 0..due {
         // Only the inspector adds it.
         let _ = world.try_run_schedule(BeforeTick);
         let mut clock = world.resource_mut::<PhysicsClock>();
         (clock.ticks, clock.elapsed) = (clock.ticks + 1, clock.elapsed + tick);
+        clock.last_tick = Some(tick);
         let start = Instant::now();
         world.run_schedule(PhysicsTick);
         world.resource_mut::<PhysicsStats>().tick_time = start.elapsed();
+        stats::measure(world);
         if world.resource::<PhysicsClock>().paused {
             break;
         }
@@ -125,7 +138,7 @@ fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
     if due == 0 {
         // A game that pushes all through a pause must not build up one great shove.
         for mut forces in forces.iter_mut(world) {
-            forces.set_if_neq(Forces::default());
+            forces.set_if_neq(Forces { impulse: forces.impulse, ..default() });
         }
     }
 }

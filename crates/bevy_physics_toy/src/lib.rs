@@ -10,30 +10,37 @@
 //! |---|---|
 //! | `draw` | drawing of whatever has a [`Paint`] or an [`Outline`] |
 //! | `inspector` | the `inspector` module: an egui panel |
+//! | `serialize` | serde's traits on every component and setting |
 //! | `scene` | the `scene` module: scene files |
 
 pub mod behaviours;
 mod body;
 mod clock;
+mod delivery;
 #[cfg(feature = "draw")]
 mod draw;
 mod faults;
+mod fixture;
 mod forecast;
 #[cfg(feature = "inspector")]
 pub mod inspector;
+mod layers;
 mod materials;
 mod messages;
 mod names;
 mod paint;
 mod placement;
 mod pose;
+mod query;
 mod random;
 mod ranges;
 mod registry;
+mod rest;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod schedule;
 mod serial;
+mod show_spin;
 mod sphere;
 mod state;
 mod stats;
@@ -46,33 +53,41 @@ pub use body::{
 };
 pub use clock::PhysicsClock;
 pub use forecast::{Forecast, ForecastBall, Formulas};
+pub use layers::Layers;
 pub use materials::{PhysicsMaterial, PhysicsMaterials};
-pub use messages::{ContactEnded, ContactStarted, Hit};
+pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
 pub use names::unknown_name;
 pub use paint::{Outline, Paint, PaintStyle};
+pub use query::{Among, Found, PhysicsQuery};
 pub use random::PhysicsRng;
 pub use registry::{
     AddBehaviour, Behaviour, BehaviourId, Behaviours, Number, Parameter, UnknownBehaviour,
 };
-pub use schedule::{PhysicsSystems, PhysicsTick};
+pub use rest::AtRest;
+pub use schedule::{PhysicsSystems, PhysicsTick, RunPhysics};
+pub use show_spin::ShowSpin;
 pub use sphere::{Cling, Roll};
 pub use state::{KeepState, Snapshot, checksum};
 pub use stats::PhysicsStats;
 pub use totals::Totals;
 pub use trail::Trail;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
 
 /// Everything that a game usually names.
 pub mod prelude {
     #[cfg(feature = "inspector")]
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
-        AddBehaviour, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling, ContactEnded,
-        ContactStarted, Forces, Forecast, Hit, KeepState, Mass, Outline, Paint, PaintStyle,
-        Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials, PhysicsRng,
-        PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin, Roll, Snapshot, Spin,
-        Steering, Surface, Totals, Trail, Velocity, behaviours::*,
+        AddBehaviour, Among, AtRest, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling,
+        ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass, Outline,
+        Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
+        PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
+        Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering, Surface,
+        Totals, Trail, Velocity, behaviours::*,
     };
 }
 
@@ -85,12 +100,20 @@ pub mod prelude {
 #[non_exhaustive]
 pub struct PhysicsToyPlugin {
     seed: u64,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl PhysicsToyPlugin {
     /// Seeds [`PhysicsRng`]. The default seed is 0.
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Runs the ticks from another schedule than `FixedPostUpdate`, in the set [`RunPhysics`]. Each
+    /// is as long as `Res<Time>` says there. Only in a fixed schedule is drawing interpolated.
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = Some(schedule.intern());
         self
     }
 }
@@ -100,10 +123,12 @@ impl Plugin for PhysicsToyPlugin {
         app.insert_resource(PhysicsRng::seeded(self.seed))
             .init_resource::<PhysicsMaterials>()
             .add_plugins((
-                (schedule::plugin, clock::plugin, random::plugin, state::plugin),
+                (schedule::plugin, random::plugin, state::plugin),
                 (body::plugin, placement::plugin, pose::plugin, step::plugin, sphere::plugin),
-                (messages::plugin, stats::plugin, trail::plugin, behaviours::plugin),
+                (delivery::plugin, stats::plugin, trail::plugin, behaviours::plugin),
+                (fixture::plugin, query::plugin, rest::plugin, show_spin::plugin),
             ));
+        schedule::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));
         #[cfg(feature = "scene")]
         app.add_plugins(scene::plugin);
     }
@@ -125,3 +150,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/plugin.md")]
 struct PluginGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/behaviours.md")]
+struct BehavioursPage;

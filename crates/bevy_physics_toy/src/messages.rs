@@ -1,14 +1,18 @@
-//! Tells the game who hit and touched whom.
+//! What the game is told of a tick.
+//!
+//! Each is sent once as a message, and is triggered on each of its two entities for observers.
 
-use crate::{PhysicsSystems, PhysicsTick, serial::owner, step::Simulation};
+use crate::serial::{Kind, owner};
 use bevy::prelude::*;
 use physics_toy_core::Report;
 
 /// One collision, sent once. Resting contacts, and touches too gentle to bounce, send none.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The ball. Of two, the one that was spawned first.
+    /// Whose observer this is for. In a message it is `ball`.
+    pub entity: Entity,
+    /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
     pub ball: Entity,
     /// The other ball, or the [`Wall`](crate::behaviours::Wall) or [`Arena`](crate::behaviours::Arena).
     pub other: Entity,
@@ -29,60 +33,123 @@ pub struct Hit {
 }
 
 /// Two things have touched, however gently, that did not in the last tick.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactStarted {
-    /// The ball. Of two, the one that was spawned first.
+    /// Whose observer this is for. In a message it is `ball`.
+    pub entity: Entity,
+    /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
     pub ball: Entity,
-    /// The other ball, wall or arena. Each side of an arena makes its own contact.
+    /// The other ball, wall, chain or arena, which makes one contact however many sides are touched.
     pub other: Entity,
 }
 
 /// Follows each [`ContactStarted`] once, when the two part or either is despawned.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactEnded {
+    /// Whose observer this is for. In a message it is `ball`.
+    pub entity: Entity,
     /// As in the [`ContactStarted`]. It may no longer exist.
     pub ball: Entity,
     /// As in the [`ContactStarted`]. It may no longer exist.
     pub other: Entity,
 }
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<Hit>()
-        .add_message::<ContactStarted>()
-        .add_message::<ContactEnded>()
-        .add_systems(PhysicsTick, send_messages.in_set(PhysicsSystems::Report));
+/// A ball has come into a [`Sensor`](crate::behaviours::Sensor), if only for an instant.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SensorEntered {
+    /// Whose observer this is for. In a message it is `ball`.
+    pub entity: Entity,
+    /// The ball that was sensed.
+    pub ball: Entity,
+    /// The sensor.
+    pub sensor: Entity,
 }
 
-fn send_messages(
-    simulation: Res<Simulation>,
-    mut hits: MessageWriter<Hit>,
-    mut started: MessageWriter<ContactStarted>,
-    mut ended: MessageWriter<ContactEnded>,
-) {
-    let report = simulation.report();
-    hits.write_batch(self::hits(report));
-    started.write_batch(contacts_started(report));
-    ended.write_batch(
-        report.ended.iter().map(|ids| ContactEnded { ball: owner(ids[0]), other: owner(ids[1]) }),
-    );
+/// Follows each [`SensorEntered`] once, when the ball has left or either is despawned.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SensorExited {
+    /// Whose observer this is for. In a message it is `ball`.
+    pub entity: Entity,
+    /// As in the [`SensorEntered`]. It may no longer exist.
+    pub ball: Entity,
+    /// As in the [`SensorEntered`]. It may no longer exist.
+    pub sensor: Entity,
 }
 
-pub(crate) fn contacts_started(report: &Report) -> impl Iterator<Item = ContactStarted> {
-    report.started.iter().map(|ids| ContactStarted { ball: owner(ids[0]), other: owner(ids[1]) })
+/// Something that happened between two entities.
+pub(crate) trait Encounter: Sized {
+    /// All those of a step, as messages. Each comes with what the other entity's observers get.
+    fn all(report: &Report) -> impl Iterator<Item = [Self; 2]>;
+
+    fn messages(report: &Report) -> impl Iterator<Item = Self> {
+        Self::all(report).map(|[message, _]| message)
+    }
 }
 
-pub(crate) fn hits(report: &Report) -> impl Iterator<Item = Hit> {
-    report.impacts.iter().map(|impact| Hit {
-        ball: owner(impact.ids[0]),
-        other: owner(impact.ids[1]),
-        with_wall: impact.with_wall,
-        point: impact.point.as_vec2(),
-        normal: impact.normal.as_vec2(),
-        speed: impact.speed as f32,
-        impulse: impact.impulse as f32,
-        before: impact.before.map(|velocity| velocity.as_vec2()),
-        after: impact.after.map(|velocity| velocity.as_vec2()),
-    })
+impl Encounter for Hit {
+    fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
+        report.impacts.iter().map(|impact| {
+            let [ball, other] = impact.ids.map(owner);
+            let ([a, b], [c, d]) =
+                (impact.before.map(|it| it.as_vec2()), impact.after.map(|it| it.as_vec2()));
+            let hit = Self {
+                entity: ball,
+                ball,
+                other,
+                with_wall: impact.with_wall,
+                point: impact.point.as_vec2(),
+                normal: impact.normal.as_vec2(),
+                speed: impact.speed as f32,
+                impulse: impact.impulse as f32,
+                before: [a, b],
+                after: [c, d],
+            };
+            let swapped = Self {
+                ball: other,
+                other: ball,
+                normal: -hit.normal,
+                before: [b, a],
+                after: [d, c],
+                ..hit
+            };
+            [hit, Self { entity: other, ..if hit.with_wall { hit } else { swapped } }]
+        })
+    }
 }
+
+macro_rules! contact_encounters {
+    ($($kind:ty: $list:ident),*) => {$(
+        impl Encounter for $kind {
+            fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
+                report.$list.iter().map(|ids| {
+                    let [ball, other] = ids.map(owner);
+                    let theirs = if Kind::of(ids[1]) == Kind::Ball {
+                        Self { entity: other, ball: other, other: ball }
+                    } else {
+                        Self { entity: other, ball, other }
+                    };
+                    [Self { entity: ball, ball, other }, theirs]
+                })
+            }
+        }
+    )*};
+}
+contact_encounters!(ContactStarted: started, ContactEnded: ended);
+
+macro_rules! sensor_encounters {
+    ($($kind:ty: $list:ident),*) => {$(
+        impl Encounter for $kind {
+            fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
+                report.$list.iter().map(|ids| {
+                    let [sensor, ball] = ids.map(owner);
+                    [ball, sensor].map(|entity| Self { entity, ball, sensor })
+                })
+            }
+        }
+    )*};
+}
+sensor_encounters!(SensorEntered: entered, SensorExited: exited);

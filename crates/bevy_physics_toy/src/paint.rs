@@ -8,6 +8,7 @@ use bevy::prelude::*;
 /// All balls are drawn together, at the z of the highest one. A ball with a
 /// [`Lifespan`](crate::behaviours::Lifespan) fades.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[non_exhaustive]
 pub struct Paint {
@@ -20,7 +21,7 @@ pub struct Paint {
 /// What a painted ball looks like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(
-    feature = "scene",
+    feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]
@@ -61,6 +62,7 @@ impl Paint {
 /// Has the plugin draw this [`Wall`](crate::behaviours::Wall), [`Chain`](crate::behaviours::Chain),
 /// [`Arena`](crate::behaviours::Arena) or [`Liquid`](crate::behaviours::Liquid).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[non_exhaustive]
 pub struct Outline {
@@ -69,7 +71,8 @@ pub struct Outline {
     /// In world units, whatever the scale. It is only for show.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub width: f32,
-    /// The colour inside a liquid, or inside a chain's closed lines. Lines within lines are holes.
+    /// The colour inside a liquid, a box, or a chain's closed lines. Lines within lines are holes.
+    /// With none, a box is filled with the line's colour.
     pub fill: Option<Color>,
 }
 

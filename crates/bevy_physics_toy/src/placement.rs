@@ -14,15 +14,10 @@ use bevy::{
 const MAX_ANCESTORS: usize = 256;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(FixedFirst, show_true_positions::<()>)
-        .add_systems(
-            PhysicsTick,
-            show_true_positions::<Added<BodyState>>.in_set(PhysicsSystems::Prepare),
-        )
-        .add_systems(
-            RunFixedMainLoop,
-            interpolate_positions.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-        );
+    app.add_systems(
+        PhysicsTick,
+        show_true_positions::<Added<BodyState>>.in_set(PhysicsSystems::Prepare),
+    );
 }
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -112,18 +107,18 @@ impl BodyState {
     }
 }
 
-type PlacedBalls<'w, 's, F = ()> = Query<
+pub(crate) type PlacedBalls<'w, 's, F = ()> = Query<
     'w,
     's,
     (&'static mut BodyState, &'static mut Transform, Option<&'static ChildOf>),
     (With<Ball>, F),
 >;
 
-fn show_true_positions<F: QueryFilter>(mut balls: PlacedBalls<F>, parents: Parents) {
+pub(crate) fn show_true_positions<F: QueryFilter>(mut balls: PlacedBalls<F>, parents: Parents) {
     place(&mut balls, &parents, |state| state.position);
 }
 
-fn interpolate_positions(
+pub(crate) fn interpolate_positions(
     mut balls: PlacedBalls,
     parents: Parents,
     clock: Res<PhysicsClock>,

@@ -55,6 +55,15 @@ impl Pose {
         }
     }
 
+    /// Forgets the last tick's motion.
+    pub fn begin_tick(&mut self) {
+        (self.motion, self.previous) = (None, (self.position, self.degrees));
+    }
+
+    pub fn start_position(&self) -> DVec2 {
+        self.previous.0
+    }
+
     /// From the wall's own space to its parent's, at the start of the tick.
     pub fn start(&self, scale: Vec3) -> DAffine2 {
         let (position, degrees) = self.previous;
@@ -82,30 +91,28 @@ fn rounded(position: DVec2, degrees: f64) -> (Vec2, Quat) {
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    let after_step = show_true_poses.after(PhysicsSystems::Step).before(PhysicsSystems::Report);
     app.keep_component::<Pose>()
-        .add_systems(FixedFirst, show_true_poses)
-        .add_systems(PhysicsTick, begin_tick.in_set(PhysicsSystems::Prepare))
-        .add_systems(
-            RunFixedMainLoop,
-            interpolate_poses.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-        );
+        .add_systems(PhysicsTick, (begin_tick.in_set(PhysicsSystems::Prepare), after_step));
 }
 
-fn begin_tick(mut walls: Query<(&mut Pose, &mut Transform)>) {
-    for (mut pose, mut transform) in &mut walls {
-        pose.adopt(&transform);
-        if pose.motion.take().is_some() {
-            pose.show(&mut transform, 0.0);
+fn begin_tick(mut walls: Query<(&mut Pose, &Transform)>) {
+    walls.iter_mut().for_each(|(mut pose, transform)| {
+        // A still wall must not be marked as changed.
+        if pose.motion.is_some()
+            || pose.shown != (transform.translation.truncate(), transform.rotation)
+        {
+            pose.adopt(transform);
+            pose.begin_tick();
         }
-        pose.previous = (pose.position, pose.degrees);
-    }
+    });
 }
 
-fn show_true_poses(mut walls: Query<(&mut Pose, &mut Transform)>) {
+pub(crate) fn show_true_poses(mut walls: Query<(&mut Pose, &mut Transform)>) {
     show_moving(&mut walls, 0.0);
 }
 
-fn interpolate_poses(
+pub(crate) fn interpolate_poses(
     mut walls: Query<(&mut Pose, &mut Transform)>,
     clock: Res<PhysicsClock>,
     fixed: Res<Time<Fixed>>,

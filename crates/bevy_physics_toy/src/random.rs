@@ -10,10 +10,12 @@ use std::f64::consts::TAU;
 /// Each tick starts a fresh sequence from [`Self::seed`], so that one number is all the state there
 /// is to save, and what the game draws between ticks does not change a run.
 #[derive(Resource, Clone, Debug, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Resource, Default)]
 pub struct PhysicsRng {
     #[deref]
     #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
     generator: Xoshiro256PlusPlus,
     seed: u64,
 }

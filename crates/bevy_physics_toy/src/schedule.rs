@@ -1,13 +1,14 @@
 //! The stages of a tick.
 
+use crate::{PhysicsClock, clock, placement, pose, show_spin};
 use bevy::{
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
     prelude::*,
 };
 
 /// One tick of the simulation. `Res<Time>` gives its length.
 ///
-/// It runs once per fixed update at full speed, and as [`PhysicsClock`](crate::PhysicsClock) says
+/// It runs once in each [`RunPhysics`] at full speed, and as [`PhysicsClock`](crate::PhysicsClock) says
 /// otherwise.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PhysicsTick;
@@ -28,7 +29,14 @@ pub enum PhysicsSystems {
     Step,
     /// Sends messages, ages particles, and holds balls to their limits.
     Report,
+    /// Runs the observers of hits, contacts and sensors, and applies their commands.
+    Observe,
 }
+
+/// Runs the ticks that are due, in the schedule that the plugin was given. Order your own systems
+/// there before or after it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RunPhysics;
 
 pub(crate) fn plugin(app: &mut App) {
     use PhysicsSystems::*;
@@ -36,6 +44,33 @@ pub(crate) fn plugin(app: &mut App) {
         // The stages run one after another, so threads would only add their overhead.
         schedule
             .set_executor(SingleThreadedExecutor::new())
-            .configure_sets((Prepare, Launch, Forces, Contacts, Step, Report).chain());
+            .configure_sets((Prepare, Launch, Forces, Contacts, Step, Report, Observe).chain());
     });
+}
+
+/// Has `host` run the ticks. Between those of a fixed schedule, drawing is interpolated.
+pub(crate) fn run_from(app: &mut App, host: InternedScheduleLabel) {
+    let fixed = [
+        FixedFirst.intern(),
+        FixedPreUpdate.intern(),
+        FixedUpdate.intern(),
+        FixedPostUpdate.intern(),
+        FixedLast.intern(),
+    ];
+    let is_fixed = fixed.contains(&host);
+    app.insert_resource(PhysicsClock::new(is_fixed));
+    if !is_fixed {
+        let show = || placement::show_true_positions::<()>;
+        app.add_systems(host, (show(), clock::run_due_ticks, show()).chain().in_set(RunPhysics));
+        return;
+    }
+    let show = (placement::show_true_positions::<()>, pose::show_true_poses);
+    let interpolate =
+        (placement::interpolate_positions, pose::interpolate_poses, show_spin::interpolate_turns);
+    app.add_systems(FixedFirst, show.before(RunPhysics))
+        .add_systems(host, clock::run_due_ticks.in_set(RunPhysics))
+        .add_systems(
+            RunFixedMainLoop,
+            interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        );
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) struct Serial(u64);
 
 /// Things are ordered by kind first, as a scene file lists them, so that saving changes no order.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Ball,
     Arena,
@@ -18,9 +18,15 @@ pub(crate) enum Kind {
     Chain,
 }
 
+impl Kind {
+    pub fn of(id: Id) -> Self {
+        [Self::Ball, Self::Arena, Self::Wall, Self::Chain][(id.serial >> 62) as usize]
+    }
+}
+
 impl Serial {
     /// The most walls that one entity can own.
-    pub const PARTS: usize = 1 << 20;
+    pub const PARTS: usize = Id::PARTS as usize;
 
     /// The serial of its ball in the solver.
     pub fn order(&self) -> u64 {
@@ -34,7 +40,7 @@ impl Serial {
 
     /// The serial that a wall's or a ball's id was made from.
     pub fn of(id: Id) -> Self {
-        Self(id.serial & (u64::MAX >> 2) & !(Self::PARTS as u64 - 1))
+        Self(id.whole().serial & (u64::MAX >> 2))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The components that make a ball a sphere on a table, and their way in and out of the solver.
 
 use crate::{
-    KeepState, PhysicsSystems, PhysicsTick,
+    KeepState,
     faults::Faults,
     ranges,
     serial::{Kind, Serial},
@@ -15,12 +15,14 @@ use physics_toy_core::Sphere;
 ///
 /// [`Cloth`](crate::behaviours::Cloth) gives one to each ball that it acts on.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Roll(pub DVec2);
 
 /// Friction between balls that is higher at low slip speeds, which is what throws a pool ball off
 /// its line. It adds `friction`·exp(−`fade`·slip speed) to that of the [`Surface`](crate::Surface).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Roll)]
 pub struct Cling {
@@ -49,14 +51,10 @@ pub(crate) fn to_core(roll: DVec2, cling: Option<&Cling>) -> Sphere {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    use PhysicsSystems::*;
-    app.keep_component::<Roll>().keep_component::<Cling>().add_systems(
-        PhysicsTick,
-        (hand_in.after(Contacts).before(Step), take_back.after(Step).before(Report)),
-    );
+    app.keep_component::<Roll>().keep_component::<Cling>();
 }
 
-fn hand_in(
+pub(crate) fn hand_in(
     mut simulation: ResMut<Simulation>,
     balls: Query<(Entity, &Serial, &Roll, Option<&Cling>)>,
     mut faults: Faults,
@@ -71,7 +69,10 @@ fn hand_in(
     }
 }
 
-fn take_back(simulation: Res<Simulation>, mut balls: Query<(Entity, &Serial, &mut Roll)>) {
+pub(crate) fn take_back(
+    simulation: Res<Simulation>,
+    mut balls: Query<(Entity, &Serial, &mut Roll)>,
+) {
     for (entity, serial, mut roll) in &mut balls {
         if let Some(new) = simulation.roll(serial.id(entity, Kind::Ball, 0)) {
             roll.set_if_neq(Roll(new));

@@ -1,30 +1,28 @@
 //! Hands balls and walls to the solver, and writes its results back.
 
 use crate::{
-    Ball, BodyState, Forces, Mass, Parked, PhysicsSystems, PhysicsTick, Spin, Surface, Velocity,
+    Ball, BodyState, Forces, Layers, Mass, Parked, PhysicsSystems, PhysicsTick, Spin, Surface,
+    Velocity,
     behaviours::circle_collision::Collides,
     faults::Faults,
     placement::Parents,
     serial::{Kind, Serial},
+    sphere,
 };
 use bevy::{ecs::query::QueryData, prelude::*};
 use physics_toy_core::{self as core, Solver};
 
-/// Empty at the start of each tick, and filled with what the tick's systems hand in.
+/// It holds the last tick's balls until the step gathers them afresh.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct Simulation(Solver);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Simulation>()
-        .add_systems(PhysicsTick, clear.in_set(PhysicsSystems::Prepare))
-        .add_systems(
-            PhysicsTick,
-            (gather, solve, scatter, hold_parked).chain().in_set(PhysicsSystems::Step),
-        );
-}
-
-fn clear(mut simulation: ResMut<Simulation>) {
-    simulation.clear();
+    app.init_resource::<Simulation>().add_systems(
+        PhysicsTick,
+        (gather, sphere::hand_in, solve, scatter, sphere::take_back, hold_parked)
+            .chain()
+            .in_set(PhysicsSystems::Step),
+    );
 }
 
 #[derive(QueryData)]
@@ -35,6 +33,7 @@ struct Input {
     ball: &'static Ball,
     mass: Option<&'static Mass>,
     surface: &'static Surface,
+    layers: Option<&'static Layers>,
     transform: &'static Transform,
     child_of: Option<&'static ChildOf>,
     velocity: &'static Velocity,
@@ -48,13 +47,16 @@ fn gather(
     mut simulation: ResMut<Simulation>,
     mut query: Query<Input, Without<Parked>>,
     parents: Parents,
+    time: Res<Time>,
     mut faults: Faults,
 ) {
     let solver = &mut simulation.0;
+    solver.clear_balls();
     faults.begin_tick();
     query.iter_mut().for_each(|mut it| {
         let forces = std::mem::take(&mut *it.forces);
-        let Collides { solid, mirrors } = std::mem::take(it.collides.bypass_change_detection());
+        let Collides { solid, mirrors, senses } =
+            std::mem::take(it.collides.bypass_change_detection());
         let state = &mut *it.state;
         match parents.frame(it.child_of) {
             Ok(frame) => state.adopt_position(it.transform, &frame),
@@ -63,11 +65,16 @@ fn gather(
         state.adopt_motion(it.velocity, it.spin);
         state.previous = state.position;
         let mass = it.ball.mass(it.mass);
+        let kick = forces.kick(mass, it.ball.radius.into(), time.delta_secs_f64());
+        let (velocity, spin) = kick
+            .map_or((state.velocity, state.spin), |it| (state.velocity + it.0, state.spin + it.1));
         let added = solver.add_ball(core::Ball {
             id: it.serial.id(it.entity, Kind::Ball, 0),
             position: state.position,
-            velocity: state.velocity,
-            spin: state.spin,
+            velocity,
+            spin,
+            layers: Layers::to_core(it.layers),
+            senses,
             radius: it.ball.radius.into(),
             mass,
             surface: it.surface.to_core(),

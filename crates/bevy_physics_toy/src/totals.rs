@@ -3,11 +3,9 @@
 use crate::{
     Ball, Behaviours, BodyState, Mass, Parked, Roll,
     behaviours::{GRAVITY, Gravity, GravityScale},
+    body::INERTIA,
 };
 use bevy::{math::DVec2, prelude::*};
-
-/// A solid sphere's moment of inertia, over m·r².
-const INERTIA: f64 = 0.4;
 
 /// The energy and momentum of some balls, as of the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

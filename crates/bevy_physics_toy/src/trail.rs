@@ -9,6 +9,7 @@ const MOST_POINTS: usize = 4096;
 
 /// Has a ball with a [`Paint`](crate::Paint) leave a fading line. It affects no motion.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(TrailPath)]
 pub struct Trail {

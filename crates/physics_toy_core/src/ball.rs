@@ -1,6 +1,6 @@
 //! The balls that a step moves.
 
-use crate::{Forces, Surface, body::Body};
+use crate::{Forces, Layers, Surface, body::Body};
 use glam::DVec2;
 use std::f64::consts::PI;
 
@@ -11,6 +11,16 @@ pub struct Id {
     pub serial: u64,
     /// For the caller's own use. It comes back in reports, and never affects a result.
     pub owner: u64,
+}
+
+impl Id {
+    /// Walls are parts of one whole if their serials are the same when divided by this.
+    pub const PARTS: u64 = 1 << 20;
+
+    /// The id of the whole that this wall is a part of.
+    pub fn whole(self) -> Self {
+        Self { serial: self.serial & !(Self::PARTS - 1), ..self }
+    }
 }
 
 /// A solid sphere that moves in the plane.
@@ -32,7 +42,11 @@ pub struct Ball {
     pub surface: Surface,
     /// What acts on it during the step.
     pub forces: Forces,
-    /// Whether it collides with other solid balls. Walls stop every ball.
+    /// Which balls, walls and sensors it meets.
+    pub layers: Layers,
+    /// Whether it is a sensor, of the balls that are not.
+    pub senses: bool,
+    /// Whether it collides with other solid balls. Walls stop it either way.
     pub solid: bool,
     /// Two balls that both have this keep their speeds when they collide, and mirror their headings.
     pub mirrors: bool,
@@ -86,6 +100,8 @@ impl Ball {
             mass: PI * radius * radius,
             surface: Surface::default(),
             forces: Forces::default(),
+            layers: Layers::default(),
+            senses: false,
             solid: true,
             mirrors: false,
         }

@@ -1,6 +1,6 @@
 //! A ball's working state during a step.
 
-use crate::{Ball, Forces, Moved, Surface, motion::Motion};
+use crate::{Ball, Forces, Layers, Moved, Surface, motion::Motion};
 use glam::DVec2;
 
 /// The default stands in for a wall in an impact. What every pair reads comes first.
@@ -20,6 +20,7 @@ pub(crate) struct Body {
     pub forces: Forces,
     /// The acceleration with which its supports may press it in any direction.
     pub squeeze: f64,
+    pub layers: Layers,
 
     /// Events in this substep. A prediction made at another count is stale.
     pub events: u32,
@@ -30,6 +31,7 @@ pub(crate) struct Body {
     /// It stands still for the rest of the substep.
     pub held: bool,
     pub solid: bool,
+    pub senses: bool,
     pub mirrors: bool,
 }
 
@@ -46,6 +48,8 @@ impl Body {
             },
             surface: ball.surface,
             forces: ball.forces,
+            layers: ball.layers,
+            senses: ball.senses,
             solid: ball.solid,
             mirrors: ball.mirrors,
             ..Self::default()

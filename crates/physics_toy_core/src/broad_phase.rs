@@ -62,7 +62,7 @@ impl BroadPhase {
         if body.solid {
             self.solid.push(index);
         }
-        walls.for_each_near(&claim, |wall| self.keys.push(PairKey::wall(index, wall)));
+        walls.for_each_near(&claim, body.layers, |wall| self.keys.push(PairKey::wall(index, wall)));
     }
 
     /// Call once all balls are added. Returns how many were too crowded to get all their pairs.
@@ -75,7 +75,12 @@ impl BroadPhase {
             let pair_up = unless_crowded(index, bodies, |other| overlapping.push([index, other]));
             crowded += usize::from(solid_claims.search(claim, skip, pair_up).is_break());
         });
-        keys.extend(overlapping.iter().map(|&[one, another]| PairKey::balls(one, another)));
+        let meet = |ends: &&[u32; 2]| {
+            bodies[ends[0] as usize].layers.meets(bodies[ends[1] as usize].layers)
+        };
+        keys.extend(
+            overlapping.iter().filter(meet).map(|&[one, another]| PairKey::balls(one, another)),
+        );
         keys.sort_unstable();
         pairs.clear();
         pairs.extend(keys.iter().copied().map(Pair::from));
@@ -128,7 +133,7 @@ impl BroadPhase {
     /// Pairs a ball with all that a `new` claim reaches and its present one does not.
     #[inline(never)]
     fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
-        let old = self.claims[index as usize];
+        let (old, first) = (self.claims[index as usize], self.pairs.len());
         if bodies[index as usize].solid {
             let pair_up = unless_crowded(index, bodies, |other| {
                 if !self.claims[other as usize].overlaps(&old) {
@@ -137,11 +142,13 @@ impl BroadPhase {
             });
             let _ = self.solid_claims.search(new, 0, pair_up);
         }
-        walls.for_each_near(new, |wall| {
+        walls.for_each_near(new, bodies[index as usize].layers, |wall| {
             if !walls.is_near(wall, &old) {
                 self.pairs.push(PairKey::wall(index, wall).into());
             }
         });
+        // The order of a search depends on which walls have moved before.
+        self.pairs[first..].sort_unstable_by_key(|pair| (pair.is_wall, pair.ball, pair.other));
     }
 }
 
@@ -155,17 +162,17 @@ fn claim_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
     )
 }
 
-/// Passes the other balls that a search finds on to `visit`, and breaks it off in a crowd.
+/// Passes the balls that a search finds and this one meets on to `visit`, and breaks it off in a crowd.
 #[inline(always)]
 fn unless_crowded(
     index: u32,
     bodies: &[Body],
     mut visit: impl FnMut(u32),
 ) -> impl FnMut(u32) -> ControlFlow<()> {
-    let (mut found, mut crowd) = (0, 0);
+    let (mut found, mut crowd, layers) = (0, 0, bodies[index as usize].layers);
     #[inline(always)]
     move |other| {
-        if other != index {
+        if other != index && bodies[other as usize].layers.meets(layers) {
             visit(other);
             found += 1;
             if found > FEW {

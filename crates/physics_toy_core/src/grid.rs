@@ -138,6 +138,11 @@ impl Grid {
         level_of
     }
 
+    /// Takes out a filed item that has never been enlarged.
+    pub fn remove(&mut self, item: u32) {
+        self.boxes[self.places[item as usize].index as usize] = Bounds::EMPTY;
+    }
+
     /// Gives a filed item a larger box.
     pub fn enlarge(&mut self, item: u32, bounds: Bounds) {
         let place = &mut self.places[item as usize];

@@ -31,7 +31,8 @@ pub(crate) fn excess(proximity: &Proximity) -> f64 {
 /// Brings back at once a ball that is beyond a boundary.
 #[inline(always)]
 pub(crate) fn return_from_beyond(body: &mut Body, boundaries: &[Boundary]) {
-    for &Boundary { point, outward, .. } in boundaries {
+    let layers = body.layers;
+    for &Boundary { point, outward, .. } in boundaries.iter().filter(|it| it.layers.meets(layers)) {
         let beyond = outward.dot(body.position - point);
         let nearest_allowed = body.radius * (1.0 - DEEPEST_IN_WALL);
         if beyond > -nearest_allowed {
@@ -102,6 +103,9 @@ impl Overlaps {
             for pair in pairs.iter().filter(|pair| pair.is_wall) {
                 let body = &bodies[pair.ball as usize];
                 let nearest = walls.nearest(pair.other, body.position, 0.0);
+                if walls[pair.other].lets_pass(&nearest, body.radius, walls.now) {
+                    continue;
+                }
                 let shift = &mut self.shifts[pair.ball as usize];
                 let room = (nearest.distance - body.radius).max(0.0);
                 let inward = nearest.normal.dot(*shift);

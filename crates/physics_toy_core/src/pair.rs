@@ -44,12 +44,14 @@ impl From<PairKey> for Pair {
 impl Pair {
     /// How the pair stands between substeps, and its closing speed.
     ///
-    /// A seam gives nothing. So do two balls whose gap is above `near(summed radii)`.
+    /// A seam gives nothing, nor does a one-way wall that the ball is passing, nor two balls whose
+    /// gap is above `near(summed radii)`.
     #[inline(always)]
     pub fn measure(
         &self,
         bodies: &[Body],
         walls: &WallSet,
+        tick: f64,
         near: impl Fn(f64) -> f64,
     ) -> Option<(Proximity, f64)> {
         let body = &bodies[self.ball as usize];
@@ -57,8 +59,11 @@ impl Pair {
             let wall = &walls[self.other];
             let nearest = walls.nearest(self.other, body.position, 0.0);
             let closing_speed = nearest.normal.dot(body.motion.velocity - nearest.velocity);
-            return (!walls.is_seam(self.other, &nearest, body.radius, 0.0))
-                .then(|| (Proximity::of_wall(body, wall, &nearest), closing_speed));
+            let proximity = Proximity::of_wall(body, wall, &nearest);
+            let is_leaving =
+                wall.one_way.is_some() && closing_speed < -proximity.resting_speed(tick);
+            let is_ignored = is_leaving || walls.ignores(self.other, &nearest, body, 0.0);
+            return (!is_ignored).then_some((proximity, closing_speed));
         }
         let other = &bodies[self.other as usize];
         let offset = other.position - body.position;

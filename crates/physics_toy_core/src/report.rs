@@ -32,9 +32,14 @@ pub struct Report {
     /// In order of time. Resting contacts make none.
     pub impacts: Vec<Impact>,
     /// Pairs that touched, however slowly, and did not in the step before, ordered as in an impact.
+    /// All parts of a [whole](Id::whole) count as one.
     pub started: Vec<[Id; 2]>,
     /// Pairs that touched in the step before and no longer do, or no longer exist.
     pub ended: Vec<[Id; 2]>,
+    /// Each sensor and a ball that came into it, if only for an instant.
+    pub entered: Vec<[Id; 2]>,
+    /// Each sensor and a ball that is no longer in it, or no longer exists.
+    pub exited: Vec<[Id; 2]>,
     /// Resting contacts in the last substep.
     pub resting: usize,
     /// How many substeps the step took.
@@ -50,6 +55,8 @@ impl Report {
         self.impacts.clear();
         self.started.clear();
         self.ended.clear();
+        self.entered.clear();
+        self.exited.clear();
         self.held = 0;
     }
 }

@@ -1,7 +1,7 @@
 //! One step, stage by stage.
 
 use crate::{
-    Ball, Fault, Id, Moved, Report, Sphere, Touch, Wall, WallShape,
+    Ball, Fault, Id, Moved, Report, Sphere, Survey, Touch,
     body::Body,
     broad_phase::BroadPhase,
     coasting::Coasting,
@@ -9,6 +9,7 @@ use crate::{
     overlap::{self, Overlaps},
     proximity::fastest_resting_speed,
     resting::RestingContacts,
+    sensors::{self, Sensors},
     sphere::Spheres,
     stiffness::Stiffness,
     timing::Timing,
@@ -31,11 +32,13 @@ pub struct Memory {
     pub touches: Vec<Touch>,
     /// How many substeps a step takes if something rests.
     pub resting_substeps: u32,
+    /// Each sensor and a ball that was in it.
+    pub inside: Vec<[Id; 2]>,
 }
 
 /// Moves balls among walls, one step at a time.
 ///
-/// It keeps its balls and walls until it is [cleared](Self::clear). Beyond them it has only its
+/// It keeps its balls, walls and sensors until they are removed. Beyond them it has only its
 /// [`Memory`], so a caller may hand in everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
@@ -43,14 +46,14 @@ pub struct Solver {
     bodies: Vec<Body>,
     ids: Vec<Id>,
     spheres: Spheres,
-    added_walls: Vec<Wall>,
+    walls: WallSet,
+    sensors: Sensors,
     touches: Touches,
     stiffness: Stiffness,
     report: Report,
     // The rest is working space, kept to save allocation.
     /// No ball's acceleration in this step exceeds this.
     strongest: f64,
-    walls: WallSet,
     broad_phase: BroadPhase,
     contacts: RestingContacts,
     overlaps: Overlaps,
@@ -59,12 +62,6 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Removes every ball and wall.
-    pub fn clear(&mut self) {
-        self.added_walls.clear();
-        self.clear_balls();
-    }
-
     /// Removes every ball.
     pub fn clear_balls(&mut self) {
         self.bodies.clear();
@@ -88,11 +85,19 @@ impl Solver {
         sphere.check().map(|()| self.spheres.0.push((ball.serial, sphere)))
     }
 
-    /// Adds a wall, unless it cannot be simulated.
-    pub fn add_wall(&mut self, mut wall: Wall) -> Result<(), Fault> {
-        self.coasting.forget();
-        wall.motion = wall.motion.filter(|_| matches!(wall.shape, WallShape::Segment(_)));
-        wall.check().map(|()| self.added_walls.push(wall))
+    /// The walls.
+    pub fn walls(&self) -> &WallSet {
+        &self.walls
+    }
+
+    /// The walls, to change.
+    pub fn walls_mut(&mut self) -> &mut WallSet {
+        &mut self.walls
+    }
+
+    /// Shapes that stop nothing, and report the balls that pass.
+    pub fn sensors_mut(&mut self) -> &mut WallSet {
+        &mut self.sensors.shapes
     }
 
     /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
@@ -102,8 +107,9 @@ impl Solver {
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
-        self.walls.update(&self.added_walls, seconds);
+        self.walls.begin_step(seconds);
         self.find_pairs(seconds);
+        self.sensors.begin_step(&self.bodies, seconds);
         let worst_give = self.contacts.recall_supports(
             &mut self.bodies,
             &self.broad_phase.pairs,
@@ -124,6 +130,7 @@ impl Solver {
         self.report.substeps = substeps;
 
         self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
+        self.sensors.end_step(&self.bodies, &self.ids, seconds, &mut self.report);
     }
 
     /// Call after a step to let [`Self::coast`] take the next ones, if it can.
@@ -138,6 +145,7 @@ impl Solver {
         if self.report.substeps == 1
             && self.report.impacts.is_empty()
             && self.stiffness.is_slack()
+            && !self.sensors.are_any(&self.bodies)
             && self.touches().iter().all(is_idle)
         {
             let balls = self
@@ -145,7 +153,7 @@ impl Solver {
                 .iter()
                 .zip(&self.bodies)
                 .map(|(id, body)| (id.serial, body.radius, body.position));
-            self.coasting.begin(balls, &self.added_walls);
+            self.coasting.begin(balls, self.walls.all());
         }
     }
 
@@ -154,7 +162,9 @@ impl Solver {
     /// them, this is much the quicker.
     #[inline]
     pub fn coast(&mut self, balls: impl Iterator<Item = Ball> + Clone, seconds: f64) -> bool {
-        let is_clear = self.coasting.allows(balls, &self.added_walls, seconds);
+        let is_clear = !self.walls.has_changed()
+            && !self.sensors.shapes.has_changed()
+            && self.coasting.allows(balls, self.walls.all(), seconds);
         if is_clear {
             self.report.clear();
         }
@@ -177,9 +187,14 @@ impl Solver {
         self.bodies.get(index).map(Body::moved)
     }
 
-    /// The walls that have been added.
-    pub fn walls(&self) -> &[Wall] {
-        &self.added_walls
+    /// Brings a survey, which is new or was made of this solver, up to the end of the last step.
+    pub fn survey(&self, survey: &mut Survey) {
+        survey.update(&self.bodies, &self.ids, &self.walls);
+    }
+
+    /// Each sensor and a ball that the last step left in it, in an order that their serials fix.
+    pub fn inside(&self) -> &[[Id; 2]] {
+        &self.sensors.inside
     }
 
     /// What the last step did.
@@ -195,8 +210,8 @@ impl Solver {
     /// A unit vector from `centre` into a wall of the last step, where that left it.
     pub fn normal_into(&self, wall: Id, centre: DVec2) -> Option<DVec2> {
         let index =
-            self.added_walls.binary_search_by_key(&wall.serial, |wall| wall.id.serial).ok()?;
-        Some(self.added_walls[index].nearest(centre, self.walls.now).normal)
+            self.walls.all().binary_search_by_key(&wall.serial, |wall| wall.id.serial).ok()?;
+        Some(self.walls.nearest(index as u32, centre, 0.0).normal)
     }
 
     /// What the next step will start from, beside its balls and walls.
@@ -204,6 +219,7 @@ impl Solver {
         Memory {
             touches: self.touches.current.clone(),
             resting_substeps: self.stiffness.substeps(),
+            inside: self.sensors.inside.clone(),
         }
     }
 
@@ -211,11 +227,12 @@ impl Solver {
     pub fn remember(&mut self, memory: Memory) {
         self.coasting.forget();
         self.touches.replace(memory.touches);
+        self.sensors.inside = memory.inside;
+        self.sensors.inside.sort_by_key(sensors::order);
         self.stiffness = Stiffness::nearest(memory.resting_substeps);
     }
 
     fn put_in_order(&mut self) {
-        self.added_walls.sort_by_key(|wall| wall.id.serial);
         self.spheres.0.sort_by_key(|&(serial, _)| serial);
 
         if !self.ids.is_sorted_by_key(|id| id.serial) {
@@ -242,7 +259,7 @@ impl Solver {
         // With nothing to press them together, only pairs that overlap matter.
         let near = if self.strongest > 0.0 { f64::INFINITY } else { 0.0 };
         let pairs = self.broad_phase.pairs.iter();
-        pairs.filter_map(|pair| pair.measure(&self.bodies, &self.walls, |_| near)).any(
+        pairs.filter_map(|pair| pair.measure(&self.bodies, &self.walls, tick, |_| near)).any(
             |(proximity, closing_speed)| {
                 proximity.may_rest(closing_speed, tick) || overlap::excess(&proximity) > 0.0
             },
@@ -262,6 +279,8 @@ impl Solver {
             broad_phase: &mut self.broad_phase,
             agenda: &mut self.agenda,
             report: &mut self.report,
+            paths: &mut self.sensors.paths,
+
             // With one substep there was no overlap to clear, so only contacts can change a course.
             on_claimed_courses: timing.substep == timing.tick && self.contacts.count() == 0,
             timing,
@@ -285,7 +304,8 @@ impl Solver {
         for (index, pair) in
             self.broad_phase.pairs.iter_mut().enumerate().filter(|(_, pair)| !pair.resting)
         {
-            if let Some((proximity, closing_speed)) = pair.measure(&self.bodies, &self.walls, near)
+            if let Some((proximity, closing_speed)) =
+                pair.measure(&self.bodies, &self.walls, timing.tick, near)
             {
                 let resting_speed = proximity.resting_speed(timing.tick);
                 let touching_gap = if pair.touched_last_tick { PARTING_GAP } else { 0.0 };

@@ -30,6 +30,12 @@ impl Touch {
     fn order(&self) -> (u64, bool, u64) {
         (self.ids[0].serial, self.with_wall, self.ids[1].serial)
     }
+
+    /// As [`Self::order`], but the same for all parts of one wall.
+    fn contact(&self) -> (u64, bool, u64) {
+        let other = if self.with_wall { self.ids[1].whole() } else { self.ids[1] };
+        (self.ids[0].serial, self.with_wall, other.serial)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,15 +77,20 @@ impl Touches {
         self.current.sort_by_key(Touch::order);
         self.current.dedup_by_key(|touch| touch.order());
 
-        let mut previous = self.previous.iter().peekable();
-        for touch in &self.current {
-            while let Some(gone) = previous.next_if(|old| old.order() < touch.order()) {
+        let mut previous = contacts(&self.previous).peekable();
+        for touch in contacts(&self.current) {
+            while let Some(gone) = previous.next_if(|old| old.contact() < touch.contact()) {
                 report.ended.push(gone.ids);
             }
-            if previous.next_if(|old| old.order() == touch.order()).is_none() {
+            if previous.next_if(|old| old.contact() == touch.contact()).is_none() {
                 report.started.push(touch.ids);
             }
         }
         report.ended.extend(previous.map(|gone| gone.ids));
     }
+}
+
+/// One touch for each contact.
+fn contacts(touches: &[Touch]) -> impl Iterator<Item = &Touch> {
+    touches.chunk_by(|a, b| a.contact() == b.contact()).map(|parts| &parts[0])
 }

@@ -1,7 +1,16 @@
-//! Walls and their geometry.
+//! One wall, and how it moves.
 
-use crate::{Fault, Id, Surface, sweep};
+use crate::{
+    Fault, Id, Layers, Surface, WallShape, bounds::Bounds, overlap::DEEPEST_IN_WALL, shape::Nearest,
+};
 use glam::DVec2;
+
+/// A ball has come through a one-way wall once its centre is this far beyond, in radii. Any
+/// further, and a load could press it back through.
+const THROUGH: f64 = 0.95 - DEEPEST_IN_WALL;
+
+/// A face that is within this many radians of lying along a wall's one way stops nothing.
+const SQUARE_ON: f64 = 1e-3;
 
 /// Something that balls bounce off, and cannot push.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,10 +23,16 @@ pub struct Wall {
     pub radius: f64,
     /// How it bounces and grips.
     pub surface: Surface,
-    /// How a segment moves during the step. A boundary stays where it is.
+    /// How it moves during the step. A boundary stays where it is, and only has that surface speed.
     pub motion: Option<WallMotion>,
     /// How far above a [`Sphere`](crate::Sphere)'s centre it touches, in radii, from −1 to 1.
     pub nose: f64,
+    /// Which balls it meets.
+    pub layers: Layers,
+    /// A unit vector along which balls pass through it. It stops only those that come back.
+    pub one_way: Option<DVec2>,
+    /// Whether it is a segment of a closed loop. A sensor senses what is inside its loops.
+    pub encloses: bool,
 }
 
 /// Steady travel and turning.
@@ -42,7 +57,8 @@ impl WallMotion {
         self.pivot + self.turn(point - self.pivot - self.velocity * seconds, -seconds)
     }
 
-    fn velocity_of(&self, point: DVec2, seconds: f64) -> DVec2 {
+    /// Of the wall at a point, after `seconds`.
+    pub fn velocity_of(&self, point: DVec2, seconds: f64) -> DVec2 {
         self.velocity + (point - self.pivot - self.velocity * seconds).perp() * self.spin
     }
 
@@ -52,66 +68,83 @@ impl WallMotion {
     }
 }
 
-/// The shape of a [`Wall`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum WallShape {
-    /// A line between two points, two-sided and with no thickness.
-    Segment([DVec2; 2]),
-    /// Solid everywhere beyond an endless line. A ball that is found beyond it is put back.
-    Boundary {
-        /// Any point on the line.
-        point: DVec2,
-        /// A unit vector from the open side into the solid side.
-        outward: DVec2,
-    },
-}
-
-/// The part of a wall that is nearest to a point.
-pub(crate) struct Nearest {
-    /// A unit vector from the point into the wall.
-    pub normal: DVec2,
-    /// Negative beyond a boundary.
-    pub distance: f64,
-    /// The segment's end, if that is the nearest part.
-    pub end: Option<DVec2>,
-    /// Of the wall's surface there.
-    pub velocity: DVec2,
-}
-
 impl Wall {
     /// A still wall with no thickness.
     pub fn new(id: Id, shape: WallShape, surface: Surface) -> Self {
-        Self { id, shape, radius: 0.0, surface, motion: None, nose: 0.0 }
+        Self {
+            id,
+            shape,
+            radius: 0.0,
+            surface,
+            motion: None,
+            nose: 0.0,
+            layers: Layers::default(),
+            one_way: None,
+            encloses: false,
+        }
     }
 
     /// Where it is this far into the step.
     #[inline(always)]
     pub(crate) fn shape_at(&self, seconds: f64) -> WallShape {
-        match (self.shape, &self.motion) {
-            (WallShape::Segment(ends), Some(motion)) => {
-                WallShape::Segment(ends.map(|end| motion.carry(end, seconds)))
-            }
-            (shape, _) => shape,
+        match &self.motion {
+            Some(motion) => self.shape.map(|corner| motion.carry(corner, seconds)),
+            None => self.shape,
         }
     }
 
     /// Its surface nearest to `centre`, this far into the step.
     #[inline(always)]
     pub(crate) fn nearest(&self, centre: DVec2, seconds: f64) -> Nearest {
+        let Some(motion) = &self.motion else {
+            let nearest = self.shape.nearest(centre);
+            return Nearest { distance: nearest.distance - self.radius, ..nearest };
+        };
         let mut nearest = self.shape_at(seconds).nearest(centre);
         nearest.distance -= self.radius;
-        if let Some(motion) = &self.motion {
-            nearest.velocity =
-                motion.velocity_of(centre + nearest.normal * nearest.distance, seconds);
-        }
+        nearest.velocity = motion.velocity_of(centre + nearest.normal * nearest.distance, seconds);
         nearest
+    }
+
+    /// The way that balls may pass, this far into the step.
+    pub(crate) fn one_way_at(&self, seconds: f64) -> Option<DVec2> {
+        self.one_way.map(|way| self.motion.map_or(way, |motion| motion.turn(way, seconds)))
+    }
+
+    /// Whether it is one-way, and a ball of this radius is before it or still passing through.
+    #[inline(always)]
+    pub(crate) fn lets_pass(&self, nearest: &Nearest, radius: f64, seconds: f64) -> bool {
+        self.one_way_at(seconds).is_some_and(|way| {
+            nearest.normal.dot(way) > -SQUARE_ON || nearest.distance < THROUGH * radius
+        })
+    }
+
+    /// A box round all that it sweeps in a step.
+    pub(crate) fn bounds(&self, tick: f64) -> Bounds {
+        if let WallShape::Boundary { point, outward } = self.shape {
+            // It is endless, except on its open side if it faces along an axis.
+            let point = point - outward * self.radius;
+            return Bounds::between(
+                DVec2::select(outward.cmpeq(DVec2::ONE), point, DVec2::NEG_INFINITY),
+                DVec2::select(outward.cmpeq(DVec2::NEG_ONE), point, DVec2::INFINITY),
+            );
+        }
+        let swept = |&corner: &DVec2| match self.motion {
+            None => Bounds::around(corner, corner, self.radius),
+            Some(motion) => {
+                // An arc strays from its chord by at most this share of its radius.
+                let bulge = ((motion.spin * tick).powi(2) / 8.0).min(2.0);
+                let margin = self.radius + bulge * corner.distance(motion.pivot);
+                Bounds::around(corner, motion.carry(corner, tick), margin)
+            }
+        };
+        self.shape.corners().iter().map(swept).fold(Bounds::EMPTY, |all, it| all.union(&it))
     }
 
     pub(crate) fn check(&self) -> Result<(), Fault> {
         let finite = match self.shape {
-            WallShape::Segment([from, to]) => from.is_finite() && to.is_finite(),
             WallShape::Boundary { point, outward } => point.is_finite() && outward.is_finite(),
+            _ => self.shape.corners().iter().all(|corner| corner.is_finite()),
         };
         Fault::NotFinite("position").unless(finite)?;
         Fault::Negative("radius").unless((0.0..f64::INFINITY).contains(&self.radius))?;
@@ -119,54 +152,8 @@ impl Wall {
             Fault::NotFinite("velocity").unless(pivot.is_finite() && velocity.is_finite())?;
             Fault::NotFinite("spin").unless(spin.is_finite())?;
         }
+        Fault::NotFinite("one-way direction").unless(self.one_way.is_none_or(DVec2::is_finite))?;
         Fault::NotAFraction("nose's height").unless(self.nose.abs() <= 1.0)?;
         self.surface.check()
-    }
-}
-
-impl WallShape {
-    /// Much quicker than [`Self::nearest`] for a shape that is further than `limit`.
-    #[inline]
-    pub(crate) fn distance_if_within(&self, point: DVec2, limit: f64) -> Option<f64> {
-        let is_far = |[from, to]: [DVec2; 2]| {
-            (from.min(to) - point).max(point - from.max(to)).max_element() > limit
-        };
-        if matches!(*self, Self::Segment(ends) if is_far(ends)) {
-            return None;
-        }
-        Some(self.nearest(point).distance).filter(|&distance| distance < limit)
-    }
-
-    pub(crate) fn nearest(&self, centre: DVec2) -> Nearest {
-        let still =
-            |normal, distance, end| Nearest { normal, distance, end, velocity: DVec2::ZERO };
-        match *self {
-            Self::Boundary { point, outward } => still(outward, outward.dot(point - centre), None),
-            Self::Segment([from, to]) => {
-                let span = to - from;
-                let along = span.dot(centre - from);
-                let across = span.perp().normalize_or(DVec2::NEG_Y);
-                if along > 0.0 && along < span.length_squared() {
-                    let distance = across.dot(from - centre);
-                    let normal = if distance < 0.0 { -across } else { across };
-                    return still(normal, distance.abs(), None);
-                }
-                let end = if along <= 0.0 { from } else { to };
-                let offset = end - centre;
-                still(offset.normalize_or(across), offset.length(), Some(end))
-            }
-        }
-    }
-
-    /// Seconds until a point at `centre` comes within `reach`.
-    pub(crate) fn time_to_reach(&self, centre: DVec2, velocity: DVec2, reach: f64) -> Option<f64> {
-        match *self {
-            Self::Boundary { point, outward } => {
-                sweep::time_to_line(outward.dot(point - centre), outward.dot(velocity), reach)
-            }
-            Self::Segment(ends) => {
-                sweep::time_to_segment(ends.map(|end| end - centre), velocity, reach)
-            }
-        }
     }
 }

@@ -1,25 +1,42 @@
-//! The walls of a step, indexed for search.
+//! Walls that last from step to step, indexed for search.
 
-use crate::{Wall, WallShape, bounds::Bounds, grid::Grid, wall::Nearest};
+use crate::{
+    Fault, Id, Layers, Wall, WallShape, body::Body, bounds::Bounds, grid::Grid, shape::Nearest,
+};
 use glam::DVec2;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 /// How near an end must be to another segment to be joined to it, in ball radii. It covers the
 /// rounding of `f32` coordinates; much more would pave over real steps.
 const JOIN_TOLERANCE: f64 = 1e-3;
 
+/// The walls, or the sensors, of a [`Solver`](crate::Solver). Those that do not change cost a step
+/// nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct WallSet {
+pub struct WallSet {
+    /// In order of serial.
     walls: Vec<Wall>,
+    /// What has come and gone since they were last indexed.
+    added: Vec<Wall>,
+    removed: Vec<Range<usize>>,
+    is_stale: bool,
+    has_moved: bool,
+
     bounds: Vec<Bounds>,
-    segments: Grid,
+    still: Grid,
+    /// Walls that have changed in place leave the still ones' grid for one of their own.
+    loose: Vec<u32>,
+    is_loose: Vec<bool>,
+    loose_grid: Grid,
     boundaries: Vec<Boundary>,
     /// A box that no boundary reaches into, which spares most balls a test against each.
     open: Bounds,
     /// The length of the step that `bounds` cover.
     tick: f64,
+    /// Rises whenever the still walls are no longer the same.
+    pub(crate) revision: u64,
     /// Seconds into the step at which this substep starts.
-    pub now: f64,
+    pub(crate) now: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +45,7 @@ pub(crate) struct Boundary {
     bounds: Bounds,
     pub point: DVec2,
     pub outward: DVec2,
+    pub layers: Layers,
 }
 
 impl std::ops::Index<u32> for WallSet {
@@ -39,104 +57,189 @@ impl std::ops::Index<u32> for WallSet {
 }
 
 impl WallSet {
-    pub fn update(&mut self, walls: &[Wall], tick: f64) {
+    /// Replaces all parts of a [whole](Id::whole), at most once between steps. `parts` are in order
+    /// of serial. If any cannot be simulated, all are left out.
+    pub fn set(&mut self, whole: Id, parts: &[Wall]) -> Result<(), Fault> {
+        let checked = parts.iter().try_for_each(Wall::check);
+        let parts = if checked.is_ok() { parts } else { &[] };
+        let old = self.parts_of(whole);
+        let is_like = |(old, new): (&Wall, &Wall)| {
+            old.id == new.id && old.shape.corners().is_empty() == new.shape.corners().is_empty()
+        };
+        if old.len() != parts.len() || !self.walls[old.clone()].iter().zip(parts).all(is_like) {
+            self.removed.push(old);
+            self.added.extend_from_slice(parts);
+            self.is_stale = true;
+            return checked;
+        }
+        for (index, part) in old.zip(parts) {
+            if self.walls[index] != *part {
+                (self.walls[index], self.has_moved) = (*part, true);
+                self.loosen(index);
+            }
+        }
+        checked
+    }
+
+    /// Removes the walls of the last step whose ids do not pass.
+    pub fn retain(&mut self, mut keep: impl FnMut(Id) -> bool) {
+        let gone = self.walls.iter().enumerate().filter(|(_, wall)| !keep(wall.id));
+        self.removed.extend(gone.map(|(index, _)| index..index + 1));
+        self.is_stale |= !self.removed.is_empty();
+    }
+
+    /// Those of the last step, in order of serial.
+    pub fn all(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    /// Whether any has been set or removed since the last step, other than to what it was.
+    pub(crate) fn has_changed(&self) -> bool {
+        self.is_stale || self.has_moved
+    }
+
+    pub(crate) fn parts_of(&self, whole: Id) -> Range<usize> {
+        let serial = whole.whole().serial;
+        let start = self.walls.partition_point(|wall| wall.id.serial < serial);
+        start..start + self.walls[start..].partition_point(|it| it.id.whole().serial == serial)
+    }
+
+    /// Whether the wall at this index may differ in the next step at the same `revision`.
+    pub(crate) fn is_loose(&self, index: usize) -> bool {
+        self.is_loose[index]
+    }
+
+    pub(crate) fn loose(&self) -> impl Iterator<Item = &Wall> {
+        self.loose.iter().map(|&index| &self[index])
+    }
+
+    fn loosen(&mut self, index: usize) {
+        if self.walls[index].shape.corners().is_empty() {
+            self.revision += 1;
+        } else if !std::mem::replace(&mut self.is_loose[index], true) {
+            self.still.remove(index as u32);
+            self.loose.push(index as u32);
+            self.revision += 1;
+        }
+    }
+
+    /// Indexes what has changed, for a step of this length.
+    pub(crate) fn begin_step(&mut self, tick: f64) {
         self.now = 0.0;
-        if self.walls == walls && self.tick == tick {
+        if !self.has_changed() && self.tick == tick {
             return;
         }
         self.tick = tick;
-        walls.clone_into(&mut self.walls);
-        self.bounds.clear();
-        self.bounds.extend(walls.iter().map(|wall| bounds(wall, tick)));
-        let mut segments = Vec::new();
-        self.boundaries.clear();
-        for ((index, wall), &bounds) in (0..).zip(walls).zip(&self.bounds) {
-            match wall.shape {
-                WallShape::Segment(_) => segments.push(index),
-                WallShape::Boundary { point, outward } => {
-                    let point = point - outward * wall.radius;
-                    self.boundaries.push(Boundary { index, bounds, point, outward });
-                }
-            }
+        if self.is_stale {
+            self.reindex();
         }
-        self.segments.rebuild(&self.bounds, &segments);
-        self.open = self
-            .boundaries
-            .iter()
-            .fold(Bounds::ALL, |open, boundary| open.without(&boundary.bounds));
+        (self.is_stale, self.has_moved) = (false, false);
+        for &index in &self.loose {
+            self.bounds[index as usize] = self.walls[index as usize].bounds(tick);
+        }
+        self.loose_grid.rebuild(&self.bounds, &self.loose);
+        for boundary in &mut self.boundaries {
+            let index = boundary.index as usize;
+            *boundary =
+                Boundary::of(boundary.index, &self.walls[index]).unwrap_or(boundary.clone());
+            self.bounds[index] = boundary.bounds;
+        }
+        self.open = self.boundaries.iter().fold(Bounds::ALL, |open, it| open.without(&it.bounds));
+    }
+
+    fn reindex(&mut self) {
+        let mut is_gone = vec![false; self.walls.len()];
+        self.removed.drain(..).for_each(|range| is_gone[range].fill(true));
+        let mut is_gone = is_gone.into_iter();
+        self.walls.retain(|_| is_gone.next() == Some(false));
+        self.walls.append(&mut self.added);
+        self.walls.sort_by_key(|wall| wall.id.serial);
+
+        self.bounds = self.walls.iter().map(|wall| wall.bounds(self.tick)).collect();
+        let indexed = || (0..).zip(&self.walls);
+        self.boundaries = indexed().filter_map(|(index, it)| Boundary::of(index, it)).collect();
+        let is_finite = |wall: &Wall| !wall.shape.corners().is_empty();
+        self.is_loose = self.walls.iter().map(|it| is_finite(it) && it.motion.is_some()).collect();
+        let still: Vec<_>;
+        (self.loose, still) = indexed()
+            .filter(|(_, wall)| is_finite(wall))
+            .map(|(index, _)| index)
+            .partition(|&index| self.is_loose[index as usize]);
+        self.still.rebuild(&self.bounds, &still);
+        self.revision += 1;
     }
 
     /// A wall's surface nearest to `centre`, at `time` seconds into the substep.
     #[inline(always)]
-    pub fn nearest(&self, index: u32, centre: DVec2, time: f64) -> Nearest {
+    pub(crate) fn nearest(&self, index: u32, centre: DVec2, time: f64) -> Nearest {
         self[index].nearest(centre, self.now + time)
     }
 
     /// The boundaries that may reach into `area`, and perhaps others.
     #[inline(always)]
-    pub fn boundaries(&self, area: &Bounds) -> &[Boundary] {
+    pub(crate) fn boundaries(&self, area: &Bounds) -> &[Boundary] {
         if self.open.contains(area) { &[] } else { &self.boundaries }
     }
 
-    /// Calls `visit` for each wall that may reach into `area`.
+    /// Calls `visit` for each wall that may reach into `area` and meets `layers`, in no set order.
     #[inline(always)]
-    pub fn for_each_near(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
-        for boundary in
-            self.boundaries(area).iter().filter(|boundary| boundary.bounds.overlaps(area))
-        {
-            visit(boundary.index);
+    pub(crate) fn for_each_near(&self, area: &Bounds, layers: Layers, mut visit: impl FnMut(u32)) {
+        for boundary in self.boundaries(area) {
+            if boundary.bounds.overlaps(area) && boundary.layers.meets(layers) {
+                visit(boundary.index);
+            }
         }
-        let _ = self.segments.search(area, 0, |index| {
-            visit(index);
-            ControlFlow::Continue(())
-        });
+        if self.boundaries.len() == self.walls.len() {
+            return;
+        }
+        for grid in [&self.still, &self.loose_grid] {
+            let _ = grid.search(area, 0, |index| {
+                if self[index].layers.meets(layers) {
+                    visit(index);
+                }
+                ControlFlow::Continue(())
+            });
+        }
     }
 
-    /// Whether [`Self::for_each_near`] would visit this wall.
-    pub fn is_near(&self, index: u32, area: &Bounds) -> bool {
+    /// Whether a wall may reach into `area`.
+    pub(crate) fn is_near(&self, index: u32, area: &Bounds) -> bool {
         self.bounds[index as usize].overlaps(area)
     }
 
-    /// Whether `nearest` is an end that a joined segment shields, by running from it toward the
-    /// ball. A ball sinks a hair into what it rests on, and would otherwise trip on every seam.
-    pub fn is_seam(&self, index: u32, nearest: &Nearest, radius: f64, time: f64) -> bool {
-        let Some(end) = nearest.end else { return false };
-        let tolerance = JOIN_TOLERANCE * radius;
+    /// Whether a ball is not stopped at `nearest`, because that is a seam or lets it pass.
+    #[inline(always)]
+    pub(crate) fn ignores(&self, index: u32, nearest: &Nearest, body: &Body, time: f64) -> bool {
+        self[index].lets_pass(nearest, body.radius, self.now + time)
+            || nearest.end.is_some_and(|end| self.is_seam(index, end, nearest.normal, body, time))
+    }
+
+    /// Whether a joined wall shields this end, by running from it toward the ball. A ball sinks a
+    /// hair into what it rests on, and would otherwise trip on every seam.
+    fn is_seam(&self, index: u32, end: DVec2, normal: DVec2, body: &Body, time: f64) -> bool {
+        let (wall, tolerance) = (&self[index], JOIN_TOLERANCE * body.radius);
+        let shields = |ends: [DVec2; 2]| {
+            ends.iter().any(|&other| normal.dot(end - other) > tolerance)
+                && WallShape::Segment(ends).nearest(end).distance <= tolerance
+        };
         let mut shielded = false;
-        self.for_each_near(&Bounds::around(end, end, tolerance), |other| {
-            let shape = self[other].shape_at(self.now + time);
-            if let WallShape::Segment(ends) = shape
-                && self[other].radius >= self[index].radius
-            {
-                shielded |= shape.nearest(end).distance <= tolerance
-                    && ends.iter().any(|&other| nearest.normal.dot(end - other) > tolerance);
-            }
+        self.for_each_near(&Bounds::around(end, end, tolerance), body.layers, |other| {
+            let other = &self[other];
+            // A one-way wall shields only what the ball comes at from its solid side.
+            let is_solid =
+                other.one_way_at(self.now + time).is_none_or(|way| way.dot(normal) < -0.5);
+            shielded |= other.radius >= wall.radius
+                && is_solid
+                && other.shape_at(self.now + time).any_side(shields);
         });
         shielded
     }
 }
 
-/// A box round all that the wall sweeps in a step.
-fn bounds(wall: &Wall, tick: f64) -> Bounds {
-    match (wall.shape, wall.motion) {
-        (WallShape::Segment([from, to]), None) => Bounds::around(from, to, wall.radius),
-        (WallShape::Segment(ends), Some(motion)) => {
-            // An arc strays from its chord by at most this share of its radius.
-            let angle = motion.spin * tick;
-            let bulge = (angle * angle / 8.0).min(2.0);
-            let [from, to] = ends.map(|end| {
-                let margin = wall.radius + bulge * end.distance(motion.pivot);
-                Bounds::around(end, motion.carry(end, tick), margin)
-            });
-            from.union(&to)
-        }
-        // It is endless, except on its open side if it faces along an axis.
-        (WallShape::Boundary { point, outward }, _) => {
-            let point = point - outward * wall.radius;
-            Bounds::between(
-                DVec2::select(outward.cmpeq(DVec2::ONE), point, DVec2::NEG_INFINITY),
-                DVec2::select(outward.cmpeq(DVec2::NEG_ONE), point, DVec2::INFINITY),
-            )
-        }
+impl Boundary {
+    fn of(index: u32, wall: &Wall) -> Option<Self> {
+        let WallShape::Boundary { point, outward } = wall.shape else { return None };
+        let point = point - outward * wall.radius;
+        Some(Self { index, bounds: wall.bounds(0.0), point, outward, layers: wall.layers })
     }
 }

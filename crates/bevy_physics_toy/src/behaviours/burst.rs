@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 /// The pattern of a [`Rocket`](super::Rocket)'s sparks. Each burst is turned by a random angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(
-    feature = "scene",
+    feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]

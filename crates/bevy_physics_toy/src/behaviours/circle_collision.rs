@@ -1,12 +1,14 @@
 //! Collisions between balls.
 
+use super::Sensor;
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Parameter, PhysicsSystems,
     Surface,
 };
 use bevy::prelude::*;
 
-/// Has every ball collide with every other, unless either is a [`Ghost`].
+/// Has every ball collide with every other, unless either is a [`Ghost`] or a [`Sensor`], or their
+/// [`Layers`](crate::Layers) do not meet.
 ///
 /// The step finds the pairs and resolves them together with the walls, since two resolvers in a row
 /// would push balls through walls.
@@ -14,6 +16,7 @@ pub const CIRCLE_COLLISION: BehaviourId = BehaviourId::new("circle-collision");
 
 /// A ball that passes through other balls, though walls still stop it; or a wall that stops none.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Ghost;
 
@@ -22,6 +25,7 @@ pub struct Ghost;
 pub(crate) struct Collides {
     pub solid: bool,
     pub mirrors: bool,
+    pub senses: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -35,13 +39,15 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<Ghost>().add_behaviour(behaviour.with_forecast(foretell), hand_in_balls);
 }
 
-fn hand_in_balls(mut balls: Query<&mut Collides, Without<Ghost>>) {
+type Solid = (Without<Ghost>, Without<Sensor>);
+
+fn hand_in_balls(mut balls: Query<&mut Collides, Solid>) {
     balls.iter_mut().for_each(|mut collides| collides.solid = true);
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {
-    formulas
-        .balls_mut()
-        .iter_mut()
-        .for_each(|ball| ball.fixed.solid = world.get::<Ghost>(ball.entity).is_none());
+    let mut solid = world.query_filtered::<(), Solid>();
+    for ball in formulas.balls_mut() {
+        ball.fixed.solid = solid.get(world, ball.entity).is_ok();
+    }
 }

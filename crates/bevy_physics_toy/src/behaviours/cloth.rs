@@ -16,6 +16,7 @@ pub const CLOTH: BehaviourId = BehaviourId::new("cloth");
 
 /// Makes the world a table that is seen from above. The default is a pool table's, in metres.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 pub struct Cloth {
     /// The coefficient of friction while a ball slides.

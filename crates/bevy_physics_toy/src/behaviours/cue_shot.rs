@@ -17,6 +17,7 @@ pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
 /// touches nothing else. The plugin sets its `Transform`: the origin at the tip, +x toward the ball.
 /// Give it no parent.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform, Serial)]
 pub struct CueStick {
@@ -37,6 +38,7 @@ pub struct CueStick {
     pub swinging: bool,
     /// How far it travelled in the last tick.
     #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
     last_travel: f32,
 }
 
@@ -58,6 +60,7 @@ impl CueStick {
 
 /// A shot with no stick: in the next tick the ball takes this velocity, and this is removed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Strike(pub Vec2);
 

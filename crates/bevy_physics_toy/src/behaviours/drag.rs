@@ -12,6 +12,7 @@ pub const DRAG: BehaviourId = BehaviourId::new("drag");
 
 /// A ball's drag. The three kinds add up, and none may be negative.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Drag {
     /// k in a = −k·v, per second.
@@ -50,6 +51,7 @@ impl Drag {
 
 /// What balls move through.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct DragConfig {

@@ -2,8 +2,9 @@
 
 use super::{Drag, Ghost, Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Paint, Parameter, PhysicsRng,
-    PhysicsSystems, Surface, faults::Faults, random::unit_vector, ranges, serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Paint, Parameter,
+    PhysicsRng, PhysicsSystems, Surface, faults::Faults, random::unit_vector, ranges,
+    serial::Serial,
 };
 use bevy::prelude::*;
 use physics_toy_core as core;
@@ -12,8 +13,9 @@ use physics_toy_core as core;
 pub const EMITTER: BehaviourId = BehaviourId::new("emitter");
 
 /// Spawns balls at a steady rate. It waits while [`LifespanConfig::max_particles`] particles are
-/// alive, or that many balls if its own live for ever.
+/// alive, or that many balls if its own live for ever. They take its [`Layers`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
 pub struct Emitter {
@@ -102,7 +104,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn emit(
     mut commands: Commands,
-    mut emitters: Query<(&Serial, Entity, &mut Emitter)>,
+    mut emitters: Query<(&Serial, Entity, &mut Emitter, Option<&Layers>)>,
     (particles, balls): (Query<(), With<Lifespan>>, Query<(), With<Ball>>),
     (config, time): (Res<LifespanConfig>, Res<Time>),
     mut rng: ResMut<PhysicsRng>,
@@ -110,7 +112,7 @@ fn emit(
 ) {
     faults.begin_tick();
     let mut spawned = 0;
-    for (_, entity, mut emitter) in emitters.iter_mut().sort::<&Serial>() {
+    for (_, entity, mut emitter, layers) in emitters.iter_mut().sort::<&Serial>() {
         if let Err(fault) = emitter.check() {
             faults.report("Emitter", entity, fault);
             continue;
@@ -136,6 +138,9 @@ fn emit(
             ball.insert_if(Ghost, || emitter.ghosts);
             if let Some(seconds) = emitter.lifespan {
                 ball.insert(Lifespan::new(seconds));
+            }
+            if let Some(&layers) = layers {
+                ball.insert(layers);
             }
             if let Some(paint) = emitter.paint {
                 ball.insert(paint);

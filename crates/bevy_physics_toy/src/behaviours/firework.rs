@@ -2,8 +2,9 @@
 
 use super::{Burst, Drag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Paint, Parameter,
-    PhysicsRng, PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges, serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Layers, Paint,
+    Parameter, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges,
+    serial::Serial,
 };
 use bevy::prelude::*;
 use physics_toy_core as core;
@@ -21,8 +22,10 @@ const SHORTEST_LIFE: f32 = 0.7;
 /// Makes a [`Ball`] burst into sparks as soon as it is not rising against [`Gravity`]. With no
 /// gravity, up is +y.
 ///
-/// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`] and [`Surface`].
+/// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`], [`Surface`] and
+/// [`Layers`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Rocket {
     /// How many sparks it becomes.
@@ -63,6 +66,7 @@ impl Rocket {
 
 /// Fires glowing rockets, at most one a tick. It waits while a rocket waits for room to burst.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
 pub struct Launcher {
@@ -135,7 +139,7 @@ fn burst_rockets(
     mut commands: Commands,
     rockets: Query<(
         (Entity, &Serial, &Rocket, &Ball, &Surface, Option<&Paint>),
-        (&BodyState, &Velocity, Option<&GravityScale>),
+        (&BodyState, &Velocity, Option<&GravityScale>, Option<&Layers>),
     )>,
     particles: Query<(), With<Lifespan>>,
     (gravity, config): (Res<Gravity>, Res<LifespanConfig>),
@@ -145,7 +149,7 @@ fn burst_rockets(
     faults.begin_tick();
     let mut at_apex: Vec<_> = rockets
         .iter()
-        .filter(|(_, (_, velocity, scale))| {
+        .filter(|(_, (_, velocity, scale, _))| {
             let pull = gravity.0 * scale.map_or(1.0, |scale| scale.0);
             velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
         })
@@ -153,7 +157,7 @@ fn burst_rockets(
     at_apex.sort_by_key(|((_, serial, ..), _)| serial.order());
 
     let mut room = (config.max_particles as usize).saturating_sub(particles.count());
-    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _)) in at_apex {
+    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _, layers)) in at_apex {
         // The step warns of a bad ball. Its sparks would each bring a warning of their own.
         let ball_in_flight = core::Ball {
             velocity: velocity.as_dvec2(),
@@ -192,6 +196,9 @@ fn burst_rockets(
             if let Some(&paint) = paint {
                 let color = if is_core { paint.color.rotate_hue(150.0) } else { paint.color };
                 spark.insert(Paint { color, ..paint });
+            }
+            if let Some(&layers) = layers {
+                spark.insert(layers);
             }
             if rocket.spark_trail > 0.0 {
                 spark.insert(Trail { seconds: rocket.spark_trail, width: 0.55 });

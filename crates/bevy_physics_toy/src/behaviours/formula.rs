@@ -13,6 +13,7 @@ pub const FORMULA: BehaviourId = BehaviourId::new("formula");
 
 /// Makes a ball a function of time, with no steps to gather error.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Ghost)]
 pub struct Formula {
@@ -33,6 +34,7 @@ pub struct Formula {
 
 /// `start` + `rate`·t + ½·`acceleration`·t² + `amplitude`·cos(2π·t/`period` + `phase`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Default)]
 pub struct Wave {
     /// The constant term.

@@ -12,6 +12,7 @@ pub const GRAVITY: BehaviourId = BehaviourId::new("gravity");
 /// Lengths a second squared, in any direction. The default is the Earth's, in metres; a game in
 /// pixels wants about a hundred times that.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 pub struct Gravity(pub Vec2);
 
@@ -23,6 +24,7 @@ impl Default for Gravity {
 
 /// Multiplies [`Gravity`] for one ball: 0 floats, and less than 0 rises.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct GravityScale(pub f32);
 

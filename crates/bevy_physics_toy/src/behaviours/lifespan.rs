@@ -8,6 +8,7 @@ pub const LIFESPAN: BehaviourId = BehaviourId::new("lifespan");
 
 /// Makes any entity a particle: it fades, then despawns.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Lifespan {
     #[reflect(@ranges::POSITIVE)]
@@ -41,6 +42,7 @@ impl Lifespan {
 
 /// How particles age, and how many there may be.
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct LifespanConfig {

@@ -13,6 +13,7 @@ pub const LIQUID: BehaviourId = BehaviourId::new("liquid");
 /// A box of fluid, with a drag of ½·ρ·πr²·C_d·v² on a ball that is all inside, and less on one that
 /// is partly so. C_d is the ball's [`Drag::coefficient`], or a sphere's 0.5 if it has none.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
 pub struct Liquid {

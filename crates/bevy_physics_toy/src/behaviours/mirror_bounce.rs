@@ -10,6 +10,7 @@ pub const MIRROR_BOUNCE: BehaviourId = BehaviourId::new("mirror-bounce");
 
 /// A ball that follows [`MIRROR_BOUNCE`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Mirrors;
 

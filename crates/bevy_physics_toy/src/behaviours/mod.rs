@@ -1,9 +1,12 @@
 //! The built-in behaviours. Each has a constant that names its switch and its system set.
 
+mod arena;
+mod blast;
 mod burst;
 pub(crate) mod circle_collision;
 mod cloth;
 mod cue_shot;
+mod deceleration;
 mod drag;
 mod emitter;
 mod firework;
@@ -12,9 +15,10 @@ mod gravity;
 mod lifespan;
 mod liquid;
 mod mirror_bounce;
-mod moving_walls;
+pub(crate) mod moving_walls;
 mod random_walk;
 mod seek;
+mod sensors;
 mod speed_cap;
 mod stroke;
 mod tether;
@@ -23,10 +27,13 @@ mod velocity_field;
 mod walls;
 mod wrap;
 
+pub use arena::Arena;
+pub use blast::{BLAST, Blast};
 pub use burst::Burst;
 pub use circle_collision::{CIRCLE_COLLISION, Ghost};
 pub use cloth::{CLOTH, Cloth};
 pub use cue_shot::{CUE_SHOT, CueStick, Strike};
+pub use deceleration::{DECELERATION, Deceleration};
 pub use drag::{DRAG, Drag, DragConfig};
 pub use emitter::{EMITTER, Emitter};
 pub use firework::{FIREWORK, Launcher, Rocket};
@@ -35,15 +42,16 @@ pub use gravity::{GRAVITY, Gravity, GravityScale};
 pub use lifespan::{LIFESPAN, Lifespan, LifespanConfig};
 pub use liquid::{LIQUID, Liquid};
 pub use mirror_bounce::{MIRROR_BOUNCE, Mirrors};
-pub use moving_walls::MOVING_WALLS;
+pub use moving_walls::{MOVING_WALLS, SlideTo, TurnTo};
 pub use random_walk::{RANDOM_WALK, RandomWalk};
 pub use seek::{SEEK, Seek};
+pub use sensors::{SENSORS, Sensor};
 pub use speed_cap::{SPEED_CAP, SpeedCap};
 pub use stroke::{Stroke, Tip};
 pub use tether::{TETHER, Tether};
 pub use tilt::{TILT, Tilt};
 pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
-pub use walls::{Arena, Chain, Cushion, Polyline, WALLS, Wall};
+pub use walls::{Chain, Cushion, OneWay, Polyline, WALLS, Wall};
 pub use wrap::{WRAP, Wrap};
 
 use crate::{BehaviourId, Formulas, PhysicsSystems, PhysicsTick, registry::InStage};
@@ -54,10 +62,10 @@ use bevy::prelude::*;
 const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
     (
         PhysicsSystems::Launch,
-        &[TILT, FIREWORK, EMITTER, CUE_SHOT, RANDOM_WALK, VELOCITY_FIELD, SPEED_CAP],
+        &[TILT, FIREWORK, EMITTER, CUE_SHOT, RANDOM_WALK, VELOCITY_FIELD, BLAST, SPEED_CAP],
     ),
     (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, SEEK]),
-    (PhysicsSystems::Contacts, &[CLOTH, TETHER]),
+    (PhysicsSystems::Contacts, &[CLOTH, DECELERATION, TETHER]),
     (PhysicsSystems::Report, &[TETHER, WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH]),
 ];
 
@@ -68,6 +76,7 @@ pub(crate) fn plugin(app: &mut App) {
         (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
         (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
         (formula::plugin, tilt::plugin, tether::plugin),
+        (sensors::plugin, blast::plugin, deceleration::plugin),
     ));
     for (stage, order) in ORDER {
         for pair in order.windows(2) {

@@ -11,6 +11,7 @@ pub const RANDOM_WALK: BehaviourId = BehaviourId::new("random-walk");
 
 /// A ball whose mean squared distance from its start is 4·D·t, at any tick rate.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct RandomWalk {
     /// D, in square lengths a second.

@@ -11,6 +11,7 @@ pub const SEEK: BehaviourId = BehaviourId::new("seek");
 
 /// A pull of the same strength at any distance. Add a [`SpeedCap`](super::SpeedCap) for a top speed.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Seek {
     /// In world space.

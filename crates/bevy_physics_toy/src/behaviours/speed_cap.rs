@@ -10,6 +10,7 @@ pub const SPEED_CAP: BehaviourId = BehaviourId::new("speed-cap");
 
 /// A ball's top speed, in lengths a second. Within a tick, forces and impacts can pass it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct SpeedCap(#[reflect(@ranges::NOT_NEGATIVE)] pub f32);
 

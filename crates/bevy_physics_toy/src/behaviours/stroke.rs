@@ -11,6 +11,7 @@ const SLIPPING_OFFSET: f64 = 0.1;
 
 /// Where a level stick's elastic tip meets a ball, and what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Default)]
 pub struct Tip {
     /// Right of and above the ball's centre as the player sees it, in radii.
@@ -46,6 +47,7 @@ impl Tip {
 /// A blow from a real stick, with none seen: in the next tick it replaces the ball's velocity, spin
 /// and [`Roll`](crate::Roll), and is removed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Stroke {
     /// The way that the stick points.

@@ -14,6 +14,7 @@ pub const TETHER: BehaviourId = BehaviourId::new("tether");
 
 /// A string from a fixed point to a ball's centre. It never stretches or pushes, and touches nothing.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Tether {
     /// In world space.
@@ -23,6 +24,7 @@ pub struct Tether {
     pub length: f32,
     /// The acceleration that it gives in this tick.
     #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
     pull: DVec2,
 }
 

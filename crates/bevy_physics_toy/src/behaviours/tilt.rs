@@ -9,6 +9,7 @@ pub const TILT: BehaviourId = BehaviourId::new("tilt");
 
 /// Makes the world a board that is seen from above, and can be tilted.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 pub struct Tilt {
     /// It points downhill, and its length is the board's angle in degrees.

@@ -11,6 +11,7 @@ pub const VELOCITY_FIELD: BehaviourId = BehaviourId::new("velocity-field");
 /// Gives a ball a velocity that depends only on where it is. With (x, y) measured from `centre`, it
 /// is `flow` + `turn`·(−y, x) + `spread`·(x, y).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct VelocityField {
     /// In world space.
@@ -28,7 +29,7 @@ pub struct VelocityField {
 /// A way to step through a [`VelocityField`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(
-    feature = "scene",
+    feature = "serialize",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]

@@ -1,27 +1,27 @@
-//! Walls and arenas.
+//! Walls and chains.
 
-use super::Ghost;
+use super::{Arena, arena};
 use crate::{
     AddBehaviour, Behaviour, BehaviourId, Formulas, KeepState, Parameter, PhysicsSystems, Spin,
     Surface, Velocity,
-    faults::Faults,
-    placement::Parents,
+    fixture::{self, Solid},
     pose::Pose,
+    random::unit_vector,
     ranges,
-    serial::{Kind, Serial, owner},
-    step::Simulation,
+    serial::Serial,
 };
 use bevy::prelude::*;
-use physics_toy_core::{self as core, WallMotion, WallShape};
 
 /// Has balls bounce off every [`Wall`], [`Chain`] and [`Arena`].
 pub const WALLS: BehaviourId = BehaviourId::new("walls");
 
-/// A straight, two-sided wall at any angle. Its [`Surface`] says how it bounces.
+/// A line, a capsule, a circle or a box, at any angle. Its [`Surface`] says how it bounces.
 ///
 /// Its `Transform` places it, scales it, and turns it about z. Setting that is a jump; a
-/// [`Velocity`] or a [`Spin`] moves it so that it bats balls away.
+/// [`Velocity`] or a [`Spin`] moves it so that it bats balls away, and so do [`SlideTo`](super::SlideTo)
+/// and [`TurnTo`](super::TurnTo). It takes along the walls that are its children.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform, Surface, Velocity, Spin, Pose, Serial)]
 pub struct Wall {
@@ -29,20 +29,49 @@ pub struct Wall {
     pub from: Vec2,
     /// The other end.
     pub to: Vec2,
-    /// Half its thickness, in world units whatever the scale. Its ends are round.
+    /// How far it reaches out all round, in world units whatever the scale.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub radius: f32,
+    /// Makes it a solid box this thick, with its ends square. It is scaled as its ends are.
+    #[reflect(@ranges::NOT_NEGATIVE)]
+    pub thickness: f32,
 }
 
 impl Wall {
     /// A wall with no thickness between two points.
     pub const fn new(from: Vec2, to: Vec2) -> Self {
-        Self { from, to, radius: 0.0 }
+        Self::capsule(from, to, 0.0)
+    }
+
+    /// A thick wall with round ends, whose centres these are.
+    pub const fn capsule(from: Vec2, to: Vec2, radius: f32) -> Self {
+        Self { from, to, radius, thickness: 0.0 }
+    }
+
+    /// A solid box of this width and height, centred on the entity.
+    pub const fn rectangle(size: Vec2) -> Self {
+        let half = 0.5 * size.x;
+        Self { thickness: size.y, ..Self::new(vec2(-half, 0.0), vec2(half, 0.0)) }
     }
 
     /// A round peg.
     pub const fn circle(centre: Vec2, radius: f32) -> Self {
-        Self { from: centre, to: centre, radius }
+        Self::capsule(centre, centre, radius)
+    }
+
+    /// Its two ends, or a box's four corners.
+    #[cfg(any(feature = "draw", feature = "inspector"))]
+    pub(crate) fn outline(&self) -> Polyline {
+        match self.corners() {
+            Some(corners) => Polyline { points: corners.into(), closed: true },
+            None => Polyline { points: vec![self.from, self.to], closed: false },
+        }
+    }
+
+    pub(crate) fn corners(&self) -> Option<[Vec2; 4]> {
+        let Self { from, to, thickness, .. } = *self;
+        let across = (to - from).perp().normalize_or(Vec2::Y) * (0.5 * thickness);
+        (thickness != 0.0).then(|| [from - across, to - across, to + across, from + across])
     }
 }
 
@@ -50,6 +79,7 @@ impl Wall {
 ///
 /// A closed line is hollow: it keeps balls in as well as out.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Transform, Surface, Velocity, Spin, Pose, Serial)]
 pub struct Chain {
@@ -59,6 +89,7 @@ pub struct Chain {
 
 /// Points that are joined in order.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub struct Polyline {
     /// Its corners.
     pub points: Vec<Vec2>,
@@ -77,6 +108,17 @@ impl Chain {
         Self { lines: vec![Polyline { points: points.into(), closed: true }] }
     }
 
+    /// Part of a circle, from one angle to another in radians anticlockwise from +x. Its pieces
+    /// each turn by about two degrees.
+    pub fn arc(centre: Vec2, radius: f32, from: f32, to: f32) -> Self {
+        let pieces = ((to - from).abs().to_degrees() / 2.0).ceil().clamp(1.0, 360.0);
+        let point = |index: u16| {
+            let angle = from.lerp(to, f32::from(index) / pieces);
+            centre + radius * unit_vector(angle.into()).as_vec2()
+        };
+        Self::open(Vec::from_iter((0..=pieces as u16).map(point)))
+    }
+
     /// The ends of each of its walls.
     pub fn segments(&self) -> impl Iterator<Item = [Vec2; 2]> {
         self.lines.iter().flat_map(Polyline::segments)
@@ -84,8 +126,12 @@ impl Chain {
 }
 
 impl Polyline {
+    pub(crate) fn is_loop(&self) -> bool {
+        self.closed && self.points.len() > 2
+    }
+
     pub(crate) fn segments(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        let back = self.points.first().filter(|_| self.closed && self.points.len() > 2);
+        let back = self.points.first().filter(|_| self.is_loop());
         self.points
             .iter()
             .zip(self.points.iter().skip(1).chain(back))
@@ -93,47 +139,10 @@ impl Polyline {
     }
 }
 
-/// A box that holds every ball, so spawn only one. A ball that is found outside is put back.
-///
-/// A side that is `None` is open, and the sides next to it run on for ever.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-#[require(Serial)]
-pub struct Arena {
-    /// The inside, in world space.
-    pub bounds: Rect,
-    /// The side at the least x.
-    pub left: Option<Surface>,
-    /// The side at the greatest x.
-    pub right: Option<Surface>,
-    /// The side at the least y.
-    pub bottom: Option<Surface>,
-    /// The side at the greatest y.
-    pub top: Option<Surface>,
-}
-
-impl Arena {
-    /// A closed box with the same surface all round.
-    pub const fn new(bounds: Rect, surface: Surface) -> Self {
-        let side = Some(surface);
-        Self { bounds, left: side, right: side, bottom: side, top: side }
-    }
-
-    /// Each side's surface, a corner on it, and the way out through it.
-    pub(crate) fn sides(&self) -> [(Option<Surface>, Vec2, Vec2); 4] {
-        let Rect { min, max } = self.bounds;
-        [
-            (self.left, min, Vec2::NEG_X),
-            (self.right, max, Vec2::X),
-            (self.bottom, min, Vec2::NEG_Y),
-            (self.top, max, Vec2::Y),
-        ]
-    }
-}
-
 /// Has a wall, a chain or an arena touch a ball that has a [`Roll`](crate::Roll) above its middle, as
 /// a pool table's cushions do.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Cushion {
     /// The height at which it touches, as a share of the ball's diameter.
@@ -141,10 +150,19 @@ pub struct Cushion {
     pub nose: f32,
 }
 
-/// In radii above the centre.
-fn nose_of(cushion: Option<&Cushion>) -> f64 {
-    cushion.map_or(0.0, |cushion| 2.0 * f64::from(cushion.nose) - 1.0)
+impl Cushion {
+    /// In radii above the centre.
+    pub(crate) fn rise(cushion: Option<&Self>) -> f64 {
+        cushion.map_or(0.0, |cushion| 2.0 * f64::from(cushion.nose) - 1.0)
+    }
 }
+
+/// Lets balls through a [`Wall`] or a [`Chain`] in this direction, which turns with the entity. It
+/// stops those that come back. `OneWay(Dir2::Y)` makes a platform to jump up through.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
+pub struct OneWay(pub Dir2);
 
 pub(super) fn plugin(app: &mut App) {
     let side = |label, field| Parameter::of_components::<Arena, (), f32>(label, 0.0..=1.0, field);
@@ -168,97 +186,17 @@ pub(super) fn plugin(app: &mut App) {
         .keep_component::<Chain>()
         .keep_component::<Arena>()
         .keep_component::<Cushion>()
-        .add_behaviour(behaviour.with_forecast(foretell), hand_in_walls.pipe(hand_in_arenas));
+        .keep_component::<OneWay>()
+        .add_behaviour(
+            behaviour.with_forecast(foretell),
+            fixture::hand_in::<Solid>.pipe(arena::hand_in),
+        );
 }
 
-/// Runs the same systems, with the forecast's solver in the real one's place.
 fn foretell(world: &mut World, formulas: &mut Formulas) {
-    std::mem::swap(formulas.solver(), &mut world.resource_mut::<Simulation>());
-    let handed_in =
-        world.run_system_cached(hand_in_walls).and(world.run_system_cached(hand_in_arenas));
-    std::mem::swap(formulas.solver(), &mut world.resource_mut::<Simulation>());
-    if handed_in.is_err() {
-        formulas.leave_out();
+    match world.run_system_cached(arena::copy) {
+        Ok(arenas) => *formulas.solver().walls_mut() = arenas,
+        Err(_) => formulas.leave_out(),
     }
-}
-
-fn hand_in_walls(
-    mut simulation: ResMut<Simulation>,
-    mut walls: Query<
-        (
-            (Entity, &Serial, AnyOf<(&Wall, &Chain)>, &Surface, Option<&Cushion>),
-            (&mut Pose, &Transform, Option<&ChildOf>),
-        ),
-        Without<Ghost>,
-    >,
-    parents: Parents,
-    mut faults: Faults,
-) {
-    faults.begin_tick();
-    for ((entity, serial, (wall, chain), surface, cushion), (mut pose, transform, child_of)) in
-        &mut walls
-    {
-        let parent = match parents.frame(child_of) {
-            Ok(frame) => frame.affine(),
-            Err(fault) => {
-                faults.report("Wall", entity, fault);
-                continue;
-            }
-        };
-        pose.adopt(transform);
-        let to_world = parent * pose.start(transform.scale);
-        let motion = pose.motion.map(|(velocity, spin)| WallMotion {
-            pivot: to_world.translation,
-            velocity: parent.transform_vector2(velocity),
-            spin: spin * parent.matrix2.determinant().signum(),
-        });
-
-        let lone = wall.map(|wall| (Kind::Wall, 0, [wall.from, wall.to], wall.radius));
-        let links = chain.into_iter().flat_map(Chain::segments).enumerate();
-        for (kind, part, ends, radius) in
-            lone.into_iter().chain(links.map(|(part, ends)| (Kind::Chain, part, ends, 0.0)))
-        {
-            if part == Serial::PARTS {
-                faults.report("The end of chain", entity, "it has too many points");
-                break;
-            }
-            let added = simulation.add_wall(core::Wall {
-                id: serial.id(entity, kind, part),
-                shape: WallShape::Segment(ends.map(|end| to_world.transform_point2(end.into()))),
-                radius: radius.into(),
-                surface: surface.to_core(),
-                motion,
-                nose: nose_of(cushion),
-            });
-            if let Err(fault) = added {
-                faults.report("Wall", entity, fault);
-            }
-        }
-    }
-}
-
-fn hand_in_arenas(
-    mut simulation: ResMut<Simulation>,
-    arenas: Query<(Entity, &Serial, &Arena, Option<&Cushion>)>,
-    mut faults: Faults,
-) {
-    faults.begin_tick();
-    for (entity, serial, arena, cushion) in &arenas {
-        if arena.bounds.min.cmpgt(arena.bounds.max).any() {
-            faults.report("Arena", entity, "its min must not be beyond its max");
-            continue;
-        }
-        for (side, (surface, corner, outward)) in arena.sides().into_iter().enumerate() {
-            let Some(surface) = surface else { continue };
-            let shape = WallShape::Boundary { point: corner.into(), outward: outward.into() };
-            let id = serial.id(entity, Kind::Arena, side);
-            let wall = core::Wall {
-                nose: nose_of(cushion),
-                ..core::Wall::new(id, shape, surface.to_core())
-            };
-            if let Err(fault) = simulation.add_wall(wall) {
-                faults.report("Wall", owner(id), fault);
-            }
-        }
-    }
+    formulas.add_fixtures::<Solid>(world);
 }

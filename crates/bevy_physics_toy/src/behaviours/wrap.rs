@@ -11,6 +11,7 @@ pub const WRAP: BehaviourId = BehaviourId::new("wrap");
 
 /// A box whose opposite sides are joined for this ball. Balls do not collide across the join.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct Wrap {
     /// Where its centre stays, in world space.

@@ -2,7 +2,7 @@
 
 use super::quads::Quads;
 use crate::{
-    Ball, Paint, PaintStyle, Parked, PhysicsClock, Trail, Velocity,
+    Ball, Paint, PaintStyle, PhysicsClock, ShowSpin, Trail, Velocity,
     behaviours::{Lifespan, Tether},
     trail::TrailPath,
 };
@@ -101,20 +101,18 @@ fn spawn_batches(
 
 fn fill_batches(
     mut batches: Query<(&Batch, &Mesh2d, &mut GlobalTransform), Without<Ball>>,
-    balls: Query<
-        (
-            (&Ball, &Paint, &GlobalTransform, &Velocity),
-            (Option<&Lifespan>, Option<&InheritedVisibility>),
-            (Option<(&Trail, &TrailPath)>, Option<&Tether>),
-        ),
-        Without<Parked>,
-    >,
+    balls: Query<(
+        (&Ball, &Paint, &GlobalTransform, &Velocity),
+        (Option<&Lifespan>, Option<&InheritedVisibility>, Has<ShowSpin>),
+        (Option<(&Trail, &TrailPath)>, Option<&Tether>),
+    )>,
     clock: Res<PhysicsClock>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let [mut lines, mut shadows, mut spheres, mut glows] = default::<[Quads; 4]>();
     let mut top = f32::NEG_INFINITY;
-    for ((ball, paint, at, velocity), (lifespan, visibility), (trail, tether)) in &balls {
+    for ((ball, paint, at, velocity), (lifespan, visibility, shows_spin), (trail, tether)) in &balls
+    {
         if visibility.is_some_and(|visibility| !visibility.get()) || ball.radius <= 0.0 {
             continue;
         }
@@ -126,6 +124,16 @@ fn fill_batches(
             PaintStyle::Solid => {
                 shadows.add_disc(centre + SHADOW_OFFSET * radius, radius, 1.35, Vec2::ZERO, color);
                 spheres.add_disc(centre, radius, 1.25, Vec2::ZERO, color);
+                if shows_spin {
+                    let spot = centre + 0.6 * radius * at.right().truncate();
+                    spheres.add_disc(
+                        spot,
+                        0.17 * radius,
+                        1.25,
+                        Vec2::ZERO,
+                        (color * 0.3).with_alpha(color.alpha),
+                    );
+                }
             }
             PaintStyle::Glow => glows.add_disc(centre, radius, 4.0, smear, color),
             PaintStyle::Streak => {

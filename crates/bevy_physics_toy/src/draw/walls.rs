@@ -38,9 +38,11 @@ fn draw_outlines(
         }
         let mut width = outline.width;
         let mut lines = chain.map(|chain| chain.lines.clone()).unwrap_or_default();
+        let mut outline = *outline;
         if let Some(wall) = wall {
             width = width.max(2.0 * wall.radius);
-            lines.push(Polyline { points: vec![wall.from, wall.to], closed: false });
+            lines.push(wall.outline());
+            outline.fill.get_or_insert(outline.color);
         }
         lines.extend(arena.into_iter().flat_map(|arena| sides(&arena, width)));
         lines.extend(liquid.map(|liquid| {

@@ -1,7 +1,7 @@
 //! Finds what is under the pointer.
 
 use crate::{
-    Ball, Parked,
+    Ball, Paint, Parked,
     behaviours::{Arena, Chain, Emitter, Launcher, Liquid, Wall},
 };
 use bevy::{math::Affine2, prelude::*};
@@ -21,21 +21,31 @@ pub(super) fn placement(entity: EntityRef) -> Affine2 {
 
 pub(super) fn all<C: Component>(world: &World) -> Vec<(EntityRef<'_>, &C)> {
     let Some(mut query) = world.try_query::<(EntityRef, &C)>() else { return Vec::new() };
-    query.iter(world).filter(|(entity, _)| !entity.contains::<Parked>()).collect()
+    // A game hides a parked ball that it draws itself, as pool does a potted one.
+    let is_hidden = |it: &EntityRef| {
+        it.contains::<Parked>() && !it.contains::<Paint>() && it.contains::<Ball>()
+    };
+    query.iter(world).filter(|(entity, _)| !is_hidden(entity)).collect()
 }
 
 /// The straight pieces of a wall or a chain, in the world.
 pub(super) fn segments(entity: EntityRef<'_>) -> impl Iterator<Item = [Vec2; 2]> {
     let to_world = placement(entity);
-    let lone = entity.get::<Wall>().map(|wall| [wall.from, wall.to]);
+    let lone = entity.get::<Wall>().map(|wall| Vec::from_iter(wall.outline().segments()));
     let links = entity.get::<Chain>().into_iter().flat_map(Chain::segments);
-    lone.into_iter().chain(links).map(move |ends| ends.map(|end| to_world.transform_point2(end)))
+    lone.into_iter()
+        .flatten()
+        .chain(links)
+        .map(move |ends| ends.map(|end| to_world.transform_point2(end)))
 }
 
 /// The ball or wall that is nearest to a point, within `reach`. A ball comes first.
 pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
     let to_ball = |entity, ball: &Ball| placement(entity).translation.distance(point) - ball.radius;
-    let to_wall = |entity, wall: &Wall| distance_to_lines(entity, point) - wall.radius;
+    let to_wall = |entity, wall: &Wall| {
+        let is_inside = wall.thickness != 0.0 && is_enclosed(entity, point);
+        if is_inside { 0.0 } else { distance_to_lines(entity, point) - wall.radius }
+    };
     let to_chain = |entity, chain: &Chain| {
         let is_inside = chain.lines.iter().all(|line| line.closed) && is_enclosed(entity, point);
         distance_to_lines(entity, point).min(if is_inside { reach } else { f32::INFINITY })

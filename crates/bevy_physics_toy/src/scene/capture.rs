@@ -5,7 +5,7 @@ use super::{
     format::{self, Scene},
     rules::Hex,
 };
-use crate::{pose::Pose, prelude::*, serial::in_order};
+use crate::{pose::Pose, prelude::*, rest::Stillness, serial::in_order};
 use bevy::{math::DVec2, prelude::*};
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ impl PhysicsScene {
         scene.liquids = list(world, liquid);
         scene.balls = list(world, ball);
         scene.launchers = list(world, |_, it| launcher(it));
-        scene.emitters = list(world, |_, it| emitter(it));
+        scene.emitters = list(world, emitter);
         scene.cue = cue(world, running);
         contacts::capture(world, &mut scene);
         Self { seed: scene.seed, content: Arc::new(scene), source: default() }
@@ -97,6 +97,16 @@ fn name(entity: EntityRef) -> Option<String> {
     entity.get::<Name>().map(Name::to_string)
 }
 
+fn layers(entity: EntityRef) -> Option<format::Layers> {
+    entity.get::<Layers>().map(|&it| it.into())
+}
+
+fn turn_to(entity: EntityRef) -> Option<format::TurnTo> {
+    entity
+        .get::<TurnTo>()
+        .map(|it| format::TurnTo { angle: f64::from(it.angle).to_degrees(), speed: it.speed })
+}
+
 fn nose(entity: EntityRef) -> Option<f32> {
     entity.get::<Cushion>().map(|it| it.nose)
 }
@@ -114,6 +124,7 @@ fn arena(entity: EntityRef, it: &Arena) -> format::Arena {
         bottom,
         top,
         nose: nose(entity),
+        layers: layers(entity),
         ..default()
     }
 }
@@ -136,6 +147,7 @@ fn wall(entity: EntityRef, it: &Wall) -> format::Wall {
         from: it.from * scale,
         to: it.to * scale,
         radius: it.radius,
+        thickness: it.thickness * ((it.to - it.from).perp().normalize_or(Vec2::Y) * scale).length(),
         position,
         angle,
         velocity: copied::<Velocity>(entity).0,
@@ -145,6 +157,12 @@ fn wall(entity: EntityRef, it: &Wall) -> format::Wall {
         restitution,
         friction,
         ghost: entity.contains::<Ghost>(),
+        sensor: entity.contains::<Sensor>(),
+        parked: entity.contains::<Parked>(),
+        layers: layers(entity),
+        one_way: entity.get::<OneWay>().map(|it| *it.0),
+        slide_to: entity.get::<SlideTo>().map(|&it| it.into()),
+        turn_to: turn_to(entity),
         name: name(entity),
         color: outline.map(|it| Hex(it.color)),
         width: outline.map(|it| it.width),
@@ -172,6 +190,12 @@ fn shape(entity: EntityRef, it: &Chain) -> format::Shape {
         restitution,
         friction,
         ghost: entity.contains::<Ghost>(),
+        sensor: entity.contains::<Sensor>(),
+        parked: entity.contains::<Parked>(),
+        layers: layers(entity),
+        one_way: entity.get::<OneWay>().map(|it| *it.0),
+        slide_to: entity.get::<SlideTo>().map(|&it| it.into()),
+        turn_to: turn_to(entity),
         fill: outline.and_then(|it| it.fill.map(Hex)),
         stroke: outline.map(|it| Hex(it.color)),
         width: outline.map(|it| it.width),
@@ -203,6 +227,11 @@ fn ball(entity: EntityRef, it: &Ball) -> format::Ball {
         spin: Some(copied::<Roll>(entity).extend(state.spin)).filter(|&spin| spin != default()),
         cling: entity.get::<Cling>().map(|&it| it.into()),
         parked: entity.contains::<Parked>(),
+        layers: layers(entity),
+        sensor: entity.contains::<Sensor>(),
+        show_spin: entity.contains::<ShowSpin>(),
+        deceleration: entity.get::<Deceleration>().map(|it| it.0),
+        still: copied::<Stillness>(entity).seconds,
         mass: entity.get::<Mass>().map(|it| it.0),
         restitution,
         friction,
@@ -264,7 +293,7 @@ fn launcher(it: &Launcher) -> format::Launcher {
     }
 }
 
-fn emitter(it: &Emitter) -> format::Emitter {
+fn emitter(entity: EntityRef, it: &Emitter) -> format::Emitter {
     let (restitution, friction) = surface(it.surface);
     format::Emitter {
         position: it.position,
@@ -282,6 +311,7 @@ fn emitter(it: &Emitter) -> format::Emitter {
         friction,
         color: it.paint.map(|paint| Hex(paint.color)),
         paint: it.paint.map(|paint| paint.style).unwrap_or_default(),
+        layers: layers(entity),
         owed: it.owed,
     }
 }

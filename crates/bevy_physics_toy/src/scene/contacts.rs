@@ -8,7 +8,7 @@ use crate::{
     step::Simulation,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
-use physics_toy_core::{Id, Memory, Touch};
+use physics_toy_core::{Id, Touch};
 
 pub(super) fn capture(world: &World, scene: &mut Scene) {
     let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
@@ -39,8 +39,9 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
         let other = if it.wall { *walls.get(it.other)? } else { ball(it.other)? };
         Some(Touch { ids: [ball(it.ball)?, other], with_wall: it.wall, push: it.push, rub: it.rub })
     };
-    let touches = scene.contacts.iter().filter_map(touch).collect();
-    let memory = Memory { touches, resting_substeps: scene.substeps.unwrap_or_default() };
+    let mut memory = world.resource::<Simulation>().memory();
+    memory.touches.extend(scene.contacts.iter().filter_map(touch));
+    memory.resting_substeps = scene.substeps.unwrap_or_default();
     world.resource_mut::<Simulation>().remember(memory);
 }
 

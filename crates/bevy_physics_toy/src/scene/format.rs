@@ -80,16 +80,18 @@ records! {
         min: Vec2 as "finite", max: Vec2 as "finite";
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side,
-        nose: Option<f32> as "fraction"
+        layers: Option<Layers>, nose: Option<f32> as "fraction"
     }
     Side { ; open: bool, restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative" }
     Wall {
         from: Vec2 as "finite", to: Vec2 as "finite";
-        radius: f32 as "not_negative", position: DVec2 as "finite", angle: f64 as "finite",
+        radius: f32 as "not_negative", thickness: f32 as "not_negative", position: DVec2 as "finite", angle: f64 as "finite",
         velocity: Vec2 as "finite", turn: f32 as "finite", material: Option<String>,
         restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
         ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative",
-        nose: Option<f32> as "fraction"
+        nose: Option<f32> as "fraction",
+        layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
+        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
     }
     Shape {
         ;
@@ -99,8 +101,13 @@ records! {
         friction: Option<f32> as "not_negative", ghost: bool, fill: Option<Hex>,
         stroke: Option<Hex>, width: Option<f32> as "not_negative", points: Vec<Vec2> as "finite",
         open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>,
-        nose: Option<f32> as "fraction"
+        nose: Option<f32> as "fraction",
+        layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
+        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
     }
+    Layers => crate::Layers { member: u32, mask: u32; }
+    SlideTo => behaviours::SlideTo { position: Vec2 as "finite", speed: f32 as "top_speed"; }
+    TurnTo { angle: f64 as "finite", speed: f32 as "top_speed"; }
     Line { points: Vec<Vec2> as "finite"; open: bool }
     Terrain { size: Vec2 as "positive", widths: Vec2 as "positive", slope: f32 as "slope"; }
     Liquid { bounds: Area, density: f32 as "not_negative"; color: Option<Hex> }
@@ -110,7 +117,8 @@ records! {
     Ball {
         position: DVec2 as "finite", radius: f32 as "positive";
         name: Option<String>, velocity: DVec2 as "finite", spin: Option<DVec3> as "finite",
-        cling: Option<Cling>, parked: bool,
+        cling: Option<Cling>, parked: bool, layers: Option<Layers>, sensor: bool, show_spin: bool,
+        deceleration: Option<f32> as "not_negative", still: f32 as "not_negative",
         material: Option<String>, mass: Option<f32> as "positive", density: Option<f32> as "positive",
         restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
         linear_drag: f32 as "not_negative", quadratic_drag: f32 as "not_negative",
@@ -171,7 +179,7 @@ records! {
         lifespan: Option<f32> as "positive", linear_drag: f32 as "not_negative", ghost: bool,
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
-        owed: f32 as "fraction"
+        layers: Option<Layers>, owed: f32 as "fraction"
     }
     Contact { ball: usize, other: usize; wall: bool, push: f64 as "not_negative", rub: f64 as "finite" }
 }

@@ -58,10 +58,19 @@ rules! {
     finite: -LARGEST..=LARGEST, "finite";
     positive: f32::MIN_POSITIVE.into()..=LARGEST, "finite and above zero";
     not_negative: 0.0..=LARGEST, "finite and not negative";
+    top_speed: 0.0..=f64::INFINITY, "zero or more";
     fraction: 0.0..=1.0, "from 0 to 1";
     tick_rate: 0.1..=100_000.0, "from 0.1 to 100,000";
     slope: 0.0..=85.0, "from 0 to 85 degrees";
     particle_count: 0.0..=1_000_000.0, "at most 1,000,000";
+}
+
+pub(super) fn direction<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<Vec2>, D::Error> {
+    let way: Option<Vec2> = finite(reader)?;
+    if way.is_some_and(|way| Dir2::new(way).is_err()) {
+        return Err(D::Error::custom("must point some way, as (0, 1) does"));
+    }
+    Ok(way)
 }
 
 fn within<'de, D: Deserializer<'de>, T: Numbers + Deserialize<'de>>(

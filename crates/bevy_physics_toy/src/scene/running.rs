@@ -37,8 +37,8 @@ impl PhysicsScene {
         }
         let mut simulation = world.resource_mut::<Simulation>();
         // The touches stay for a tick, so that the game hears them end.
-        let touches = simulation.touches().to_vec();
-        simulation.remember(physics_toy_core::Memory { touches, ..default() });
+        let memory = physics_toy_core::Memory { resting_substeps: 0, ..simulation.memory() };
+        simulation.remember(memory);
         world.insert_resource(PhysicsStats::default());
         world.resource_mut::<PhysicsClock>().reset_ticks();
 

@@ -1,13 +1,27 @@
 //! From each of a scene's records to its entity.
 
 use super::{format, generate, rules::Hex};
-use crate::{pose::Pose, prelude::*};
+use crate::{pose::Pose, prelude::*, rest::Stillness};
 use bevy::{math::DVec2, prelude::*};
 
 const WATER: Color = Color::srgba(0.2, 0.55, 0.95, 0.22);
 
 /// Liquids are drawn over balls.
 const LIQUID_Z: f32 = 0.5;
+
+/// Inserts what the records of a wall and of a shape have alike.
+macro_rules! insert_fittings {
+    ($entity:ident, $it:ident) => {
+        insert_some(&mut $entity, $it.ghost.then_some(Ghost));
+        insert_some(&mut $entity, $it.sensor.then_some(Sensor));
+        insert_some(&mut $entity, $it.parked.then_some(Parked));
+        insert_some(&mut $entity, $it.layers.map(Layers::from));
+        insert_some(&mut $entity, $it.one_way.and_then(one_way));
+        insert_some(&mut $entity, $it.slide_to.map(SlideTo::from));
+        insert_some(&mut $entity, $it.turn_to.as_ref().map(turn_to));
+        insert_some(&mut $entity, $it.name.clone().map(Name::new));
+    };
+}
 
 pub(super) struct Spawner<'w> {
     pub world: &'w mut World,
@@ -65,12 +79,13 @@ impl Spawner<'_> {
         let arena = Arena { bounds: Rect { min: it.min, max: it.max }, left, right, bottom, top };
         let cushion = self.cushion(&it.material, it.nose);
         let mut entity = self.world.spawn((arena, self.plain));
+        insert_some(&mut entity, it.layers.map(Layers::from));
         insert_some(&mut entity, cushion);
         entity.id()
     }
 
     pub fn wall(&mut self, it: &format::Wall) {
-        let wall = Wall { from: it.from, to: it.to, radius: it.radius };
+        let wall = Wall { from: it.from, to: it.to, radius: it.radius, thickness: it.thickness };
         let cushion = self.cushion(&it.material, it.nose);
         let looks = (
             self.wall_surface(&it.material, it.restitution, it.friction),
@@ -79,8 +94,7 @@ impl Spawner<'_> {
         let motion = (Pose::exactly(it.position, it.angle), Velocity(it.velocity), Spin(it.turn));
         let mut entity = self.world.spawn((wall, looks, motion));
         insert_some(&mut entity, cushion);
-        insert_some(&mut entity, it.ghost.then_some(Ghost));
-        insert_some(&mut entity, it.name.clone().map(Name::new));
+        insert_fittings!(entity, it);
     }
 
     pub fn shape(&mut self, it: &format::Shape, z: f32) -> Entity {
@@ -105,8 +119,7 @@ impl Spawner<'_> {
             (pose, transform, Velocity(it.velocity), Spin(it.turn)),
         ));
         insert_some(&mut entity, cushion);
-        insert_some(&mut entity, it.ghost.then_some(Ghost));
-        insert_some(&mut entity, it.name.clone().map(Name::new));
+        insert_fittings!(entity, it);
         entity.id()
     }
 
@@ -163,6 +176,7 @@ impl Spawner<'_> {
 
         let mut entity = self.world.spawn((
             (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
+            Stillness::new(it.still),
             Drag {
                 linear: it.linear_drag,
                 quadratic: it.quadratic_drag,
@@ -181,6 +195,10 @@ impl Spawner<'_> {
         insert_some(entity, mass.map(Mass));
         insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
         insert_some(entity, cling);
+        insert_some(entity, it.layers.map(Layers::from));
+        insert_some(entity, it.sensor.then_some(Sensor));
+        insert_some(entity, it.show_spin.then_some(ShowSpin));
+        insert_some(entity, it.deceleration.map(Deceleration));
         insert_some(entity, it.parked.then_some(Parked));
         insert_some(entity, it.gravity_scale.map(GravityScale));
         insert_some(entity, it.ghost.then_some(Ghost));
@@ -202,7 +220,7 @@ impl Spawner<'_> {
 
     pub fn emitter(&mut self, it: &format::Emitter) {
         let surface = self.surface(&it.material, it.restitution, it.friction);
-        self.world.spawn(Emitter {
+        let mut entity = self.world.spawn(Emitter {
             fan: it.fan,
             speed_spread: it.speed_spread,
             remaining: it.count,
@@ -217,7 +235,18 @@ impl Spawner<'_> {
             owed: it.owed,
             ..Emitter::new(it.position, it.velocity, it.rate, it.radius)
         });
+        insert_some(&mut entity, it.layers.map(Layers::from));
     }
+}
+
+fn one_way(way: Vec2) -> Option<OneWay> {
+    // A saved direction must come back to the bit.
+    if way.is_normalized() { Some(Dir2::new_unchecked(way)) } else { Dir2::new(way).ok() }
+        .map(OneWay)
+}
+
+fn turn_to(it: &format::TurnTo) -> TurnTo {
+    TurnTo { angle: it.angle.to_radians() as f32, speed: it.speed }
 }
 
 fn overruled(surface: Surface, restitution: Option<f32>, friction: Option<f32>) -> Surface {

@@ -1,20 +1,27 @@
 //! A copy of the simulated state, to go back to.
 
 use super::Kept;
-use crate::{PhysicsClock, PhysicsStats, serial::Serial, step::Simulation};
-use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
-use physics_toy_core::Memory;
-use std::time::Duration;
+use crate::{PhysicsClock, PhysicsStats, query::Surveyed, serial::Serial, step::Simulation};
+use bevy::{
+    ecs::{entity::EntityHashMap, world::WorldId},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use physics_toy_core::{Id, Memory, Survey};
+use std::{sync::Arc, time::Duration};
 
 /// Every ball, wall and source of them, the contacts, the random generator, the behaviours'
 /// settings, and whatever else [`KeepState`](super::KeepState) was told of. A restored run repeats
 /// to the bit.
 ///
 /// It leaves out the switches, the tick rate, and the clock's pause and speed.
+#[derive(Clone)]
 pub struct Snapshot {
+    world: WorldId,
     entities: Vec<(Serial, Entity)>,
-    parts: Vec<Box<dyn Part>>,
+    parts: Arc<[Box<dyn Part>]>,
     memory: Memory,
+    survey: Option<Survey>,
     stats: PhysicsStats,
     clock: (u64, Duration),
 }
@@ -25,6 +32,7 @@ impl Snapshot {
     pub fn take(world: &World) -> Option<Self> {
         let clock = world.get_resource::<PhysicsClock>()?;
         Some(Self {
+            world: world.id(),
             entities: living(world),
             parts: world
                 .get_resource::<Kept>()?
@@ -33,6 +41,7 @@ impl Snapshot {
                 .map(|(_, take)| take(world))
                 .collect(),
             memory: world.get_resource::<Simulation>()?.memory(),
+            survey: world.get_resource::<Surveyed>()?.survey.clone(),
             stats: world.get_resource::<PhysicsStats>()?.clone(),
             clock: (clock.ticks, clock.elapsed),
         })
@@ -55,14 +64,22 @@ impl Snapshot {
         for &(serial, old) in &self.entities {
             renamed.insert(old, *now.entry(serial).or_insert_with(|| world.spawn(serial).id()));
         }
-        for part in &self.parts {
+        for part in &*self.parts {
             part.restore(world, &mut renamed);
         }
 
         let mut memory = self.memory.clone();
-        for id in memory.touches.iter_mut().flat_map(|touch| &mut touch.ids) {
-            id.owner = now.get(&Serial::of(*id)).map_or(id.owner, |entity| entity.to_bits());
-        }
+        // What had gone before the snapshot must not take on an id that is now another's.
+        let is_same_world = self.world == world.id();
+        let owner = |id: Id| match now.get(&Serial::of(id)) {
+            Some(entity) => entity.to_bits(),
+            None if is_same_world => id.owner,
+            None => Entity::PLACEHOLDER.to_bits(),
+        };
+        let touches = memory.touches.iter_mut().map(|touch| &mut touch.ids);
+        touches.chain(&mut memory.inside).flatten().for_each(|id| id.owner = owner(*id));
+        let survey = self.survey.as_ref().map(|survey| survey.with_owners(owner));
+        world.get_resource_or_init::<Surveyed>().restore(survey);
         world.get_resource_or_init::<Simulation>().remember(memory);
         world.insert_resource(self.stats.clone());
         let mut clock = world.get_resource_or_init::<PhysicsClock>();
@@ -74,7 +91,8 @@ impl Snapshot {
     pub fn size(&self) -> usize {
         let parts: usize = self.parts.iter().map(|part| part.size()).sum();
         let chains = self.stats.walls * size_of::<Vec2>();
-        parts + chains + size_of_val(&*self.entities) + size_of_val(&*self.memory.touches)
+        let survey = self.survey.as_ref().map_or(0, Survey::size);
+        parts + chains + survey + size_of_val(&*self.entities) + size_of_val(&*self.memory.touches)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::approach::first_at_wall;
 use crate::{
-    body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, sweep, timing::Timing,
-    wall::Nearest, wall_set::WallSet,
+    body::Body, overlap::DEEPEST_IN_WALL, proximity::Proximity, shape::Nearest, sweep,
+    timing::Timing, wall_set::WallSet,
 };
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -95,7 +95,7 @@ impl Agenda {
             let proximity = Proximity::of_wall(body, &walls[wall], nearest);
             nearest.normal.dot(body.chord - nearest.velocity)
                 >= proximity.resting_speed(timing.tick)
-                && !walls.is_seam(wall, nearest, body.radius, time)
+                && !walls.ignores(wall, nearest, body, time)
         });
         if let Some(time) = impact {
             self.add(time, ball, Meets::Wall, wall, [body.events, 0]);
@@ -115,9 +115,10 @@ impl Agenda {
     ) {
         let body = &bodies[ball as usize];
         let reach = body.radius * (1.0 - DEEPEST_IN_WALL);
-        let sinks = |_, nearest: &Nearest| {
+        let sinks = |time, nearest: &Nearest| {
             let noise = 1e-12 * (body.chord.length() + nearest.velocity.length());
             nearest.normal.dot(body.chord - nearest.velocity) > noise
+                && !walls[wall].lets_pass(nearest, body.radius, walls.now + time)
         };
         if let Some(time) = first_at_wall(body, walls, wall, reach, timing, sinks) {
             self.add(time, ball, Meets::DepthLimit, wall, [body.events, 0]);

@@ -1,6 +1,6 @@
 //! When a drifting ball reaches a wall, which may be moving.
 
-use crate::{body::Body, timing::Timing, wall::Nearest, wall_set::WallSet};
+use crate::{body::Body, shape::Nearest, timing::Timing, wall_set::WallSet};
 
 /// Seen from a turning wall, a ball's path is curved. It is followed in straight legs that stray
 /// from it by at most this many radii.

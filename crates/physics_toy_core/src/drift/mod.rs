@@ -5,7 +5,7 @@ mod approach;
 mod resolve;
 
 use crate::{
-    Id, Report, body::Body, broad_phase::BroadPhase, sphere::Spheres, timing::Timing,
+    Id, Report, body::Body, broad_phase::BroadPhase, paths::Paths, sphere::Spheres, timing::Timing,
     wall_set::WallSet,
 };
 pub(crate) use agenda::Agenda;
@@ -27,6 +27,7 @@ pub(crate) struct Drift<'a> {
     pub broad_phase: &'a mut BroadPhase,
     pub agenda: &'a mut Agenda,
     pub report: &'a mut Report,
+    pub paths: &'a mut Paths,
     /// Whether every ball is still on the course that it made its claim for.
     pub on_claimed_courses: bool,
     pub timing: Timing,
@@ -46,6 +47,9 @@ impl Drift<'_> {
             } else {
                 budget -= 1;
                 self.resolve(&event);
+            }
+            for ball in event.balls() {
+                self.paths.turn(ball, self.walls.now + event.time(), &self.bodies[ball as usize]);
             }
             self.predict_after(&event);
         }
@@ -81,7 +85,7 @@ impl Drift<'_> {
         let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
         for ball in event.balls() {
             let path = broad_phase.cover(ball, bodies, walls, timing, timing.substeps_left > 1);
-            walls.for_each_near(&path, |wall| {
+            walls.for_each_near(&path, bodies[ball as usize].layers, |wall| {
                 agenda.predict_wall(bodies, walls, ball, wall, timing)
             });
             if !bodies[ball as usize].solid {

@@ -50,7 +50,9 @@ impl RestingContacts {
         let mut worst_give = 0.0;
         let timing = Timing { tick, substep: tick, substeps_left: 1 };
         for pair in pairs.iter().filter(|pair| pair.push > 0.0) {
-            let Some((proximity, _)) = pair.measure(bodies, walls, |radii| radii) else { continue };
+            let Some((proximity, _)) = pair.measure(bodies, walls, tick, |radii| radii) else {
+                continue;
+            };
             let contact = Contact::new(0, pair, &proximity, bodies, &timing);
             worst_give = at_least(contact.give(tick) / proximity.radius, worst_give);
             let Some(squeeze) = contact.support() else { continue };

@@ -1,10 +1,13 @@
 //! Runs a copy of the state ahead, outside the ECS, with the formulas that behaviours hand in.
 
+mod walls;
+
 use crate::{
-    Ball, BehaviourId, Behaviours, BodyState, Cling, ContactStarted, Forces, Hit, Mass, Parked,
-    PhysicsSystems, Roll, Spin, Surface, Velocity,
+    Ball, BehaviourId, Behaviours, BodyState, Cling, ContactStarted, Forces, Hit, Layers, Mass,
+    Parked, PhysicsClock, PhysicsSystems, Roll, SensorEntered, SensorExited, Spin, Surface,
+    Velocity,
     behaviours::Stroke,
-    messages,
+    messages::Encounter,
     placement::Parents,
     serial::{Kind, Serial},
     sphere,
@@ -22,6 +25,7 @@ use std::sync::Arc;
 pub struct Forecast {
     balls: Vec<ForecastBall>,
     solver: Solver,
+    movers: walls::Movers,
     before_step: Vec<Formula>,
     after_step: Vec<Formula>,
     left_out: Vec<BehaviourId>,
@@ -144,11 +148,13 @@ impl Forecast {
     pub fn of(world: &mut World) -> Option<Self> {
         let mut solver = Solver::default();
         solver.remember(world.get_resource::<Simulation>()?.memory());
-        let seconds = world.get_resource::<Time<Fixed>>()?.timestep().as_secs_f64();
+        let seconds =
+            world.get_resource::<PhysicsClock>()?.tick(world.get_resource()?).as_secs_f64();
         let balls = world.run_system_cached(copy_balls).ok()?;
         let mut forecast = Self {
             balls,
             solver,
+            movers: default(),
             before_step: Vec::new(),
             after_step: Vec::new(),
             left_out: Vec::new(),
@@ -188,6 +194,14 @@ impl Forecast {
     /// Runs one tick.
     pub fn step(&mut self) {
         self.before_step.iter().for_each(|formula| formula(&mut self.balls, self.seconds));
+        self.movers.advance(&mut self.solver, self.seconds);
+        for ball in self.balls.iter_mut().filter(|ball| !ball.parked) {
+            if let Some((velocity, spin)) =
+                ball.forces.kick(ball.mass(), ball.radius(), self.seconds)
+            {
+                (ball.velocity, ball.spin) = (ball.velocity + velocity, ball.spin + spin);
+            }
+        }
         let in_play = self.balls.iter().filter(|ball| !ball.parked).map(ForecastBall::to_core);
         if self.solver.coast(in_play, self.seconds) {
             for ball in self.balls.iter_mut().filter(|ball| !ball.parked && !ball.is_still()) {
@@ -202,12 +216,33 @@ impl Forecast {
 
     /// The [`Hit`]s of the last tick.
     pub fn hits(&self) -> impl Iterator<Item = Hit> {
-        messages::hits(self.solver.report())
+        Hit::messages(self.solver.report())
     }
 
     /// The [`ContactStarted`]s of the last tick.
     pub fn contacts_started(&self) -> impl Iterator<Item = ContactStarted> {
-        messages::contacts_started(self.solver.report())
+        ContactStarted::messages(self.solver.report())
+    }
+
+    /// The [`SensorEntered`]s of the last tick.
+    pub fn sensors_entered(&self) -> impl Iterator<Item = SensorEntered> {
+        SensorEntered::messages(self.solver.report())
+    }
+
+    /// The [`SensorExited`]s of the last tick.
+    pub fn sensors_exited(&self) -> impl Iterator<Item = SensorExited> {
+        SensorExited::messages(self.solver.report())
+    }
+
+    /// Where a ball is after each of the coming ticks, which it runs. It is empty if there is no
+    /// such ball.
+    pub fn path_of(&mut self, ball: Entity) -> impl Iterator<Item = Vec2> {
+        let index = self.balls.iter().position(|it| it.entity == ball);
+        std::iter::from_fn(move || {
+            let index = index?;
+            self.step();
+            Some(self.balls[index].position.as_vec2())
+        })
     }
 
     fn solve(&mut self) {
@@ -238,14 +273,14 @@ impl Forecast {
 
 fn copy_balls(
     balls: Query<(
-        (&Serial, Entity, &Ball, Option<&Mass>, &Surface, &Forces, Has<Parked>),
+        (&Serial, Entity, &Ball, Option<&Mass>, &Surface, &Forces, Has<Parked>, Option<&Layers>),
         (&BodyState, &Transform, Option<&ChildOf>, &Velocity, &Spin, Option<&Roll>, Option<&Cling>),
     )>,
     parents: Parents,
 ) -> Vec<ForecastBall> {
     let mut copies = Vec::new();
     for (
-        (serial, entity, ball, mass, surface, &forces, parked),
+        (serial, entity, ball, mass, surface, &forces, parked, layers),
         (state, transform, child_of, velocity, spin, roll, cling),
     ) in balls.iter().sort::<&Serial>()
     {
@@ -269,6 +304,7 @@ fn copy_balls(
             fixed: core::Ball {
                 mass: ball.mass(mass),
                 surface: surface.to_core(),
+                layers: Layers::to_core(layers),
                 solid: false,
                 ..plain
             },

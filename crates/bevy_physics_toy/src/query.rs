@@ -1,0 +1,213 @@
+//! Asks where things are, and who touches whom.
+
+use crate::{Layers, PhysicsSystems, PhysicsTick, serial::owner, step::Simulation};
+use bevy::{
+    ecs::{
+        entity::{Entities, EntityHashMap},
+        system::SystemParam,
+    },
+    prelude::*,
+};
+use physics_toy_core::{Spot, Survey, Thing};
+use std::sync::OnceLock;
+
+/// Searches the balls and walls as the last tick left them. It reads none of their components, so
+/// it can stand beside any `Query`.
+///
+/// It does not find what has been despawned since, nor what has yet to take part in a tick, nor a
+/// wall that is a sensor. All lengths are in world space, and a search that is not finite finds
+/// nothing, though its limit may be infinite.
+#[derive(SystemParam)]
+pub struct PhysicsQuery<'w, 's> {
+    _demand: Local<'s, Demand>,
+    surveyed: Res<'w, Surveyed>,
+    simulation: Res<'w, Simulation>,
+    entities: &'w Entities,
+}
+
+/// What a [`PhysicsQuery`] may find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Among {
+    mask: u32,
+    balls: bool,
+    walls: bool,
+    except: Option<Entity>,
+}
+
+impl Among {
+    /// Every ball and wall.
+    pub const ALL: Self = Self { mask: Layers::ALL, balls: true, walls: true, except: None };
+
+    /// Only balls.
+    pub const BALLS: Self = Self { walls: false, ..Self::ALL };
+
+    /// Only walls, chains and arenas.
+    pub const WALLS: Self = Self { balls: false, ..Self::ALL };
+
+    /// Only what is on one of these [`Layers`].
+    pub const fn on_layers(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// All but this one entity.
+    pub const fn except(self, entity: Entity) -> Self {
+        Self { except: Some(entity), ..self }
+    }
+}
+
+/// A place on the surface of a ball or a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found {
+    /// Whose surface it is.
+    pub entity: Entity,
+    /// Where it is.
+    pub point: Vec2,
+    /// A unit vector out of the surface.
+    pub normal: Vec2,
+    /// How far a cast went; or how far a point is from the surface, which is negative from inside.
+    pub distance: f32,
+}
+
+impl Found {
+    fn at(Spot { id, point, normal, distance, .. }: Spot) -> Self {
+        Self {
+            entity: owner(id),
+            point: point.as_vec2(),
+            normal: normal.as_vec2(),
+            distance: distance as f32,
+        }
+    }
+}
+
+impl PhysicsQuery<'_, '_> {
+    /// The first thing along a ray, up to `limit` away. It passes what it starts inside, and
+    /// one-way walls the open way.
+    pub fn cast_ray(
+        &self,
+        origin: Vec2,
+        direction: Dir2,
+        limit: f32,
+        among: Among,
+    ) -> Option<Found> {
+        self.cast_circle(origin, 0.0, direction, limit, among)
+    }
+
+    /// As [`Self::cast_ray`], for a circle whose centre starts at `origin`. It meets at once what it
+    /// already overlaps, unless it is leaving that.
+    pub fn cast_circle(
+        &self,
+        origin: Vec2,
+        radius: f32,
+        direction: Dir2,
+        limit: f32,
+        among: Among,
+    ) -> Option<Found> {
+        let (circle, path) =
+            ((origin.into(), radius.into()), (direction.as_dvec2().normalize(), limit.into()));
+        self.survey_if(is_circle(origin, radius) && limit >= 0.0)?
+            .cast(circle, path, self.admits(among))
+            .map(Found::at)
+    }
+
+    /// The surface that is nearest to a point, up to `limit` away.
+    pub fn nearest(&self, point: Vec2, limit: f32, among: Among) -> Option<Found> {
+        let survey = self.survey_if(point.is_finite() && limit >= 0.0)?;
+        survey.nearest(point.into(), limit.into(), self.admits(among)).map(Found::at)
+    }
+
+    /// All that reaches into a circle, each once. With no radius, it is all that covers a point.
+    pub fn overlapping(&self, centre: Vec2, radius: f32, among: Among) -> Vec<Entity> {
+        let Some(survey) = self.survey_if(is_circle(centre, radius)) else { return Vec::new() };
+        let ids = survey.overlapping(centre.into(), radius.into(), self.admits(among));
+        let mut found: Vec<_> = ids.into_iter().map(owner).collect();
+        found.dedup();
+        found
+    }
+
+    /// All that touched a ball or a wall in the last tick, each once.
+    pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let partners = self.surveyed.partners.get_or_init(|| {
+            let mut partners = EntityHashMap::<Vec<_>>::new();
+            for [ball, other] in self.simulation.touches().iter().map(|it| it.ids.map(owner)) {
+                let known = partners.entry(ball).or_default();
+                // The parts of a chain come together.
+                if known.last() != Some(&other) {
+                    known.push(other);
+                    partners.entry(other).or_default().push(ball);
+                }
+            }
+            partners
+        });
+        partners.get(&entity).into_iter().flatten().copied().filter(|&it| self.exists(it))
+    }
+
+    /// The balls that the last tick left in a [`Sensor`](crate::behaviours::Sensor).
+    pub fn inside(&self, sensor: Entity) -> impl Iterator<Item = Entity> {
+        let pairs = self.simulation.inside().iter().map(|ids| ids.map(owner));
+        pairs.filter(move |&[it, ball]| it == sensor && self.exists(ball)).map(|[_, ball]| ball)
+    }
+
+    fn survey_if(&self, is_sound: bool) -> Option<&Survey> {
+        self.surveyed.survey.as_ref().filter(|_| is_sound)
+    }
+
+    fn exists(&self, entity: Entity) -> bool {
+        self.entities.contains_spawned(entity)
+    }
+
+    fn admits(&self, among: Among) -> impl Fn(&Thing) -> bool {
+        move |thing| {
+            (if thing.is_ball { among.balls } else { among.walls })
+                && thing.layers.member & among.mask != 0
+                && among.except != Some(owner(thing.id))
+                && self.exists(owner(thing.id))
+        }
+    }
+}
+
+fn is_circle(centre: Vec2, radius: f32) -> bool {
+    centre.is_finite() && (0.0..f32::INFINITY).contains(&radius)
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Surveyed {
+    /// Kept only once some system has a [`PhysicsQuery`].
+    pub survey: Option<Survey>,
+    partners: OnceLock<EntityHashMap<Vec<Entity>>>,
+}
+
+impl Surveyed {
+    /// Goes back to a snapshot's survey, if it had one.
+    pub fn restore(&mut self, survey: Option<Survey>) {
+        *self = Self { survey: survey.or(self.survey.take()), ..default() };
+    }
+}
+
+struct Demand;
+
+impl FromWorld for Demand {
+    fn from_world(world: &mut World) -> Self {
+        world.init_resource::<Simulation>();
+        if world.get_resource_or_init::<Surveyed>().survey.is_none() {
+            let mut survey = Survey::default();
+            world.resource::<Simulation>().survey(&mut survey);
+            world.resource_mut::<Surveyed>().survey = Some(survey);
+        }
+        Self
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Surveyed>().add_systems(
+        PhysicsTick,
+        take_survey.after(PhysicsSystems::Step).before(PhysicsSystems::Report),
+    );
+}
+
+fn take_survey(mut surveyed: ResMut<Surveyed>, simulation: Res<Simulation>) {
+    surveyed.partners.take();
+    if let Some(survey) = &mut surveyed.survey {
+        simulation.survey(survey);
+    }
+}
