@@ -1,78 +1,50 @@
 //! Runs the same scenes on bevy_physics_toy, Avian and Rapier, and prints them side by side.
 
+mod accuracy;
+mod chart;
 mod engines;
+mod hostile;
 mod pool;
 mod quality;
+mod scale;
 mod scenes;
+mod speed;
 
-use clap::Parser;
-use engines::{ENGINES, Engine};
-use quality::Quality;
-use scenes::{Kind, Scene};
-use std::time::{Duration, Instant};
+use clap::{Parser, Subcommand};
+use scenes::Kind;
 
-/// Engines take turns of this many timed ticks, so that a machine whose speed drifts is fair to all.
-const TURN: u32 = 20;
-
-/// Times whole headless Bevy updates at 60 Hz.
+/// Times whole headless Bevy updates at 60 Hz. With no command, it runs `speed`.
 #[derive(Parser)]
 struct Options {
-    /// Which scenes to run
-    #[arg(default_values = ["gas", "pile"])]
-    scenes: Vec<Kind>,
-    /// How many balls
-    #[arg(long, value_delimiter = ',', default_values = ["1000", "10000"])]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    balls: Vec<u32>,
-    /// Skip the peers, for profiling
-    #[arg(long)]
-    alone: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
 }
 
-fn main() {
-    let options = Options::parse();
-    pool::time_breaks();
-    let engines = if options.alone { &ENGINES[..1] } else { &ENGINES[..] };
-    println!(
-        "| Scene | Engine | ms a tick | Time ÷ ours | Worst overlap | Mean overlap | Energy left | Top speed |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
-    for &kind in &options.scenes {
-        for &count in &options.balls {
-            let results = measure(engines, &Scene::new(kind, count));
-            let ours = results[0].0;
-            for (engine, (milliseconds, quality)) in engines.iter().zip(results) {
-                println!(
-                    "| {kind:?} {count} | {} | {milliseconds:.2} | {:.1} | {:.2}% | {:.2}% | {:.3}% | {:.3} |",
-                    engine.name,
-                    milliseconds / ours,
-                    100.0 * quality.worst_overlap,
-                    100.0 * quality.mean_overlap,
-                    100.0 * quality.energy_left,
-                    quality.top_speed,
-                );
-            }
-        }
-    }
+#[derive(Subcommand)]
+enum Command {
+    /// Each scene on each engine
+    Speed(speed::Options),
+    /// Time and memory for 100,000 balls, against 10,000
+    Scale,
+    /// Energy, cut angles and a cradle, with each peer also at its best setting
+    Accuracy,
+    /// Scenes that are meant to be too much
+    Hostile,
+    /// The prediction of an 8-ball break
+    Pool,
+    /// The bytes that each ball of a scene takes, which needs a fresh process
+    #[command(hide = true)]
+    Memory { scene: Kind, balls: u32 },
 }
 
-/// For each engine, the mean milliseconds of an update, and the state that its run ends in.
-fn measure(engines: &[Engine], scene: &Scene) -> Vec<(f64, Quality)> {
-    let mut runs: Vec<_> =
-        engines.iter().map(|engine| (engine.start(scene), Duration::ZERO)).collect();
-    for ((app, _), _) in &mut runs {
-        (0..scene.warm_up_ticks).for_each(|_| app.update());
+fn main() -> std::io::Result<()> {
+    match Options::parse().command.unwrap_or(Command::Speed(speed::Options::default())) {
+        Command::Speed(options) => speed::compare(&options)?,
+        Command::Scale => scale::compare()?,
+        Command::Accuracy => accuracy::compare(),
+        Command::Hostile => hostile::time_all(),
+        Command::Pool => pool::time_breaks(),
+        Command::Memory { scene, balls } => scale::print_memory(scene, balls),
     }
-    for done in (0..scene.timed_ticks).step_by(TURN as usize) {
-        for ((app, _), time) in &mut runs {
-            let start = Instant::now();
-            (0..TURN.min(scene.timed_ticks - done)).for_each(|_| app.update());
-            *time += start.elapsed();
-        }
-    }
-    let results = engines.iter().zip(runs).map(|(engine, ((app, balls), time))| {
-        let milliseconds = time.as_secs_f64() * 1e3 / f64::from(scene.timed_ticks);
-        (milliseconds, Quality::of(scene, &engine.read(app.world(), &balls)))
-    });
-    results.collect()
+    Ok(())
 }

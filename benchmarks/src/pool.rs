@@ -26,6 +26,6 @@ pub fn time_breaks() {
         (milliseconds[milliseconds.len() / 2], milliseconds[milliseconds.len() - 1]);
     let seconds = f64::from(ticks) / TICK_HZ / RACKS as f64;
     println!(
-        "{RACKS} breaks of {seconds:.1} s each, predicted to rest: median {median:.1} ms, slowest {slowest:.1} ms\n"
+        "{RACKS} breaks of {seconds:.1} s each, predicted to rest: median {median:.1} ms, slowest {slowest:.1} ms"
     );
 }

@@ -1,24 +1,25 @@
 //! How right a run's last state is.
 
-use crate::scenes::{RADIUS, Scene, State};
+use crate::scenes::{Disc, Scene};
 
 pub struct Quality {
-    /// As a share of a diameter.
+    /// As a share of the smaller diameter.
     pub worst_overlap: f32,
     /// Over the pairs that overlap.
     pub mean_overlap: f32,
-    /// Kinetic and potential, as a share of the start's. Spin is left out.
+    /// Kinetic, and potential above the floor, as a share of the start's. Spin is left out.
     pub energy_left: f64,
     pub top_speed: f32,
 }
 
 impl Quality {
-    pub fn of(scene: &Scene, balls: &[State]) -> Self {
-        let energy = |balls: &[State]| -> f64 {
-            let per_mass = |ball: &State| {
-                0.5 * ball.velocity.length_squared() - scene.gravity.dot(ball.position)
+    pub fn of(scene: &Scene, balls: &[Disc]) -> Self {
+        let energy = |balls: &[Disc]| -> f64 {
+            let of_ball = |ball: &Disc| {
+                let height = scene.gravity.dot(ball.position - ball.radius);
+                ball.radius.powi(2) * (0.5 * ball.velocity.length_squared() - height)
             };
-            balls.iter().map(per_mass).map(f64::from).sum()
+            balls.iter().map(of_ball).map(f64::from).sum()
         };
         let overlaps = overlaps(balls);
         Self {
@@ -31,13 +32,15 @@ impl Quality {
     }
 }
 
-fn overlaps(balls: &[State]) -> Vec<f32> {
-    let diameter = 2.0 * RADIUS;
-    let mut centres: Vec<_> = balls.iter().map(|ball| ball.position).collect();
-    centres.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let pairs = centres.iter().enumerate().flat_map(|(index, a)| {
-        let near = centres[index + 1..].iter().take_while(move |b| b.x - a.x < diameter);
-        near.map(move |b| 1.0 - a.distance(*b) / diameter)
+fn overlaps(balls: &[Disc]) -> Vec<f32> {
+    let widest = 2.0 * balls.iter().map(|ball| ball.radius).fold(0.0, f32::max);
+    let mut balls = balls.to_vec();
+    balls.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+    let pairs = balls.iter().enumerate().flat_map(|(index, a)| {
+        let near = balls[index + 1..].iter().take_while(move |b| b.position.x - a.position.x < widest);
+        near.map(move |b| {
+            (a.radius + b.radius - a.position.distance(b.position)) / (2.0 * a.radius.min(b.radius))
+        })
     });
     pairs.filter(|&overlap| overlap > 0.0).collect()
 }

@@ -1,33 +1,34 @@
-//! Avian, at its default solver settings, with sleeping off.
+//! Avian.
 
 use super::{Engine, at};
-use crate::scenes::{RADIUS, Scene, State};
+use crate::scenes::Scene;
 use avian2d::prelude::*;
 use bevy::prelude::*;
 
 pub const ENGINE: Engine = Engine {
-    name: "Avian 0.7",
-    add_plugins: |app| {
-        app.add_plugins(PhysicsPlugins::default());
+    name: "Avian",
+    add_plugins: |app, tuning| {
+        app.add_plugins(PhysicsPlugins::default().with_length_unit(tuning.length_unit));
+        app.world_mut().resource_mut::<SubstepCount>().0 *= tuning.substeps;
     },
-    spawn,
-    state: |ball| {
-        Some(State {
-            position: ball.get::<Position>()?.0,
-            velocity: ball.get::<LinearVelocity>()?.0,
-        })
+    set_stage: |world, scene| {
+        world.insert_resource(Gravity(scene.gravity));
+        for (centre, size) in scene.blocks() {
+            let block = (RigidBody::Static, Collider::rectangle(size.x, size.y));
+            world.spawn((block, at(centre), surface(scene)));
+        }
     },
+    spawn_ball: |world, scene, ball| {
+        let body = (RigidBody::Dynamic, Collider::circle(ball.radius), surface(scene));
+        let ball = (body, at(ball.position), LinearVelocity(ball.velocity));
+        if scene.may_sleep { world.spawn(ball) } else { world.spawn((ball, SleepingDisabled)) }.id()
+    },
+    sweep: |mut ball| {
+        ball.insert((SweptCcd::default(), SpeculativeMargin::ZERO));
+    },
+    state: |ball| Some((ball.get::<Position>()?.0, ball.get::<LinearVelocity>()?.0)),
 };
 
-fn spawn(world: &mut World, scene: &Scene) -> Vec<Entity> {
-    let surface = (Restitution::new(scene.restitution), Friction::new(scene.friction));
-    world.insert_resource(Gravity(scene.gravity));
-    for (centre, size) in scene.blocks() {
-        world.spawn((RigidBody::Static, Collider::rectangle(size.x, size.y), at(centre), surface));
-    }
-    let ball = |ball: &State| {
-        let body = (RigidBody::Dynamic, Collider::circle(RADIUS), SleepingDisabled);
-        world.spawn((body, at(ball.position), LinearVelocity(ball.velocity), surface)).id()
-    };
-    scene.balls.iter().map(ball).collect()
+fn surface(scene: &Scene) -> impl Bundle {
+    (Restitution::new(scene.restitution), Friction::new(scene.friction))
 }

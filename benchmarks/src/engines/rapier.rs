@@ -1,40 +1,39 @@
-//! Rapier, at its default solver settings, with a fixed timestep and sleeping off.
+//! Rapier, with a fixed timestep.
 
 use super::{Engine, at};
-use crate::scenes::{RADIUS, Scene, State, TICK_HZ};
+use crate::scenes::{Scene, TICK_HZ};
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
 
 pub const ENGINE: Engine = Engine {
-    name: "Rapier (bevy_rapier2d 0.36)",
-    add_plugins: |app| {
-        app.insert_resource(TimestepMode::Fixed { dt: 1.0 / TICK_HZ as f32, substeps: 1 })
-            .add_plugins(RapierPhysicsPlugin::<NoUserData>::default().in_fixed_schedule());
+    name: "Rapier",
+    add_plugins: |app, tuning| {
+        let (dt, substeps) = (1.0 / TICK_HZ as f32, tuning.substeps as usize);
+        let plugin = RapierPhysicsPlugin::<NoUserData>::default().with_length_unit(tuning.length_unit);
+        app.insert_resource(TimestepMode::Fixed { dt, substeps }).add_plugins(plugin.in_fixed_schedule());
     },
-    spawn,
+    set_stage: |world, scene| {
+        let mut configurations = world.query::<&mut RapierConfiguration>();
+        configurations.single_mut(world).expect("Rapier makes one context at start-up").gravity =
+            scene.gravity;
+        for (centre, size) in scene.blocks() {
+            let block = (RigidBody::Fixed, Collider::cuboid(0.5 * size.x, 0.5 * size.y));
+            world.spawn((block, at(centre), surface(scene)));
+        }
+    },
+    spawn_ball: |world, scene, ball| {
+        let sleeping = if scene.may_sleep { Sleeping::default() } else { Sleeping::disabled() };
+        let body = (RigidBody::Dynamic, Collider::ball(ball.radius), sleeping, surface(scene));
+        world.spawn((body, at(ball.position), Velocity::linear(ball.velocity))).id()
+    },
+    sweep: |mut ball| {
+        ball.insert(Ccd::enabled());
+    },
     state: |ball| {
-        let position = ball.get::<Transform>()?.translation.truncate();
-        Some(State { position, velocity: ball.get::<Velocity>()?.linear })
+        Some((ball.get::<Transform>()?.translation.truncate(), ball.get::<Velocity>()?.linear))
     },
 };
 
-fn spawn(world: &mut World, scene: &Scene) -> Vec<Entity> {
-    let surface =
-        (Restitution::coefficient(scene.restitution), Friction::coefficient(scene.friction));
-    let mut configurations = world.query::<&mut RapierConfiguration>();
-    configurations.single_mut(world).expect("Rapier makes one context at start-up").gravity =
-        scene.gravity;
-    for (centre, size) in scene.blocks() {
-        world.spawn((
-            RigidBody::Fixed,
-            Collider::cuboid(0.5 * size.x, 0.5 * size.y),
-            at(centre),
-            surface,
-        ));
-    }
-    let ball = |ball: &State| {
-        let body = (RigidBody::Dynamic, Collider::ball(RADIUS), Sleeping::disabled());
-        world.spawn((body, at(ball.position), Velocity::linear(ball.velocity), surface)).id()
-    };
-    scene.balls.iter().map(ball).collect()
+fn surface(scene: &Scene) -> impl Bundle {
+    (Restitution::coefficient(scene.restitution), Friction::coefficient(scene.friction))
 }

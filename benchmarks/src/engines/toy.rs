@@ -1,27 +1,35 @@
-//! bevy_physics_toy, with every behaviour on.
+//! bevy_physics_toy, with every behaviour on, but for sleep where the scene says.
 
 use super::{Engine, at};
-use crate::scenes::{RADIUS, Scene, State};
+use crate::scenes::Scene;
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
 pub const ENGINE: Engine = Engine {
-    name: "bevy_physics_toy",
-    add_plugins: |app| {
+    name: "ours",
+    add_plugins: |app, _| {
         app.add_plugins(PhysicsToyPlugin::default());
     },
-    spawn,
+    set_stage: |world, scene| {
+        world.insert_resource(Gravity(scene.gravity));
+        let mut behaviours = world.resource_mut::<Behaviours>();
+        behaviours.set_enabled(SLEEP, scene.may_sleep).expect("sleep is built in");
+        world.spawn(Arena::new(Rect::from_corners(Vec2::ZERO, scene.size), surface(scene)));
+        for &centre in &scene.tiles {
+            world.spawn((Wall::rectangle(Vec2::ONE), at(centre), surface(scene)));
+        }
+    },
+    spawn_ball: |world, scene, ball| {
+        let body = (Ball::new(ball.radius), surface(scene));
+        world.spawn((body, at(ball.position), Velocity(ball.velocity))).id()
+    },
+    sweep: |_| {},
     state: |ball| {
         let state = ball.get::<BodyState>()?;
-        Some(State { position: state.position().as_vec2(), velocity: state.velocity().as_vec2() })
+        Some((state.position().as_vec2(), state.velocity().as_vec2()))
     },
 };
 
-fn spawn(world: &mut World, scene: &Scene) -> Vec<Entity> {
-    let surface = Surface::new(scene.restitution, scene.friction);
-    world.insert_resource(Gravity(scene.gravity));
-    world.spawn(Arena::new(Rect::from_corners(Vec2::ZERO, scene.size), surface));
-    let ball =
-        |ball: &State| (Ball::new(RADIUS), at(ball.position), Velocity(ball.velocity), surface);
-    world.spawn_batch(scene.balls.iter().map(ball)).collect()
+fn surface(scene: &Scene) -> Surface {
+    Surface::new(scene.restitution, scene.friction)
 }

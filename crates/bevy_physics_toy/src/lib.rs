@@ -58,6 +58,7 @@ pub use materials::{PhysicsMaterial, PhysicsMaterials};
 pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
 pub use names::unknown_name;
 pub use paint::{Outline, Paint, PaintStyle};
+pub use physics_toy_core::LaneWidth;
 pub use query::{Among, Found, PhysicsQuery};
 pub use random::PhysicsRng;
 pub use registry::{
@@ -100,6 +101,7 @@ pub mod prelude {
 #[non_exhaustive]
 pub struct PhysicsToyPlugin {
     seed: u64,
+    lane_width: LaneWidth,
     schedule: Option<InternedScheduleLabel>,
 }
 
@@ -107,6 +109,12 @@ impl PhysicsToyPlugin {
     /// Seeds [`PhysicsRng`]. The default seed is 0.
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Chooses the vector instructions. It changes no result, and is for showing that.
+    pub fn with_lane_width(mut self, width: LaneWidth) -> Self {
+        self.lane_width = width;
         self
     }
 
@@ -128,6 +136,7 @@ impl Plugin for PhysicsToyPlugin {
                 (delivery::plugin, stats::plugin, trail::plugin, behaviours::plugin),
                 (fixture::plugin, query::plugin, rest::plugin, show_spin::plugin),
             ));
+        app.world_mut().resource_mut::<step::Simulation>().set_lane_width(self.lane_width);
         schedule::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));
         #[cfg(feature = "scene")]
         app.add_plugins(scene::plugin);

@@ -129,7 +129,7 @@ impl PhysicsQuery<'_, '_> {
     pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let partners = self.surveyed.partners.get_or_init(|| {
             let mut partners = EntityHashMap::<Vec<_>>::new();
-            for [ball, other] in self.simulation.touches().iter().map(|it| it.ids.map(owner)) {
+            for [ball, other] in self.simulation.touches().map(|it| it.ids.map(owner)) {
                 let known = partners.entry(ball).or_default();
                 // The parts of a chain come together.
                 if known.last() != Some(&other) {

@@ -20,6 +20,8 @@ use std::time::Duration;
 pub struct PhysicsStats {
     /// Balls simulated, sparks included.
     pub balls: usize,
+    /// Those of them that [sleep](crate::behaviours::SLEEP).
+    pub asleep: usize,
     /// Living entities with a [`Lifespan`].
     pub particles: usize,
     /// Walls and arena sides that took part.
@@ -28,7 +30,7 @@ pub struct PhysicsStats {
     pub total_impacts: u64,
     /// [`Hit`](crate::Hit)s in the last tick.
     pub impacts: usize,
-    /// Pairs that rest on each other.
+    /// Pairs that rest on each other, and are awake.
     pub resting_contacts: usize,
     /// Substeps taken: one, unless something rests.
     pub substeps: u32,
@@ -45,6 +47,8 @@ impl PhysicsStats {
     pub const TICK_TIME: DiagnosticPath = DiagnosticPath::const_new("physics_toy/tick_time");
     /// [`Self::balls`].
     pub const BALLS: DiagnosticPath = DiagnosticPath::const_new("physics_toy/balls");
+    /// [`Self::asleep`].
+    pub const ASLEEP: DiagnosticPath = DiagnosticPath::const_new("physics_toy/asleep");
     /// [`Self::particles`].
     pub const PARTICLES: DiagnosticPath = DiagnosticPath::const_new("physics_toy/particles");
     /// [`Self::walls`].
@@ -61,10 +65,11 @@ impl PhysicsStats {
     /// [`Self::crowded`].
     pub const CROWDED: DiagnosticPath = DiagnosticPath::const_new("physics_toy/crowded");
 
-    fn diagnostics(&self) -> [(DiagnosticPath, f64); 9] {
+    fn diagnostics(&self) -> [(DiagnosticPath, f64); 10] {
         [
             (Self::TICK_TIME, self.tick_time.as_secs_f64() * 1e3),
             (Self::BALLS, self.balls as f64),
+            (Self::ASLEEP, self.asleep as f64),
             (Self::PARTICLES, self.particles as f64),
             (Self::WALLS, self.walls as f64),
             (Self::IMPACTS, self.impacts as f64),
@@ -104,6 +109,7 @@ fn count(
     let report = simulation.report();
     *stats = PhysicsStats {
         balls: simulation.ball_ids().len(),
+        asleep: report.asleep,
         particles: particles.count(),
         walls: simulation.walls().all().len(),
         impacts: report.impacts.len(),

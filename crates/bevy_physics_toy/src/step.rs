@@ -97,34 +97,27 @@ fn hold_parked(mut balls: Query<(&mut Forces, &mut BodyState), With<Parked>>) {
 
 fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
     simulation.step(time.delta_secs_f64());
+    simulation.allow_sleep(false);
 }
 
 fn scatter(
     simulation: Res<Simulation>,
     mut query: Query<
         (&Serial, &mut BodyState, &mut Transform, &mut Velocity, &mut Spin, Option<&ChildOf>),
-        With<Ball>,
+        (With<Ball>, Without<Parked>),
     >,
     parents: Parents,
 ) {
     let solver = &simulation.0;
-    let ids = solver.ball_ids();
-    let mut next = 0;
-    for (serial, mut state, mut transform, mut velocity, mut spin, child_of) in &mut query {
-        // Rows mostly come in order of serial, so the search is seldom needed.
-        if ids.get(next).is_none_or(|id| id.serial != serial.order()) {
-            let Ok(found) = ids.binary_search_by_key(&serial.order(), |id| id.serial) else {
-                continue;
-            };
-            next = found;
-        }
-        let Some(ball) = solver.ball(next) else { continue };
-        next += 1;
+    let mut row = 0;
+    query.iter_mut().for_each(|(serial, mut state, mut transform, mut velocity, mut spin, child_of)| {
+        let Some(ball) = solver.find_ball(serial.order(), row) else { return };
+        row += 1;
         (state.position, state.velocity, state.spin) = (ball.position, ball.velocity, ball.spin);
         velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
         spin.set_if_neq(Spin(ball.spin as f32));
         if let Ok(frame) = parents.frame(child_of) {
             state.show(ball.position, &mut transform, &frame);
         }
-    }
+    });
 }

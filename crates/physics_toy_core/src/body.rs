@@ -33,6 +33,7 @@ pub(crate) struct Body {
     pub solid: bool,
     pub senses: bool,
     pub mirrors: bool,
+    pub asleep: bool,
 }
 
 impl Body {
@@ -56,6 +57,30 @@ impl Body {
         }
     }
 
+    /// Whether it is still, and [`Self::new`] would make the same of this ball.
+    #[inline(always)]
+    pub fn lies_as(&self, ball: &Ball) -> bool {
+        (self.position.cmpeq(ball.position) & ball.velocity.cmpeq(DVec2::ZERO)).all()
+            & (ball.spin == 0.0)
+            & (self.radius == ball.radius)
+            & (self.motion.inverse_mass == 1.0 / ball.mass)
+            & (self.surface == ball.surface)
+            & (self.forces == ball.forces)
+            & (self.layers == ball.layers)
+            & ([self.solid, self.senses, self.mirrors] == [ball.solid, ball.senses, ball.mirrors])
+    }
+
+    pub fn fall_asleep(&mut self) {
+        (self.motion.velocity, self.motion.rim_speed, self.asleep) = (DVec2::ZERO, 0.0, true);
+    }
+
+    /// Clears all that the last step worked out.
+    #[inline(always)]
+    pub fn begin_tick(&mut self) {
+        (self.chord, self.squeeze, self.events, self.events_at_once) = (DVec2::ZERO, 0.0, 0, 0);
+        (self.supported, self.held) = (false, false);
+    }
+
     #[inline(always)]
     pub fn moved(&self) -> Moved {
         Moved {
@@ -63,6 +88,12 @@ impl Body {
             velocity: self.motion.velocity,
             spin: self.motion.rim_speed / self.radius,
         }
+    }
+
+    /// Its acceleration, or up to √2 times that.
+    #[inline(always)]
+    pub fn weight(&self) -> f64 {
+        self.forces.acceleration.abs().element_sum()
     }
 
     /// The acceleration that no support takes up.

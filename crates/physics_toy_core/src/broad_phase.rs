@@ -8,7 +8,7 @@ use crate::{
     bounds::Bounds,
     grid::Grid,
     overlap::return_from_beyond,
-    pair::{Pair, PairKey},
+    pair::Pair,
     timing::Timing,
     wall_set::WallSet,
 };
@@ -31,60 +31,99 @@ const FEW: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BroadPhase {
-    /// In the order of their keys at first. Enlarged claims add to the end.
+    /// At first those between balls and then those on walls, each in order. Enlarged claims add to
+    /// the end.
     pub pairs: Vec<Pair>,
-    keys: Vec<PairKey>,
-    overlapping: Vec<[u32; 2]>,
-    claims: Vec<Bounds>,
+    /// By ball.
+    pub claims: Vec<Bounds>,
+    pub solid_claims: Grid,
     /// The indices of solid balls.
     solid: Vec<u32>,
-    solid_claims: Grid,
+    /// Whether there may be two solid balls that do not meet.
+    has_layers: bool,
+    between_balls: Vec<[u32; 2]>,
+    on_walls: Vec<[u32; 2]>,
+    /// By ball: where its pairs go.
+    starts: Vec<u32>,
+}
+
+/// What [`BroadPhase::find_pairs`] learns on its way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    /// No ball's acceleration exceeds this.
+    pub strongest: f64,
+    /// How many balls were too crowded to get all their pairs.
+    pub crowded: usize,
 }
 
 impl BroadPhase {
-    /// Starts a tick afresh.
-    pub fn clear(&mut self) {
-        self.claims.clear();
-        self.solid.clear();
-        self.keys.clear();
-    }
-
-    /// Makes the next ball's claim, first bringing it back if it is beyond a boundary.
-    #[inline(always)]
-    pub fn add(&mut self, body: &mut Body, walls: &WallSet, tick: f64) {
-        let index = self.claims.len() as u32;
-        let mut claim = claim_ahead(body, body.motion.velocity, tick);
-        if let boundaries @ [_, ..] = walls.boundaries(&claim) {
-            return_from_beyond(body, boundaries);
-            claim = claim_ahead(body, body.motion.velocity, tick);
-        }
-        self.claims.push(claim);
-        if body.solid {
-            self.solid.push(index);
-        }
-        walls.for_each_near(&claim, body.layers, |wall| self.keys.push(PairKey::wall(index, wall)));
-    }
-
-    /// Call once all balls are added. Returns how many were too crowded to get all their pairs.
-    pub fn find_pairs(&mut self, bodies: &[Body]) -> usize {
-        let Self { pairs, keys, overlapping, claims, solid, solid_claims } = self;
+    /// Starts a tick afresh, first bringing back any ball that is beyond a boundary.
+    pub fn find_pairs(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> Census {
+        let strongest = self.stake_claims(bodies, walls, tick);
+        let Self { between_balls, claims, solid, solid_claims, .. } = self;
         solid_claims.rebuild(claims, solid);
-        overlapping.clear();
+        between_balls.clear();
         let mut crowded = 0;
-        solid_claims.find_pairs(overlapping, |overlapping, index, claim, skip| {
-            let pair_up = unless_crowded(index, bodies, |other| overlapping.push([index, other]));
+        solid_claims.find_pairs(between_balls, |found, index, claim, skip| {
+            let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
             crowded += usize::from(solid_claims.search(claim, skip, pair_up).is_break());
         });
-        let meet = |ends: &&[u32; 2]| {
-            bodies[ends[0] as usize].layers.meets(bodies[ends[1] as usize].layers)
-        };
-        keys.extend(
-            overlapping.iter().filter(meet).map(|&[one, another]| PairKey::balls(one, another)),
-        );
-        keys.sort_unstable();
-        pairs.clear();
-        pairs.extend(keys.iter().copied().map(Pair::from));
-        crowded
+        if self.has_layers {
+            between_balls
+                .retain(|&[a, b]| bodies[a as usize].layers.meets(bodies[b as usize].layers));
+        }
+        self.list_in_order();
+        Census { strongest, crowded }
+    }
+
+    /// Pairs the balls with walls too. Returns a bound on their accelerations.
+    fn stake_claims(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> f64 {
+        let Self { claims, solid, on_walls, has_layers, .. } = self;
+        claims.resize(bodies.len(), Bounds::EMPTY);
+        solid.clear();
+        on_walls.clear();
+        let (mut strongest, mut shared_layers) = (DVec2::ZERO, u32::MAX);
+        for ((index, body), claim) in (0..).zip(bodies).zip(claims) {
+            body.begin_tick();
+            *claim = claim_ahead(body, body.motion.velocity, tick);
+            if let boundaries @ [_, ..] = walls.boundaries(claim) {
+                return_from_beyond(body, boundaries);
+                *claim = claim_ahead(body, body.motion.velocity, tick);
+            }
+            strongest = strongest.max(body.forces.acceleration.abs());
+            if body.solid {
+                solid.push(index);
+                shared_layers &= body.layers.member & body.layers.mask;
+            }
+            walls.for_each_near(claim, body.layers, |wall| on_walls.push([index, wall]));
+        }
+        *has_layers = shared_layers == 0;
+        strongest.element_sum()
+    }
+
+    /// A counting sort by the first ball, and then a sort of each ball's few pairs.
+    fn list_in_order(&mut self) {
+        let Self { pairs, claims, between_balls, on_walls, starts, .. } = self;
+        starts.clear();
+        starts.resize(claims.len() + 1, 0);
+        between_balls.iter().for_each(|&[a, b]| starts[a.min(b) as usize + 1] += 1);
+        let mut total = 0;
+        for start in &mut *starts {
+            total += *start;
+            *start = total;
+        }
+        pairs.resize(between_balls.len(), Pair::of_balls(0, 0));
+        for &[a, b] in &*between_balls {
+            let pair = Pair::of_balls(a, b);
+            let next = &mut starts[pair.ball as usize];
+            pairs[*next as usize] = pair;
+            *next += 1;
+        }
+        for run in pairs.chunk_by_mut(|a, b| a.ball == b.ball) {
+            run.sort_unstable_by_key(|pair| pair.other);
+        }
+        on_walls.sort_unstable();
+        pairs.extend(on_walls.iter().map(|&[ball, wall]| Pair::of_wall(ball, wall)));
     }
 
     /// Makes a ball's claim cover the rest of its drift, and returns the box of that drift.
@@ -137,14 +176,14 @@ impl BroadPhase {
         if bodies[index as usize].solid {
             let pair_up = unless_crowded(index, bodies, |other| {
                 if !self.claims[other as usize].overlaps(&old) {
-                    self.pairs.push(PairKey::balls(index, other).into());
+                    self.pairs.push(Pair::of_balls(index, other));
                 }
             });
             let _ = self.solid_claims.search(new, 0, pair_up);
         }
         walls.for_each_near(new, bodies[index as usize].layers, |wall| {
             if !walls.is_near(wall, &old) {
-                self.pairs.push(PairKey::wall(index, wall).into());
+                self.pairs.push(Pair::of_wall(index, wall));
             }
         });
         // The order of a search depends on which walls have moved before.

@@ -29,8 +29,18 @@ impl Forces {
         if !self.has_drag() {
             return velocity + self.acceleration * seconds;
         }
+        let (kept, gain) = self.effect(velocity, seconds);
+        velocity * kept + gain
+    }
+
+    /// The share of a ball's velocity that is left after `seconds`, and what is added to that.
+    #[inline]
+    pub(crate) fn effect(&self, velocity: DVec2, seconds: f64) -> (f64, DVec2) {
+        if !self.has_drag() {
+            return (1.0, self.acceleration * seconds);
+        }
         let decay = self.decay(velocity, seconds);
-        velocity * libm::exp(-decay) + self.acceleration * (seconds * mean_of_decay(decay))
+        (libm::exp(-decay), self.acceleration * (seconds * mean_of_decay(decay)))
     }
 
     /// The steady velocity that ends the `remaining` seconds of a substep where true flight would.

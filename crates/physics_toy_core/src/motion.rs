@@ -1,4 +1,4 @@
-//! Velocities, and what impulses do to them. Impacts and resting contacts share this.
+//! Velocities, and what impulses do to them.
 
 use crate::Surface;
 use glam::DVec2;

@@ -47,20 +47,31 @@ pub(crate) fn return_from_beyond(body: &mut Body, boundaries: &[Boundary]) {
 pub(crate) struct Overlaps {
     /// Each overlapping pair, its normal, and its excess.
     found: Vec<(Pair, DVec2, f64)>,
+    /// By ball, or empty while nothing overlaps.
     shifts: Vec<DVec2>,
 }
 
 impl Overlaps {
-    #[inline]
-    pub fn note(&mut self, pair: &Pair, proximity: &Proximity) {
+    /// Says whether the pair needs clearing.
+    #[inline(always)]
+    pub fn note(&mut self, pair: &Pair, proximity: &Proximity) -> bool {
         let excess = excess(proximity);
         if excess > 0.0 {
             self.found.push((*pair, proximity.normal, excess));
         }
+        excess > 0.0
     }
 
-    /// Moves the noted pairs apart by one substep's worth, and never further into a wall.
-    pub fn clear(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet, seconds: f64) {
+    /// Moves the noted pairs apart by one substep's worth, and never further into a wall. Their
+    /// balls are among the `restless`, whose `pairs` these are.
+    pub fn clear<'a>(
+        &mut self,
+        bodies: &mut [Body],
+        restless: &[u32],
+        pairs: impl Iterator<Item = &'a Pair> + Clone,
+        walls: &WallSet,
+        seconds: f64,
+    ) {
         self.shifts.clear();
         if self.found.is_empty() {
             return;
@@ -81,26 +92,31 @@ impl Overlaps {
             self.shifts[a] -= shift * bodies[b].radius;
             self.shifts[b] += shift * radius;
         }
-        for (shift, body) in self.shifts.iter_mut().zip(&*bodies) {
+        for &ball in restless {
             // Any further, and the ball could meet a wall that is not among its pairs.
-            *shift = shift.clamp_length_max(CLEARANCE * body.radius);
+            let shift = &mut self.shifts[ball as usize];
+            *shift = shift.clamp_length_max(CLEARANCE * bodies[ball as usize].radius);
         }
-        self.keep_out_of_walls(bodies, pairs, walls);
-        for (shift, body) in self.shifts.iter().zip(bodies) {
-            body.position += *shift;
+        self.keep_out_of_walls(bodies, pairs.filter(|pair| pair.is_wall), walls);
+        for &ball in restless {
+            bodies[ball as usize].position += self.shifts[ball as usize];
         }
     }
 
-    /// How far the last [`Self::clear`] moved each ball, or nothing if it moved none.
-    pub fn shifts(&self) -> &[DVec2] {
-        &self.shifts
+    /// How far the last [`Self::clear`] moved a ball.
+    #[inline(always)]
+    pub fn shift(&self, ball: u32) -> DVec2 {
+        self.shifts.get(ball as usize).copied().unwrap_or_default()
     }
 
     /// First slides each shift along the walls in its way. In a wedge, sliding along one wall can
     /// lead into the other, so a shift that is still blocked is then shortened.
-    fn keep_out_of_walls(&mut self, bodies: &[Body], pairs: &[Pair], walls: &WallSet) {
+    fn keep_out_of_walls<'a>(&mut self, bodies: &[Body], pairs: impl Iterator<Item = &'a Pair> + Clone, walls: &WallSet) {
         for sliding in [true, false] {
-            for pair in pairs.iter().filter(|pair| pair.is_wall) {
+            for pair in pairs.clone() {
+                if self.shift(pair.ball) == DVec2::ZERO {
+                    continue;
+                }
                 let body = &bodies[pair.ball as usize];
                 let nearest = walls.nearest(pair.other, body.position, 0.0);
                 if walls[pair.other].lets_pass(&nearest, body.radius, walls.now) {

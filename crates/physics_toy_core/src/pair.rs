@@ -1,47 +1,68 @@
 //! Two things that may touch during a tick.
 
-use crate::{body::Body, proximity::Proximity, wall_set::WallSet};
+use crate::{body::Body, proximity::Proximity, resting::NO_SEAT, wall_set::WallSet};
+use glam::DVec2;
 
 /// A ball and another ball, or a ball and a wall, by index.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair {
     /// The earlier of two balls.
     pub ball: u32,
     pub other: u32,
-    /// The forces that it bore in the last substep, from which the next one starts.
+    /// The forces that it bore when last read, from which its contact starts.
     pub push: f64,
     pub rub: f64,
+    /// Its place in the contact solver.
+    pub seat: u32,
     pub is_wall: bool,
     pub touched_last_tick: bool,
     pub touched: bool,
-    /// The contact solver has it, and holds its forces meanwhile.
+    /// The contact solver has it.
     pub resting: bool,
 }
 
-/// A pair's indices in one word, which sorts by ball, then balls before walls, then by the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PairKey(u64);
-
-impl PairKey {
-    const WALL: u64 = 1 << 31;
-
-    pub fn balls(one: u32, another: u32) -> Self {
-        Self(u64::from(one.min(another)) << 32 | u64::from(one.max(another)))
-    }
-
-    pub fn wall(ball: u32, wall: u32) -> Self {
-        Self(u64::from(ball) << 32 | Self::WALL | u64::from(wall))
-    }
-}
-
-impl From<PairKey> for Pair {
-    fn from(PairKey(key): PairKey) -> Self {
-        let (ball, other) = ((key >> 32) as u32, (key & !PairKey::WALL) as u32);
-        Self { ball, other, is_wall: key & PairKey::WALL != 0, ..Self::default() }
-    }
-}
-
 impl Pair {
+    #[inline(always)]
+    pub fn of_balls(one: u32, another: u32) -> Self {
+        Self { is_wall: false, ..Self::of_wall(one.min(another), one.max(another)) }
+    }
+
+    #[inline(always)]
+    pub fn of_wall(ball: u32, wall: u32) -> Self {
+        Self {
+            ball,
+            other: wall,
+            push: 0.0,
+            rub: 0.0,
+            seat: NO_SEAT,
+            is_wall: true,
+            touched_last_tick: false,
+            touched: false,
+            resting: false,
+        }
+    }
+
+    /// Its two balls, or its one ball twice.
+    #[inline(always)]
+    pub fn balls(&self) -> [u32; 2] {
+        [self.ball, if self.is_wall { self.ball } else { self.other }]
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass(&self, bodies: &[Body]) -> f64 {
+        let of = |ball: u32| bodies[ball as usize].motion.inverse_mass;
+        if self.is_wall { of(self.ball) } else { of(self.ball) + of(self.other) }
+    }
+
+    /// From the first of two balls to the second, unless their gap is above `near(summed radii)`.
+    #[inline(always)]
+    pub fn offset_if_within(&self, bodies: &[Body], near: impl Fn(f64) -> f64) -> Option<DVec2> {
+        let (body, other) = (&bodies[self.ball as usize], &bodies[self.other as usize]);
+        let (offset, radii) = (other.position - body.position, body.radius + other.radius);
+        let reach = radii + near(radii);
+        (offset.length_squared() <= reach * reach).then_some(offset)
+    }
+
     /// How the pair stands between substeps, and its closing speed.
     ///
     /// A seam gives nothing, nor does a one-way wall that the ball is passing, nor two balls whose
@@ -65,13 +86,7 @@ impl Pair {
             let is_ignored = is_leaving || walls.ignores(self.other, &nearest, body, 0.0);
             return (!is_ignored).then_some((proximity, closing_speed));
         }
-        let other = &bodies[self.other as usize];
-        let offset = other.position - body.position;
-        let radii = body.radius + other.radius;
-        let reach = radii + near(radii);
-        if offset.length_squared() > reach * reach {
-            return None;
-        }
+        let (other, offset) = (&bodies[self.other as usize], self.offset_if_within(bodies, near)?);
         let proximity = Proximity::of_balls(body, other, offset, self.ball + self.other);
         let closing_speed = proximity.normal.dot(body.motion.velocity - other.motion.velocity);
         Some((proximity, closing_speed))

@@ -35,6 +35,16 @@ impl Paths {
         }
     }
 
+    /// Forgets the turns of a step that is to be run again.
+    pub fn retry(&mut self) {
+        self.turns.clear();
+    }
+
+    /// Call after a step of only the balls at these indices.
+    pub fn renumber(&mut self, indices: &[u32]) {
+        self.turns.iter_mut().for_each(|(ball, _)| *ball = indices[*ball as usize]);
+    }
+
     /// Each recorded ball's path, in order, once the step is over.
     pub fn finish<'a>(
         &'a mut self,

@@ -1,6 +1,6 @@
 //! How a pair stands, and the rule that sorts impacts from resting contacts.
 
-use crate::{Surface, Wall, body::Body, shape::Nearest};
+use crate::{Surface, Wall, body::Body, lanes::{larger, smaller}, shape::Nearest};
 use glam::DVec2;
 use std::f64::consts::PI;
 
@@ -29,7 +29,7 @@ pub(crate) struct Proximity {
 
 impl Proximity {
     /// `offset` runs from `a` to `b`. `salt` picks a direction if their centres coincide.
-    #[inline]
+    #[inline(always)]
     pub fn of_balls(a: &Body, b: &Body, offset: DVec2, salt: u32) -> Self {
         let distance = offset.length();
         let normal = if distance > 0.0 { offset * (1.0 / distance) } else { scattered(salt) };
@@ -37,8 +37,8 @@ impl Proximity {
         Self {
             normal,
             gap: distance - a.radius - b.radius,
-            radius: a.radius.min(b.radius),
-            pressure: relative.max(a.squeeze).max(b.squeeze),
+            radius: smaller(a.radius, b.radius),
+            pressure: larger(relative, larger(a.squeeze, b.squeeze)),
             surface: a.surface.against(b.surface),
         }
     }

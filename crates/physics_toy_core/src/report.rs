@@ -42,6 +42,8 @@ pub struct Report {
     pub exited: Vec<[Id; 2]>,
     /// Resting contacts in the last substep.
     pub resting: usize,
+    /// Balls that it left asleep.
+    pub asleep: usize,
     /// How many substeps the step took.
     pub substeps: u32,
     /// How often a ball was held still because it ran out of events or was wedged.

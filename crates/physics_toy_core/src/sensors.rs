@@ -19,6 +19,7 @@ const MOST_LEGS: f64 = 256.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sensors {
     pub shapes: WallSet,
+    pub any_ball_senses: bool,
     pub paths: Paths,
     /// Each sensor and ball that overlapped when the last step ended, in order.
     pub inside: Vec<[Id; 2]>,
@@ -35,8 +36,8 @@ pub(crate) fn order([sensor, ball]: &[Id; 2]) -> (u64, u64) {
 }
 
 impl Sensors {
-    pub fn are_any(&self, bodies: &[Body]) -> bool {
-        !self.shapes.all().is_empty() || bodies.iter().any(|body| body.senses)
+    pub fn are_any(&self) -> bool {
+        !self.shapes.all().is_empty() || self.any_ball_senses
     }
 
     pub fn begin_step(&mut self, bodies: &[Body], tick: f64) {
@@ -51,7 +52,7 @@ impl Sensors {
                 }
             }
         }
-        self.paths.begin(if self.are_any(bodies) { bodies } else { &[] });
+        self.paths.begin(if self.are_any() { bodies } else { &[] });
     }
 
     /// Reports which balls entered and left, once the step has moved them.

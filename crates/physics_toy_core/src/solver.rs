@@ -1,29 +1,22 @@
-//! One step, stage by stage.
+//! The solver: what it is given, what it remembers, and what it tells.
 
 use crate::{
-    Ball, Fault, Id, Moved, Report, Sphere, Survey, Touch,
+    Ball, Fault, Id, LaneWidth, Moved, Report, Rest, Sphere, Survey, Touch,
     body::Body,
-    broad_phase::BroadPhase,
     coasting::Coasting,
-    drift::{Agenda, Drift},
-    overlap::{self, Overlaps},
-    proximity::fastest_resting_speed,
-    resting::RestingContacts,
+    roster::{self, Roster},
     sensors::{self, Sensors},
+    sleep::Sleep,
     sphere::Spheres,
+    stepper::{Stage, Stepper},
     stiffness::Stiffness,
-    timing::Timing,
     touches::Touches,
     wall_set::WallSet,
 };
 use glam::DVec2;
 
-/// The gap, in radii, at which a pair that touched stops touching. It keeps a pile from chattering.
-const PARTING_GAP: f64 = 0.01;
-
-/// A pair that bears a load keeps resting up to this many times its resting speed. With no leeway,
-/// a jolt makes a pile forget the forces that hold it up, and its balls sink into each other.
-const LOADED_LEEWAY: f64 = 4.0;
+/// A step that wakes a group is run again with it. After this many tries, every ball wakes.
+const MOST_TRIES: u32 = 4;
 
 /// All that a [`Solver`] carries from one step to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +27,8 @@ pub struct Memory {
     pub resting_substeps: u32,
     /// Each sensor and a ball that was in it.
     pub inside: Vec<[Id; 2]>,
+    /// The balls that are still or asleep.
+    pub rests: Vec<(Id, Rest)>,
 }
 
 /// Moves balls among walls, one step at a time.
@@ -42,42 +37,55 @@ pub struct Memory {
 /// [`Memory`], so a caller may hand in everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
-    /// In order of serial during a step, as are the walls.
-    bodies: Vec<Body>,
-    ids: Vec<Id>,
+    roster: Roster,
     spheres: Spheres,
     walls: WallSet,
     sensors: Sensors,
     touches: Touches,
     stiffness: Stiffness,
+    sleep: Sleep,
     report: Report,
     // The rest is working space, kept to save allocation.
-    /// No ball's acceleration in this step exceeds this.
-    strongest: f64,
-    broad_phase: BroadPhase,
-    contacts: RestingContacts,
-    overlaps: Overlaps,
-    agenda: Agenda,
+    stepper: Stepper,
+    awake: Awake,
     coasting: Coasting,
 }
 
+/// Copies of the balls that are awake, while others sleep.
+#[derive(Clone, Debug, Default)]
+struct Awake {
+    indices: Vec<u32>,
+    ids: Vec<Id>,
+    bodies: Vec<Body>,
+    /// As they were before the step.
+    spheres: Spheres,
+}
+
 impl Solver {
-    /// Removes every ball.
-    pub fn clear_balls(&mut self) {
-        self.bodies.clear();
-        self.ids.clear();
-        self.spheres.0.clear();
-        self.coasting.forget();
-        self.contacts.forget_supports();
+    /// Chooses the vector instructions, which changes no result.
+    pub fn set_lane_width(&mut self, width: LaneWidth) {
+        self.stepper.contacts.lane_width = width;
     }
 
-    /// Adds a ball, unless it cannot be simulated. Rising order of serial is quickest.
+    /// Whether steps leave out the groups of balls that have lain still for half a second. They
+    /// wake when anything about them changes, or a ball or a wall comes near.
+    pub fn allow_sleep(&mut self, is_allowed: bool) {
+        self.sleep.is_allowed = is_allowed;
+    }
+
+    /// Removes every ball that is not added again before the next step.
+    pub fn clear_balls(&mut self) {
+        self.roster.open();
+        self.sensors.any_ball_senses = false;
+        self.spheres.0.clear();
+        self.coasting.forget();
+    }
+
+    /// Adds a ball, unless it cannot be simulated. The same order as last time is quickest.
     #[inline(always)]
     pub fn add_ball(&mut self, ball: Ball) -> Result<(), Fault> {
-        ball.check()?;
-        self.bodies.push(Body::new(&ball));
-        self.ids.push(ball.id);
-        Ok(())
+        self.sensors.any_ball_senses |= ball.senses;
+        self.roster.add(&ball)
     }
 
     /// Makes the ball with this id a sphere, unless that cannot be simulated.
@@ -103,55 +111,89 @@ impl Solver {
     /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
     pub fn step(&mut self, seconds: f64) {
         self.report.clear();
-        self.put_in_order();
+        self.roster.close();
+        self.spheres.0.sort_unstable_by_key(|&(serial, _)| serial);
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
+        let walls_changed = self.walls.has_changed();
         self.walls.begin_step(seconds);
-        self.find_pairs(seconds);
-        self.sensors.begin_step(&self.bodies, seconds);
-        let worst_give = self.contacts.recall_supports(
-            &mut self.bodies,
-            &self.broad_phase.pairs,
-            &self.walls,
-            seconds,
-        );
-        let resting_substeps = self.stiffness.adapt(worst_give);
-        let substeps = if self.may_rest(seconds) { resting_substeps } else { 1 };
-        if substeps > 1 {
-            // Like with like, which spares each substep a mispredicted branch for every other pair.
-            self.broad_phase.pairs.sort_by_key(|pair| pair.push == 0.0);
+        self.sleep.check(&mut self.roster, &mut self.touches, (&self.walls, walls_changed), seconds);
+        self.sensors.begin_step(&self.roster.bodies, seconds);
+        for tries_left in (0..MOST_TRIES).rev() {
+            if self.try_step(seconds) {
+                break;
+            }
+            if tries_left == 1 {
+                self.sleep.wake_all();
+            }
+            self.sleep.check(&mut self.roster, &mut self.touches, (&self.walls, false), seconds);
         }
-        let substep = seconds / f64::from(substeps);
-        for substeps_left in (1..=substeps).rev() {
-            self.substep(Timing { tick: seconds, substep, substeps_left });
-            self.walls.now += substep;
-        }
-        self.report.substeps = substeps;
+        self.report.asleep = self.sleep.count();
+        self.sensors.end_step(&self.roster.bodies, &self.roster.ids, seconds, &mut self.report);
+    }
 
-        self.touches.update(&self.broad_phase.pairs, &self.ids, &self.walls, &mut self.report);
-        self.sensors.end_step(&self.bodies, &self.ids, seconds, &mut self.report);
+    /// Steps the balls that are awake. If they reach others, it wakes those, and undoes the step.
+    fn try_step(&mut self, tick: f64) -> bool {
+        let Self { roster, spheres, walls, touches, sleep, stepper, awake, report, .. } = self;
+        let (any_asleep, stiffness) = (sleep.count() > 0, self.stiffness);
+        let (ids, bodies) = if any_asleep {
+            awake.copy(roster, sleep.count(), spheres);
+            (&awake.ids[..], &mut awake.bodies[..])
+        } else {
+            (&roster.ids[..], &mut roster.bodies[..])
+        };
+        sleep.note_starts(bodies);
+        let paths = &mut self.sensors.paths;
+        let mut stage = Stage {
+            ids,
+            bodies,
+            spheres,
+            walls,
+            touches,
+            stiffness: &mut self.stiffness,
+            any_asleep,
+            paths,
+            report,
+        };
+        stepper.run(&mut stage, tick);
+        if any_asleep && sleep.wake_reached(bodies, &stepper.broad_phase.claims) {
+            (self.stiffness, walls.now) = (stiffness, 0.0);
+            spheres.0.clone_from(&awake.spheres.0);
+            paths.retry();
+            report.clear();
+            return false;
+        }
+
+        let pairs = &stepper.broad_phase.pairs[..];
+        touches.update((pairs, &stepper.bounces), ids, walls, report);
+        sleep.lull((ids, bodies), (report.resting > 0).then_some(pairs), walls, tick);
+        if any_asleep {
+            paths.renumber(&awake.indices);
+            for (&index, body) in awake.indices.iter().zip(&awake.bodies) {
+                roster.bodies[index as usize] = *body;
+            }
+        }
+        true
     }
 
     /// Call after a step to let [`Self::coast`] take the next ones, if it can.
     pub fn look_for_calm(&mut self) {
+        let Roster { ids, bodies, .. } = &self.roster;
         let is_still = |id: Id| {
-            let index = self.ids.binary_search_by_key(&id.serial, |id| id.serial);
-            index.is_ok_and(|index| self.bodies[index].motion.velocity == DVec2::ZERO)
+            roster::find(ids, id.serial).is_some_and(|it| bodies[it].motion.velocity == DVec2::ZERO)
         };
-        let is_idle = |it: &Touch| {
+        let is_idle = |it: Touch| {
             it.push == 0.0 && is_still(it.ids[0]) && (it.with_wall || is_still(it.ids[1]))
         };
         if self.report.substeps == 1
             && self.report.impacts.is_empty()
             && self.stiffness.is_slack()
-            && !self.sensors.are_any(&self.bodies)
-            && self.touches().iter().all(is_idle)
+            && !self.sensors.are_any()
+ && self.sleep.is_idle()
+            && self.touches().all(is_idle)
         {
-            let balls = self
-                .ids
-                .iter()
-                .zip(&self.bodies)
+            let balls = ids.iter().zip(bodies)
                 .map(|(id, body)| (id.serial, body.radius, body.position));
             self.coasting.begin(balls, self.walls.all());
         }
@@ -178,18 +220,30 @@ impl Solver {
 
     /// The balls' ids: after a step, in order of serial.
     pub fn ball_ids(&self) -> &[Id] {
-        &self.ids
+        &self.roster.ids
     }
 
     /// The state of the ball at this index of [`Self::ball_ids`].
     #[inline]
     pub fn ball(&self, index: usize) -> Option<Moved> {
-        self.bodies.get(index).map(Body::moved)
+        self.roster.bodies.get(index).map(Body::moved)
+    }
+
+    /// The state of the ball with this serial. It is quickest if `added_after` is how many balls
+    /// were added before it.
+    #[inline(always)]
+    pub fn find_ball(&self, serial: u64, added_after: usize) -> Option<Moved> {
+        self.ball(self.roster.index_of(serial, added_after)?)
+    }
+
+    /// Whether the last step left this ball asleep.
+    pub fn is_asleep(&self, ball: Id) -> bool {
+        roster::find(&self.roster.ids, ball.serial).is_some_and(|it| self.roster.bodies[it].asleep)
     }
 
     /// Brings a survey, which is new or was made of this solver, up to the end of the last step.
     pub fn survey(&self, survey: &mut Survey) {
-        survey.update(&self.bodies, &self.ids, &self.walls);
+        survey.update(&self.roster.bodies, &self.roster.ids, &self.walls);
     }
 
     /// Each sensor and a ball that the last step left in it, in an order that their serials fix.
@@ -202,125 +256,47 @@ impl Solver {
         &self.report
     }
 
-    /// The pairs that touched during the last step, in an order that their serials fix.
-    pub fn touches(&self) -> &[Touch] {
-        &self.touches.current
+    /// The pairs that touched during the last step, or that sleep.
+    pub fn touches(&self) -> impl Iterator<Item = Touch> + Clone {
+        self.touches.iter()
     }
 
     /// A unit vector from `centre` into a wall of the last step, where that left it.
     pub fn normal_into(&self, wall: Id, centre: DVec2) -> Option<DVec2> {
-        let index =
-            self.walls.all().binary_search_by_key(&wall.serial, |wall| wall.id.serial).ok()?;
-        Some(self.walls.nearest(index as u32, centre, 0.0).normal)
+        Some(self.walls.nearest(self.walls.index_of(wall)?, centre, 0.0).normal)
     }
 
     /// What the next step will start from, beside its balls and walls.
     pub fn memory(&self) -> Memory {
         Memory {
-            touches: self.touches.current.clone(),
+            touches: self.touches.in_order(),
             resting_substeps: self.stiffness.substeps(),
             inside: self.sensors.inside.clone(),
+            rests: self.sleep.rests(),
         }
     }
 
     /// Replaces its memory. Forces that no contact could bear are dropped.
     pub fn remember(&mut self, memory: Memory) {
         self.coasting.forget();
-        self.touches.replace(memory.touches);
+        self.touches.replace(memory.touches, |_| false);
+        self.sleep.replace(memory.rests);
         self.sensors.inside = memory.inside;
         self.sensors.inside.sort_by_key(sensors::order);
         self.stiffness = Stiffness::nearest(memory.resting_substeps);
     }
 
-    fn put_in_order(&mut self) {
-        self.spheres.0.sort_by_key(|&(serial, _)| serial);
+}
 
-        if !self.ids.is_sorted_by_key(|id| id.serial) {
-            let mut order: Vec<_> = self.ids.iter().copied().zip(0..).collect();
-            order.sort_by_key(|(id, _)| id.serial);
-            (self.ids, self.bodies) =
-                order.into_iter().map(|(id, index): (_, usize)| (id, self.bodies[index])).unzip();
-        }
-    }
-
-    fn find_pairs(&mut self, tick: f64) {
-        self.broad_phase.clear();
-        let mut strongest = DVec2::ZERO;
-        for body in &mut self.bodies {
-            strongest = strongest.max(body.forces.acceleration.abs());
-            self.broad_phase.add(body, &self.walls, tick);
-        }
-        self.strongest = strongest.element_sum();
-        self.report.crowded = self.broad_phase.find_pairs(&self.bodies);
-        self.touches.recall(&mut self.broad_phase.pairs, &self.ids, &self.walls);
-    }
-
-    fn may_rest(&self, tick: f64) -> bool {
-        // With nothing to press them together, only pairs that overlap matter.
-        let near = if self.strongest > 0.0 { f64::INFINITY } else { 0.0 };
-        let pairs = self.broad_phase.pairs.iter();
-        pairs.filter_map(|pair| pair.measure(&self.bodies, &self.walls, tick, |_| near)).any(
-            |(proximity, closing_speed)| {
-                proximity.may_rest(closing_speed, tick) || overlap::excess(&proximity) > 0.0
-            },
-        )
-    }
-
-    fn substep(&mut self, timing: Timing) {
-        self.sort_pairs(&timing);
-        self.overlaps.clear(&mut self.bodies, &self.broad_phase.pairs, &self.walls, timing.substep);
-        self.report.resting = self.contacts.count();
-        self.contacts.solve(&mut self.bodies, &timing);
-        Drift {
-            ids: &self.ids,
-            bodies: &mut self.bodies,
-            spheres: &mut self.spheres,
-            walls: &self.walls,
-            broad_phase: &mut self.broad_phase,
-            agenda: &mut self.agenda,
-            report: &mut self.report,
-            paths: &mut self.sensors.paths,
-
-            // With one substep there was no overlap to clear, so only contacts can change a course.
-            on_claimed_courses: timing.substep == timing.tick && self.contacts.count() == 0,
-            timing,
-        }
-        .run();
-        self.contacts.relax(
-            &mut self.bodies,
-            &mut self.broad_phase.pairs,
-            self.overlaps.shifts(),
-            &timing,
-        );
-    }
-
-    /// Near, slow pairs become resting contacts. The others are left to the drift.
-    fn sort_pairs(&mut self, timing: &Timing) {
-        let resting_gap = |resting_speed: f64| 2.0 * resting_speed * timing.substep;
-        let near = |radii| {
-            PARTING_GAP * radii
-                + resting_gap(fastest_resting_speed(self.strongest, radii, timing.tick))
-        };
-        for (index, pair) in
-            self.broad_phase.pairs.iter_mut().enumerate().filter(|(_, pair)| !pair.resting)
-        {
-            if let Some((proximity, closing_speed)) =
-                pair.measure(&self.bodies, &self.walls, timing.tick, near)
-            {
-                let resting_speed = proximity.resting_speed(timing.tick);
-                let touching_gap = if pair.touched_last_tick { PARTING_GAP } else { 0.0 };
-                pair.touched |= proximity.gap <= touching_gap * proximity.radius;
-                let leeway = if pair.push > 0.0 { LOADED_LEEWAY } else { 1.0 };
-                pair.resting = closing_speed.abs() < leeway * resting_speed
-                    && proximity.gap < resting_gap(resting_speed);
-                if pair.resting {
-                    self.contacts.add(index, pair, &proximity, &self.bodies, &self.walls, timing);
-                }
-                self.overlaps.note(pair, &proximity);
-            }
-            if !pair.resting {
-                (pair.push, pair.rub) = (0.0, 0.0);
-            }
-        }
+impl Awake {
+    fn copy(&mut self, roster: &Roster, sleepers: usize, spheres: &Spheres) {
+        let awake = (0..).zip(&roster.bodies).filter(|(_, body)| !body.asleep);
+        self.indices.clear();
+        self.indices.extend(awake.map(|(index, _)| index).take(roster.ids.len() - sleepers));
+        self.ids.clear();
+        self.ids.extend(self.indices.iter().map(|&index| roster.ids[index as usize]));
+        self.bodies.clear();
+        self.bodies.extend(self.indices.iter().map(|&index| roster.bodies[index as usize]));
+        self.spheres.0.clone_from(&spheres.0);
     }
 }

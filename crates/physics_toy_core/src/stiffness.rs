@@ -39,11 +39,11 @@ impl Stiffness {
     }
 
     /// `worst_give` is how far the most loaded spring would give with one substep, in radii.
-    pub fn adapt(&mut self, worst_give: f64) -> u32 {
+    pub fn adapt(&mut self, worst_give: f64, may_soften: bool) -> u32 {
         let give = |substeps: u32| worst_give / f64::from(substeps * substeps);
         if self.substeps < MOST && give(self.substeps) > TOO_SOFT {
             self.substeps *= 2;
-        } else if self.substeps > FEWEST && give(self.substeps / 2) < STIFF_ENOUGH {
+        } else if may_soften && self.substeps > FEWEST && give(self.substeps / 2) < STIFF_ENOUGH {
             self.substeps /= 2;
         }
         self.substeps

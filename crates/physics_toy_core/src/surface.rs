@@ -1,6 +1,6 @@
 //! How things bounce and grip.
 
-use crate::Fault;
+use crate::{Fault, lanes::{larger, smaller}};
 
 /// The contact properties of a ball or a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,10 +20,11 @@ impl Default for Surface {
 
 impl Surface {
     /// The duller restitution and the rougher friction, so a default never overrides a choice.
+    #[inline]
     pub fn against(self, other: Self) -> Self {
         Self {
-            restitution: self.restitution.min(other.restitution),
-            friction: self.friction.max(other.friction),
+            restitution: smaller(self.restitution, other.restitution),
+            friction: larger(self.friction, other.friction),
         }
     }
 

@@ -113,6 +113,16 @@ impl WallSet {
         self.loose.iter().map(|&index| &self[index])
     }
 
+    /// A box round all that each of those sweeps in this step.
+    pub(crate) fn loose_bounds(&self) -> impl Iterator<Item = &Bounds> {
+        self.loose.iter().map(|&index| &self.bounds[index as usize])
+    }
+
+    pub(crate) fn index_of(&self, wall: Id) -> Option<u32> {
+        let index = self.walls.binary_search_by_key(&wall.serial, |wall| wall.id.serial).ok()?;
+        Some(index as u32)
+    }
+
     fn loosen(&mut self, index: usize) {
         if self.walls[index].shape.corners().is_empty() {
             self.revision += 1;

@@ -19,6 +19,7 @@ pub(crate) mod moving_walls;
 mod random_walk;
 mod seek;
 mod sensors;
+mod sleep;
 mod speed_cap;
 mod stroke;
 mod tether;
@@ -46,6 +47,7 @@ pub use moving_walls::{MOVING_WALLS, SlideTo, TurnTo};
 pub use random_walk::{RANDOM_WALK, RandomWalk};
 pub use seek::{SEEK, Seek};
 pub use sensors::{SENSORS, Sensor};
+pub use sleep::SLEEP;
 pub use speed_cap::{SPEED_CAP, SpeedCap};
 pub use stroke::{Stroke, Tip};
 pub use tether::{TETHER, Tether};
@@ -76,7 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
         (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
         (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
         (formula::plugin, tilt::plugin, tether::plugin),
-        (sensors::plugin, blast::plugin, deceleration::plugin),
+        (sensors::plugin, blast::plugin, deceleration::plugin, sleep::plugin),
     ));
     for (stage, order) in ORDER {
         for pair in order.windows(2) {

@@ -79,6 +79,7 @@ fn counts(ui: &mut egui::Ui, stats: &PhysicsStats, clock: &PhysicsClock) {
         ("Balls", stats.balls.to_string()),
         ("Particles", stats.particles.to_string()),
         ("Walls", stats.walls.to_string()),
+        ("Asleep", stats.asleep.to_string()),
         ("Resting contacts", stats.resting_contacts.to_string()),
         ("Impacts so far", stats.total_impacts.to_string()),
         ("Ticks so far", clock.ticks().to_string()),

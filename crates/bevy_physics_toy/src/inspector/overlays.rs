@@ -185,7 +185,7 @@ fn draw_forces(world: &World, stage: &Stage) {
 
 fn draw_contacts(world: &World, stage: &Stage) {
     let simulation = world.resource::<Simulation>();
-    let loaded = simulation.touches().iter().filter(|touch| touch.push > 0.0);
+    let loaded = simulation.touches().filter(|touch| touch.push > 0.0);
     let heaviest = loaded.clone().map(|touch| touch.push).fold(0.0, f64::max);
     for touch in loaded.take(3 * MOST_MARKS) {
         let [ball, other] = touch.ids.map(owner);
@@ -202,7 +202,8 @@ fn draw_contacts(world: &World, stage: &Stage) {
             let half = radius * 0.15_f32.lerp(1.0, (touch.push / heaviest).sqrt() as f32);
             let ends = [radius - half, radius + half]
                 .map(|along| stage.to_screen(centre + normal * along));
-            stage.painter.line_segment(ends, Stroke::new(2.0, CONTACT));
+            let opacity = if simulation.is_asleep(touch.ids[0]) { 0.35 } else { 1.0 };
+            stage.painter.line_segment(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));
         }
     }
     let now = world.resource::<PhysicsClock>().seconds();

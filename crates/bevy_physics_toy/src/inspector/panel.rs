@@ -122,7 +122,7 @@ fn tools_and_overlays(ui: &mut egui::Ui, inspector: &mut Inspector) {
         (
             &mut shown.contacts,
             "Contacts",
-            "Resting contacts, the longer the more they bear, and recent hits",
+            "Resting contacts, the longer the more they bear and faint while asleep, and recent hits",
         ),
         (&mut shown.trails, "Trails", "Where each ball has been in the last three seconds"),
     ];

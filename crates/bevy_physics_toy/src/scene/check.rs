@@ -25,7 +25,7 @@ fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Che
 /// The most items in each of a scene's own lists.
 pub(super) fn list_limit(list: &str) -> usize {
     match list {
-        "balls" => PhysicsScene::MAX_BALLS,
+        "balls" | "sleep" => PhysicsScene::MAX_BALLS,
         "walls" | "shapes" => PhysicsScene::MAX_WALLS,
         "contacts" => 8 * PhysicsScene::MAX_BALLS,
         _ => MAX_FEW,
@@ -66,6 +66,7 @@ pub(super) fn scene(scene: &Scene) -> Checked {
         })
     };
     scene.cue.iter().try_for_each(|cue| is_a_ball("cue.ball", cue.ball))?;
+    each("sleep", &scene.sleep, |sleep| is_a_ball("ball", sleep.ball))?;
     each("contacts", &scene.contacts, |contact| is_a_ball("ball", contact.ball))
 }
 

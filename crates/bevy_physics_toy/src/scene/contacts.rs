@@ -1,6 +1,6 @@
-//! The forces that hold a pile up, so that a saved scene carries on to the bit.
+//! The forces that hold a pile up, and how near it is to sleep, so that a saved scene carries on to the bit.
 
-use super::format::{Contact, Scene};
+use super::format::{Contact, Scene, Sleep};
 use crate::{
     Ball,
     behaviours::{Arena, Chain, Wall},
@@ -8,7 +8,7 @@ use crate::{
     step::Simulation,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
-use physics_toy_core::{Id, Touch};
+use physics_toy_core::{Id, Rest, Touch};
 
 pub(super) fn capture(world: &World, scene: &mut Scene) {
     let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
@@ -22,12 +22,20 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         Some(Contact { ball, other, wall: touch.with_wall, push: touch.push, rub: touch.rub })
     };
     scene.contacts = memory.touches.iter().filter_map(contact).collect();
+    let sleep = |&(id, rest): &(Id, Rest)| {
+        let ball = *balls.get(&id.serial)?;
+        Some(match rest {
+            Rest::Still(still) => Sleep { ball, still, hash: None },
+            Rest::Asleep(hash) => Sleep { ball, still: 0.0, hash: Some(hash) },
+        })
+    };
+    scene.sleep = memory.rests.iter().filter_map(sleep).collect();
     scene.substeps = Some(memory.resting_substeps);
 }
 
 /// A contact that names nothing is dropped, since it is only a first guess at a force.
 pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
-    if scene.contacts.is_empty() && scene.substeps.is_none() {
+    if scene.contacts.is_empty() && scene.sleep.is_empty() && scene.substeps.is_none() {
         return;
     }
     let walls = wall_ids(world);
@@ -41,6 +49,8 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
     };
     let mut memory = world.resource::<Simulation>().memory();
     memory.touches.extend(scene.contacts.iter().filter_map(touch));
+    let rest = |it: &Sleep| Some((ball(it.ball)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)));
+    memory.rests.extend(scene.sleep.iter().filter_map(rest));
     memory.resting_substeps = scene.substeps.unwrap_or_default();
     world.resource_mut::<Simulation>().remember(memory);
 }

@@ -59,8 +59,10 @@ records! {
         ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
         materials: Vec<Material>, arena: Option<Arena>, walls: Vec<Wall>, shapes: Vec<Shape>,
         liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>, launchers: Vec<Launcher>,
-        emitters: Vec<Emitter>, substeps: Option<u32>, contacts: Vec<Contact>
+        emitters: Vec<Emitter>, substeps: Option<u32>, contacts: Vec<Contact>,
+        sleep: Vec<Sleep>
     }
+    Sleep { ball: usize; still: f64 as "finite", hash: Option<u64> }
     Area => Rect { min: Vec2 as "finite", max: Vec2 as "finite"; }
     Tilt { ; degrees: Vec2 as "finite", gravity: Option<f32> as "finite" }
     Cloth {

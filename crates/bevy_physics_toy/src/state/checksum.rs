@@ -8,6 +8,7 @@ use crate::{
     step::Simulation,
 };
 use bevy::{prelude::*, reflect::ReflectRef};
+use physics_toy_core::Rest;
 
 /// Hashes every number in the state that a [`Snapshot`](super::Snapshot) keeps, except names,
 /// colours and counts.
@@ -40,6 +41,12 @@ pub fn checksum(world: &World) -> u64 {
         {
             sum.add_float(touch.push);
             sum.add_float(touch.rub);
+        }
+        for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {
+            match rest {
+                Rest::Still(seconds) => sum.add_float(seconds),
+                Rest::Asleep(print) => sum.add(print),
+            }
         }
     }
     sum.0

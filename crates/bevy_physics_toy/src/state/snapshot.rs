@@ -78,6 +78,7 @@ impl Snapshot {
         };
         let touches = memory.touches.iter_mut().map(|touch| &mut touch.ids);
         touches.chain(&mut memory.inside).flatten().for_each(|id| id.owner = owner(*id));
+        memory.rests.iter_mut().for_each(|(id, _)| id.owner = owner(*id));
         let survey = self.survey.as_ref().map(|survey| survey.with_owners(owner));
         world.get_resource_or_init::<Surveyed>().restore(survey);
         world.get_resource_or_init::<Simulation>().remember(memory);
@@ -92,7 +93,8 @@ impl Snapshot {
         let parts: usize = self.parts.iter().map(|part| part.size()).sum();
         let chains = self.stats.walls * size_of::<Vec2>();
         let survey = self.survey.as_ref().map_or(0, Survey::size);
-        parts + chains + survey + size_of_val(&*self.entities) + size_of_val(&*self.memory.touches)
+        let memory = size_of_val(&*self.memory.touches) + size_of_val(&*self.memory.rests);
+        parts + chains + survey + memory + size_of_val(&*self.entities)
     }
 }
 

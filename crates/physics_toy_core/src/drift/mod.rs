@@ -1,11 +1,11 @@
-//! Moves every ball through a substep, resolving each fast pair at its time of impact.
+//! Moves every restless ball through a substep, resolving each fast pair at its time of impact.
 
 mod agenda;
 mod approach;
 mod resolve;
 
 use crate::{
-    Id, Report, body::Body, broad_phase::BroadPhase, paths::Paths, sphere::Spheres, timing::Timing,
+    Id, Report, body::Body, broad_phase::BroadPhase, paths::Paths, resting::Bed, watch_list::WatchList, sphere::Spheres, timing::Timing,
     wall_set::WallSet,
 };
 pub(crate) use agenda::Agenda;
@@ -25,7 +25,11 @@ pub(crate) struct Drift<'a> {
     pub spheres: &'a mut Spheres,
     pub walls: &'a WallSet,
     pub broad_phase: &'a mut BroadPhase,
+    pub bed: &'a mut Bed,
+    pub watched: &'a mut WatchList,
     pub agenda: &'a mut Agenda,
+    /// Takes the two balls of each impact between balls.
+    pub bounces: &'a mut Vec<[u32; 2]>,
     pub report: &'a mut Report,
     pub paths: &'a mut Paths,
     /// Whether every ball is still on the course that it made its claim for.
@@ -38,6 +42,7 @@ impl Drift<'_> {
         self.predict_all();
         let mut budget = BASE_EVENTS + MEAN_EVENTS_PER_BALL * self.bodies.len();
         while let Some(event) = self.agenda.next(self.bodies) {
+            event.balls().for_each(|ball| self.bed.rouse(ball, self.bodies));
             let spent = |index: u32| {
                 let body = &self.bodies[index as usize];
                 body.held || body.events >= EVENTS_PER_BALL
@@ -53,23 +58,25 @@ impl Drift<'_> {
             }
             self.predict_after(&event);
         }
-        for body in self.bodies {
+        for &ball in self.bed.restless() {
+            let body = &mut self.bodies[ball as usize];
             body.advance_to(self.timing.substep);
             body.time = 0.0;
         }
     }
 
     fn predict_all(&mut self) {
-        let Self { bodies, walls, broad_phase, agenda, timing, on_claimed_courses, .. } = self;
-        for index in 0..bodies.len() {
-            let body = &mut bodies[index];
+        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
+        for &ball in self.bed.restless() {
+            let body = &mut bodies[ball as usize];
             (body.events, body.events_at_once, body.held) = (0, 0, false);
             body.aim(timing.substep);
-            if !*on_claimed_courses {
-                broad_phase.cover(index as u32, bodies, walls, timing, true);
+            if !self.on_claimed_courses {
+                broad_phase.cover(ball, bodies, walls, timing, true);
             }
         }
-        for pair in &broad_phase.pairs {
+        self.watched.update(&broad_phase.pairs, self.bed);
+        for pair in self.watched.of(&broad_phase.pairs) {
             match (pair.is_wall, pair.resting) {
                 (true, true) => {
                     agenda.predict_sinking(bodies, walls, pair.ball, pair.other, timing)

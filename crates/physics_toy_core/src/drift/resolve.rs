@@ -32,6 +32,7 @@ impl Drift<'_> {
                 .expect("an event joins two different balls");
             let proximity = Proximity::of_balls(a, b, b.position - a.position, 0);
             let ids = [id, self.ids[event.other as usize]];
+            self.bounces.push([event.ball, event.other]);
             self.report.impacts.push(collide(
                 ids,
                 [a, b],

@@ -1,0 +1,64 @@
+//! Four numbers at a time, in whatever registers the processor has.
+
+use fearless_simd::{Level, f64x2, f64x4, mask64x4, prelude::*};
+use glam::DVec2;
+
+pub(crate) const LANES: usize = 4;
+
+/// Which vector instructions the contact solver uses. All give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LaneWidth {
+    /// The widest that the processor has, found at run time.
+    #[default]
+    Widest,
+    /// Those that the build's target always has: two numbers at a time on x86-64.
+    Baseline,
+    /// None: one number at a time.
+    Scalar,
+}
+
+impl LaneWidth {
+    pub(crate) fn level(self) -> Level {
+        match self {
+            Self::Widest => Level::new(),
+            Self::Baseline => Level::baseline(),
+            Self::Scalar => Level::fallback(),
+        }
+    }
+}
+
+/// Turns a pair of numbers for each lane into a vector of firsts and one of seconds.
+#[inline(always)]
+pub(crate) fn unpair<S: Simd>(simd: S, pairs: [&DVec2; LANES]) -> (f64x4<S>, f64x4<S>) {
+    let load = |lane: usize| f64x2::load_array_ref(simd, pairs[lane].as_ref());
+    cross(load(0).combine(load(2)), load(1).combine(load(3)))
+}
+
+/// The reverse of [`unpair`].
+#[inline(always)]
+pub(crate) fn pair_up<S: Simd>(firsts: f64x4<S>, seconds: f64x4<S>) -> [f64x2<S>; LANES] {
+    let (even, odd) = cross(firsts, seconds);
+    let ((a, c), (b, d)) = (even.split(), odd.split());
+    [a, b, c, d]
+}
+
+/// Interleaves within each half, which compiles to two quick instructions.
+#[inline(always)]
+fn cross<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>) {
+    let is_even = mask64x4::from_slice(a.simd, &[-1, 0, -1, 0]);
+    let inner = a.slide_within_blocks::<1>(b);
+    (is_even.select(a, inner), is_even.select(inner, b))
+}
+
+/// `f64::max` in one instruction, by not caring for NaN.
+#[inline(always)]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// As [`larger`], for `f64::min`.
+#[inline(always)]
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}

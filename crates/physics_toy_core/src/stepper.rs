@@ -1,0 +1,184 @@
+//! One step of the balls that are awake, stage by stage.
+
+use crate::{
+    Id, Report,
+    body::Body,
+    broad_phase::BroadPhase,
+    drift::{Agenda, Drift},
+    overlap::{self, Overlaps},
+    paths::Paths,
+    proximity::fastest_resting_speed,
+    resting::{CALM_TRAVEL, RestingContacts},
+    sphere::Spheres,
+    stiffness::Stiffness,
+    timing::Timing,
+    touches::Touches,
+    wall_set::WallSet,
+    watch_list::WatchList,
+};
+
+/// The gap, in radii, at which a pair that touched stops touching. It keeps a pile from chattering.
+const PARTING_GAP: f64 = 0.01;
+
+/// A pair that bears a load keeps resting up to this many times its resting speed. With no leeway,
+/// a jolt makes a pile forget the forces that hold it up, and its balls sink into each other.
+const LOADED_LEEWAY: f64 = 4.0;
+
+/// What a step acts on, and reports to.
+pub(crate) struct Stage<'a> {
+    /// In order of serial.
+    pub ids: &'a [Id],
+    pub bodies: &'a mut [Body],
+    pub spheres: &'a mut Spheres,
+    pub walls: &'a mut WallSet,
+    pub touches: &'a mut Touches,
+    pub stiffness: &'a mut Stiffness,
+    /// If so, the stiffness must suit loads that the step does not see.
+    pub any_asleep: bool,
+    pub paths: &'a mut Paths,
+    pub report: &'a mut Report,
+}
+
+/// Working space, kept to save allocation. No result depends on what the last step left in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stepper {
+    pub broad_phase: BroadPhase,
+    pub contacts: RestingContacts,
+    /// The two balls of each impact between balls.
+    pub bounces: Vec<[u32; 2]>,
+    /// No ball's acceleration in this step exceeds this.
+    strongest: f64,
+    watched: WatchList,
+    overlaps: Overlaps,
+    agenda: Agenda,
+}
+
+impl Stepper {
+    /// It leaves the touches as they were, so that it can be run again from the same start.
+    pub fn run(&mut self, stage: &mut Stage, tick: f64) {
+        stage.walls.now = 0.0;
+        let census = self.broad_phase.find_pairs(stage.bodies, stage.walls, tick);
+        (self.strongest, stage.report.crowded) = (census.strongest, census.crowded);
+        self.watched.clear();
+        self.bounces.clear();
+        let pairs = &mut self.broad_phase.pairs;
+        stage.touches.recall(pairs, stage.ids, stage.walls);
+        let worst_give = self.contacts.begin(stage.bodies, pairs, stage.walls, tick);
+        let resting_substeps = stage.stiffness.adapt(worst_give, !stage.any_asleep);
+        let substeps = if self.may_rest(stage, tick) { resting_substeps } else { 1 };
+
+        let mut timing = Timing { tick, substep: tick / f64::from(substeps), substeps_left: substeps };
+        if substeps > 1 {
+            let near = |radii| 2.0 * CALM_TRAVEL * radii + widest_resting_gap(self.strongest, radii, &timing);
+            self.contacts.prepare(stage.bodies, &mut self.broad_phase.pairs, &timing, near);
+        }
+        self.sort_pairs(0..self.broad_phase.pairs.len() as u32, stage, &timing);
+        loop {
+            self.substep(stage, timing);
+            stage.walls.now += timing.substep;
+            timing.substeps_left -= 1;
+            if timing.substeps_left == 0 {
+                break;
+            }
+            self.sort_watched_pairs(stage, &timing);
+        }
+        let rate = 1.0 / timing.substep;
+        self.broad_phase.pairs.iter_mut().for_each(|pair| self.contacts.read(pair, rate));
+        (stage.report.substeps, stage.report.resting) = (substeps, self.contacts.count());
+    }
+
+    fn may_rest(&self, stage: &Stage, tick: f64) -> bool {
+        // With nothing to press them together, only pairs that overlap matter.
+        let near = if self.strongest > 0.0 { f64::INFINITY } else { 0.0 };
+        let pairs = self.broad_phase.pairs.iter();
+        pairs.filter_map(|pair| pair.measure(stage.bodies, stage.walls, tick, |_| near)).any(
+            |(proximity, closing_speed)| {
+                proximity.may_rest(closing_speed, tick) || overlap::excess(&proximity) > 0.0
+            },
+        )
+    }
+
+    fn substep(&mut self, stage: &mut Stage, timing: Timing) {
+        let Self { broad_phase, contacts, watched, overlaps, .. } = self;
+        let (bodies, walls, pairs) = (&mut *stage.bodies, &*stage.walls, &mut broad_phase.pairs);
+        watched.update(pairs, &contacts.bed);
+        overlaps.clear(bodies, contacts.bed.restless(), watched.of(pairs), walls, timing.substep);
+        contacts.solve(bodies, (pairs, &watched.indices), walls, &timing);
+        Drift {
+            // With one substep there was no overlap to clear, so only contacts can change a course.
+            on_claimed_courses: timing.substep == timing.tick && contacts.count() == 0,
+            ids: stage.ids,
+            bodies,
+            spheres: stage.spheres,
+            walls,
+            broad_phase,
+            bed: &mut contacts.bed,
+            watched,
+            agenda: &mut self.agenda,
+            bounces: &mut self.bounces,
+            report: stage.report,
+            paths: stage.paths,
+            timing,
+        }
+        .run();
+        contacts.relax(bodies, overlaps, &timing);
+    }
+
+    fn sort_watched_pairs(&mut self, stage: &mut Stage, timing: &Timing) {
+        self.watched.update(&self.broad_phase.pairs, &self.contacts.bed);
+        let (watched, rate) = (std::mem::take(&mut self.watched), 1.0 / timing.substep);
+        for &index in &watched.indices {
+            let pair = &mut self.broad_phase.pairs[index as usize];
+            self.contacts.read(pair, rate);
+            for ball in pair.balls() {
+                self.contacts.bed.catch_up(ball, stage.bodies);
+            }
+        }
+        self.sort_pairs(watched.indices.iter().copied(), stage, timing);
+        self.watched = watched;
+    }
+
+    /// Near, slow pairs become resting contacts. The others are left to the drift.
+    fn sort_pairs(&mut self, indices: impl Iterator<Item = u32>, stage: &mut Stage, timing: &Timing) {
+        let Self { broad_phase, contacts, overlaps, strongest, .. } = self;
+        let (bodies, walls) = (&mut *stage.bodies, &*stage.walls);
+        let near = |radii| PARTING_GAP * radii + widest_resting_gap(*strongest, radii, timing);
+        for index in indices {
+            let pair = &mut broad_phase.pairs[index as usize];
+            let Some((proximity, closing_speed)) = pair.measure(bodies, walls, timing.tick, near)
+            else {
+                contacts.remove(pair);
+                continue;
+            };
+            let touching_gap = if pair.touched_last_tick { PARTING_GAP } else { 0.0 };
+            pair.touched |= proximity.gap <= touching_gap * proximity.radius;
+            if overlaps.note(pair, &proximity) {
+                pair.balls().into_iter().for_each(|ball| contacts.bed.rouse(ball, bodies));
+            }
+
+            let resting_speed = proximity.resting_speed(timing.tick);
+            let leeway = if pair.push > 0.0 { LOADED_LEEWAY } else { 1.0 };
+            let mut reach = resting_gap(resting_speed, timing);
+            if !pair.is_wall && contacts.bed.is_calm(pair.ball) & contacts.bed.is_calm(pair.other) {
+                // Nothing will look at them again in this tick.
+                let [a, b] = pair.balls().map(|ball| bodies[ball as usize].radius);
+                reach += CALM_TRAVEL * (a + b);
+            }
+            if closing_speed.abs() < leeway * resting_speed && proximity.gap < reach {
+                contacts.add(pair, &proximity, bodies, walls, timing);
+            } else {
+                contacts.remove(pair);
+            }
+        }
+    }
+}
+
+/// The gap under which a slow pair becomes a contact.
+fn resting_gap(resting_speed: f64, timing: &Timing) -> f64 {
+    2.0 * resting_speed * timing.substep
+}
+
+/// That of any pair with these summed radii.
+fn widest_resting_gap(strongest: f64, radii: f64, timing: &Timing) -> f64 {
+    resting_gap(fastest_resting_speed(strongest, radii, timing.tick), timing)
+}
