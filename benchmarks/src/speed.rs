@@ -2,7 +2,7 @@
 
 use crate::{
     chart,
-    engines::{ENGINES, Engine, Run, Tuning},
+    engines::{ENGINES, Engine, FLOOR, Run, Tuning},
     quality::Quality,
     scenes::{Kind, Scene},
 };
@@ -37,7 +37,7 @@ pub fn compare(options: &Options) -> std::io::Result<()> {
         let count = options.balls.unwrap_or(kind.usual_count());
         let (scene, name) = (Scene::new(kind, count), format!("{kind:?} {count}"));
         let start = |engine: &'static Engine| engine.start(&scene, Tuning::DEFAULT);
-        let mut runs: Vec<_> = engines.iter().map(start).collect();
+        let mut runs: Vec<_> = engines.iter().chain((!options.alone).then_some(&FLOOR)).map(start).collect();
         let times = time_in_turns(&mut runs);
         for ((engine, run), milliseconds) in engines.iter().zip(&runs).zip(&times) {
             let quality = Quality::of(&scene, &run.balls());
@@ -50,6 +50,9 @@ pub fn compare(options: &Options) -> std::io::Result<()> {
                 100.0 * quality.energy_left,
                 quality.top_speed,
             );
+        }
+        if let Some(floor) = times.get(engines.len()) {
+            println!("| {name} | {} | {floor:.3} | {:.1} | | | | |", FLOOR.name, floor / times[0]);
         }
         groups.push((name, times));
     }

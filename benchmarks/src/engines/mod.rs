@@ -1,6 +1,7 @@
 //! The engines, each in the same headless app.
 
 mod avian;
+mod floor;
 mod rapier;
 mod toy;
 
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 
 /// Ours is first.
 pub static ENGINES: [Engine; 3] = [toy::ENGINE, avian::ENGINE, rapier::ENGINE];
+pub static FLOOR: Engine = floor::ENGINE;
 
 pub struct Engine {
     pub name: &'static str,
@@ -57,6 +59,7 @@ pub struct Run {
     engine: &'static Engine,
     entities: Vec<Entity>,
     rng: Xoshiro256PlusPlus,
+    has_run: bool,
 }
 
 impl Engine {
@@ -81,7 +84,7 @@ impl Engine {
         };
         let entities = scene.balls.iter().map(spawn).collect();
         let rng = Xoshiro256PlusPlus::seed_from_u64(2);
-        Run { app, scene: scene.clone(), engine: self, entities, rng }
+        Run { app, scene: scene.clone(), engine: self, entities, rng, has_run: false }
     }
 }
 
@@ -90,8 +93,9 @@ impl Run {
     pub fn ticks(&mut self, count: u32) -> Duration {
         let start = Instant::now();
         for _ in 0..count {
-            self.app.update();
             self.replace_some();
+            self.app.update();
+            self.has_run = true;
         }
         start.elapsed()
     }
@@ -102,7 +106,7 @@ impl Run {
 
     /// Each new ball takes the place and velocity of the old, so that none overlap.
     fn replace_some(&mut self) {
-        if self.scene.replaced_each_tick == 0 {
+        if self.scene.replaced_each_tick == 0 || !self.has_run {
             return;
         }
         let stride = self.entities.len() / self.scene.replaced_each_tick;

@@ -45,6 +45,7 @@ mod sphere;
 mod state;
 mod stats;
 mod step;
+mod threads;
 mod totals;
 mod trail;
 

@@ -3,7 +3,7 @@
 //! During fixed updates the `Transform` holds the true position, so that game logic does not depend
 //! on the frame rate. For the rest of the frame it holds an interpolated one.
 
-use crate::{Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick};
+use crate::{Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick, threads};
 use bevy::{
     ecs::{query::QueryFilter, system::SystemParam},
     math::{Affine3A, DAffine2, DVec2},
@@ -137,12 +137,13 @@ pub(crate) fn interpolate_positions(
 fn place<F: QueryFilter>(
     balls: &mut PlacedBalls<F>,
     parents: &Parents,
-    at: impl Fn(&mut BodyState) -> DVec2,
+    at: impl Fn(&mut BodyState) -> DVec2 + Sync,
 ) {
-    balls.iter_mut().for_each(|(mut state, mut transform, child_of)| {
+    threads::share(balls, #[inline(always)] |(mut state, mut transform, child_of)| {
+        let state = state.bypass_change_detection();
         if let Ok(frame) = parents.frame(child_of) {
             state.adopt_position(&transform, &frame);
-            let world = at(&mut state);
+            let world = at(state);
             state.show(world, &mut transform, &frame);
         }
     });

@@ -7,7 +7,7 @@ use crate::{
     faults::Faults,
     placement::Parents,
     serial::{Kind, Serial},
-    sphere,
+    sphere, threads,
 };
 use bevy::{ecs::query::QueryData, prelude::*};
 use physics_toy_core::{self as core, Solver};
@@ -17,7 +17,8 @@ use physics_toy_core::{self as core, Solver};
 pub(crate) struct Simulation(Solver);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Simulation>().add_systems(
+    app.world_mut().get_resource_or_init::<Simulation>().set_threads(threads::fork);
+    app.add_systems(
         PhysicsTick,
         (gather, sphere::hand_in, solve, scatter, sphere::take_back, hold_parked)
             .chain()
@@ -53,11 +54,13 @@ fn gather(
     let solver = &mut simulation.0;
     solver.clear_balls();
     faults.begin_tick();
-    query.iter_mut().for_each(|mut it| {
-        let forces = std::mem::take(&mut *it.forces);
-        let Collides { solid, mirrors, senses } =
-            std::mem::take(it.collides.bypass_change_detection());
-        let state = &mut *it.state;
+    let mut added = 0;
+    threads::each(&mut query, #[inline(always)] |mut it| {
+        let forces = std::mem::take(it.forces.bypass_change_detection());
+        let cleared = Collides { added_after: added, ..default() };
+        let Collides { solid, mirrors, senses, .. } =
+            std::mem::replace(it.collides.bypass_change_detection(), cleared);
+        let state = it.state.bypass_change_detection();
         match parents.frame(it.child_of) {
             Ok(frame) => state.adopt_position(it.transform, &frame),
             Err(fault) => return faults.report("Ball", it.entity, fault),
@@ -68,7 +71,7 @@ fn gather(
         let kick = forces.kick(mass, it.ball.radius.into(), time.delta_secs_f64());
         let (velocity, spin) = kick
             .map_or((state.velocity, state.spin), |it| (state.velocity + it.0, state.spin + it.1));
-        let added = solver.add_ball(core::Ball {
+        let outcome = solver.add_ball(core::Ball {
             id: it.serial.id(it.entity, Kind::Ball, 0),
             position: state.position,
             velocity,
@@ -82,8 +85,9 @@ fn gather(
             solid,
             mirrors,
         });
-        if let Err(fault) = added {
-            faults.report("Ball", it.entity, fault);
+        match outcome {
+            Ok(()) => added += 1,
+            Err(fault) => faults.report("Ball", it.entity, fault),
         }
     });
 }
@@ -103,16 +107,17 @@ fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
 fn scatter(
     simulation: Res<Simulation>,
     mut query: Query<
-        (&Serial, &mut BodyState, &mut Transform, &mut Velocity, &mut Spin, Option<&ChildOf>),
+        (&Serial, &Collides, &mut BodyState, &mut Transform, &mut Velocity, &mut Spin, Option<&ChildOf>),
         (With<Ball>, Without<Parked>),
     >,
     parents: Parents,
 ) {
     let solver = &simulation.0;
-    let mut row = 0;
-    query.iter_mut().for_each(|(serial, mut state, mut transform, mut velocity, mut spin, child_of)| {
-        let Some(ball) = solver.find_ball(serial.order(), row) else { return };
-        row += 1;
+    if solver.report().stepped == 0 {
+        return;
+    }
+    threads::share(&mut query, #[inline(always)] |(serial, collides, mut state, mut transform, mut velocity, mut spin, child_of)| {
+        let Some(ball) = solver.find_ball(serial.order(), collides.added_after as usize) else { return };
         (state.position, state.velocity, state.spin) = (ball.position, ball.velocity, ball.spin);
         velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
         spin.set_if_neq(Spin(ball.spin as f32));

@@ -7,13 +7,16 @@ use crate::{
     body::Body,
     bounds::Bounds,
     grid::Grid,
+    lanes::larger,
+    proximity::widest_near_gap,
+    threads::{Threads, part_size},
     overlap::return_from_beyond,
     pair::Pair,
     timing::Timing,
     wall_set::WallSet,
 };
 use glam::DVec2;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 /// The clear space, in radii, that a claim always leaves round its ball's path.
 pub(crate) const CLEARANCE: f64 = 0.05;
@@ -31,20 +34,31 @@ const FEW: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BroadPhase {
-    /// At first those between balls and then those on walls, each in order. Enlarged claims add to
-    /// the end.
+    pub threads: Threads,
+    /// First the near pairs of balls and then those on walls, each in order; then the far pairs of
+    /// balls. Enlarged claims add to the end.
     pub pairs: Vec<Pair>,
+    /// How many of the pairs are in order.
+    pub ordered_count: usize,
     /// By ball.
     pub claims: Vec<Bounds>,
-    pub solid_claims: Grid,
+    solid_claims: Grid,
     /// The indices of solid balls.
     solid: Vec<u32>,
-    /// Whether there may be two solid balls that do not meet.
-    has_layers: bool,
-    between_balls: Vec<[u32; 2]>,
-    on_walls: Vec<[u32; 2]>,
-    /// By ball: where its pairs go.
+    findings: Vec<Findings>,
+    /// By ball: where its near pairs go.
     starts: Vec<u32>,
+}
+
+/// What is found in one part of the balls.
+#[derive(Clone, Debug, Default)]
+struct Findings {
+    strongest: DVec2,
+    crowded: usize,
+    solid: Vec<u32>,
+    on_walls: Vec<[u32; 2]>,
+    near: Vec<[u32; 2]>,
+    far: Vec<[u32; 2]>,
 }
 
 /// What [`BroadPhase::find_pairs`] learns on its way.
@@ -59,71 +73,56 @@ pub(crate) struct Census {
 impl BroadPhase {
     /// Starts a tick afresh, first bringing back any ball that is beyond a boundary.
     pub fn find_pairs(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> Census {
-        let strongest = self.stake_claims(bodies, walls, tick);
-        let Self { between_balls, claims, solid, solid_claims, .. } = self;
-        solid_claims.rebuild(claims, solid);
-        between_balls.clear();
-        let mut crowded = 0;
-        solid_claims.find_pairs(between_balls, |found, index, claim, skip| {
-            let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
-            crowded += usize::from(solid_claims.search(claim, skip, pair_up).is_break());
+        let size = part_size(bodies.len());
+        self.claims.resize(bodies.len(), Bounds::EMPTY);
+        self.findings.resize_with(bodies.len().div_ceil(size), Findings::default);
+        let parts = bodies.chunks_mut(size).zip(self.claims.chunks_mut(size)).zip(&mut self.findings);
+        self.threads.share(parts.enumerate(), |(part, ((bodies, claims), findings))| {
+            findings.stake_claims((part * size) as u32, bodies, claims, walls, tick);
         });
-        if self.has_layers {
-            between_balls
-                .retain(|&[a, b]| bodies[a as usize].layers.meets(bodies[b as usize].layers));
-        }
-        self.list_in_order();
-        Census { strongest, crowded }
+        let strongest = self.findings.iter().fold(DVec2::ZERO, |all, it| all.max(it.strongest));
+        let strongest = strongest.element_sum();
+
+        self.solid.clear();
+        self.findings.iter().for_each(|it| self.solid.extend(&it.solid));
+        self.solid_claims.rebuild(&self.claims, &self.solid);
+        let (grid, bodies) = (&self.solid_claims, &*bodies);
+        self.threads.share(self.findings.iter_mut().enumerate(), |(part, findings)| {
+            let near = |radii| widest_near_gap(strongest, radii, tick);
+            findings.pair_up(grid, part * size..(part + 1) * size, bodies, near);
+        });
+        self.list_pairs();
+        Census { strongest, crowded: self.findings.iter().map(|it| it.crowded).sum() }
     }
 
-    /// Pairs the balls with walls too. Returns a bound on their accelerations.
-    fn stake_claims(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> f64 {
-        let Self { claims, solid, on_walls, has_layers, .. } = self;
-        claims.resize(bodies.len(), Bounds::EMPTY);
-        solid.clear();
-        on_walls.clear();
-        let (mut strongest, mut shared_layers) = (DVec2::ZERO, u32::MAX);
-        for ((index, body), claim) in (0..).zip(bodies).zip(claims) {
-            body.begin_tick();
-            *claim = claim_ahead(body, body.motion.velocity, tick);
-            if let boundaries @ [_, ..] = walls.boundaries(claim) {
-                return_from_beyond(body, boundaries);
-                *claim = claim_ahead(body, body.motion.velocity, tick);
-            }
-            strongest = strongest.max(body.forces.acceleration.abs());
-            if body.solid {
-                solid.push(index);
-                shared_layers &= body.layers.member & body.layers.mask;
-            }
-            walls.for_each_near(claim, body.layers, |wall| on_walls.push([index, wall]));
-        }
-        *has_layers = shared_layers == 0;
-        strongest.element_sum()
-    }
-
-    /// A counting sort by the first ball, and then a sort of each ball's few pairs.
-    fn list_in_order(&mut self) {
-        let Self { pairs, claims, between_balls, on_walls, starts, .. } = self;
+    /// Near pairs get a counting sort by their first ball, and then a sort of each ball's few.
+    fn list_pairs(&mut self) {
+        let Self { pairs, claims, findings, starts, .. } = self;
+        let near = || findings.iter().flat_map(|it| &it.near);
         starts.clear();
         starts.resize(claims.len() + 1, 0);
-        between_balls.iter().for_each(|&[a, b]| starts[a.min(b) as usize + 1] += 1);
+        near().for_each(|&[ball, _]| starts[ball as usize + 1] += 1);
         let mut total = 0;
         for start in &mut *starts {
             total += *start;
             *start = total;
         }
-        pairs.resize(between_balls.len(), Pair::of_balls(0, 0));
-        for &[a, b] in &*between_balls {
-            let pair = Pair::of_balls(a, b);
-            let next = &mut starts[pair.ball as usize];
-            pairs[*next as usize] = pair;
+        pairs.resize(total as usize, Pair::of_balls(0, 0));
+        near().for_each(|&[ball, other]| {
+            let next = &mut starts[ball as usize];
+            pairs[*next as usize] = Pair::of_balls(ball, other);
             *next += 1;
-        }
+        });
         for run in pairs.chunk_by_mut(|a, b| a.ball == b.ball) {
             run.sort_unstable_by_key(|pair| pair.other);
         }
-        on_walls.sort_unstable();
-        pairs.extend(on_walls.iter().map(|&[ball, wall]| Pair::of_wall(ball, wall)));
+        for Findings { on_walls, .. } in &*findings {
+            pairs.extend(on_walls.iter().map(|&[ball, wall]| Pair::of_wall(ball, wall)));
+        }
+        self.ordered_count = pairs.len();
+        for Findings { far, .. } in &*findings {
+            pairs.extend(far.iter().map(|&[ball, other]| Pair::of_balls(ball, other)));
+        }
     }
 
     /// Makes a ball's claim cover the rest of its drift, and returns the box of that drift.
@@ -191,9 +190,59 @@ impl BroadPhase {
     }
 }
 
+impl Findings {
+    /// Makes the claims of the balls from `first` on, and pairs them with walls.
+    fn stake_claims(&mut self, first: u32, bodies: &mut [Body], claims: &mut [Bounds], walls: &WallSet, tick: f64) {
+        self.solid.clear();
+        self.on_walls.clear();
+        let mut strongest = DVec2::ZERO;
+        for ((index, body), claim) in (first..).zip(bodies).zip(claims) {
+            body.begin_tick();
+            *claim = claim_ahead(body, body.motion.velocity, tick);
+            if let boundaries @ [_, ..] = walls.boundaries(claim) {
+                return_from_beyond(body, boundaries);
+                *claim = claim_ahead(body, body.motion.velocity, tick);
+            }
+            let pull = body.forces.acceleration.abs();
+            strongest = DVec2::new(larger(pull.x, strongest.x), larger(pull.y, strongest.y));
+            if body.solid {
+                self.solid.push(index);
+            }
+            walls.for_each_near(claim, body.layers, |wall| self.on_walls.push([index, wall]));
+        }
+        self.on_walls.sort_unstable();
+        self.strongest = strongest;
+    }
+
+    /// Finds the pairs of the balls in these slots. Those with a gap above `near(summed radii)` are far.
+    fn pair_up(&mut self, grid: &Grid, slots: Range<usize>, bodies: &[Body], near: impl Fn(f64) -> f64) {
+        let Self { near: near_pairs, far, crowded, .. } = self;
+        near_pairs.clear();
+        *crowded = 0;
+        grid.find_pairs(slots, near_pairs, |found, index, claim, skip| {
+            let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
+            *crowded += usize::from(grid.search(claim, skip, pair_up).is_break());
+        });
+        // Each pair is written to both lists and counted in one, since a branch would be mispredicted.
+        far.resize(near_pairs.len(), [0; 2]);
+        let (mut near_count, mut far_count) = (0, 0);
+        for index in 0..near_pairs.len() {
+            let pair = Pair::of_balls(near_pairs[index][0], near_pairs[index][1]);
+            let [a, b] = pair.balls().map(|ball| bodies[ball as usize].layers);
+            let is_near = pair.offset_if_within(bodies, &near).is_some();
+            (near_pairs[near_count], far[far_count]) = (pair.balls(), pair.balls());
+            near_count += usize::from(a.meets(b) & is_near);
+            far_count += usize::from(a.meets(b) & !is_near);
+        }
+        near_pairs.truncate(near_count);
+        far.truncate(far_count);
+    }
+}
+
 #[inline(always)]
 fn claim_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
-    let swerve = body.forces.acceleration.abs().max_element() * seconds * seconds;
+    let pull = body.forces.acceleration.abs();
+    let swerve = larger(pull.x, pull.y) * seconds * seconds;
     Bounds::around(
         body.position,
         body.position + velocity * seconds,

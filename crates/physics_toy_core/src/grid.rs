@@ -164,13 +164,15 @@ impl Grid {
         }
     }
 
-    /// Finds each overlapping pair once, in a grid that has just been rebuilt.
+    /// Finds each overlapping pair once, in a grid that has just been rebuilt. It looks from the items
+    /// in these `slots`, of which there is one for each.
     ///
     /// Most go straight into `pairs`. Where an item has many neighbours, or may have some on other
     /// levels or across the table's seam, `search` gets the item, its box, and the slots to skip in
     /// a [`Self::search`] that finds the rest.
     pub fn find_pairs(
         &self,
+        slots: Range<usize>,
         pairs: &mut Vec<[u32; 2]>,
         mut search: impl FnMut(&mut Vec<[u32; 2]>, u32, &Bounds, usize),
     ) {
@@ -179,7 +181,7 @@ impl Grid {
             let stride = level.row_stride;
             let clear_of_seam = level.first_bucket + stride + 1
                 ..(level.first_bucket + level.bucket_count).saturating_sub(stride + 2);
-            for slot in level.slots.clone() {
+            for slot in level.slots.start.max(slots.start)..level.slots.end.min(slots.end) {
                 let (item, area, bucket) =
                     (self.items[slot], &self.boxes[slot], self.buckets[slot] as usize);
                 // No box is larger than a cell, so later neighbours are in two runs of slots: on
@@ -327,7 +329,7 @@ mod tests {
             grid.rebuild(&boxes, &Vec::from_iter(0..count as u32));
 
             let mut pairs = Vec::new();
-            grid.find_pairs(&mut pairs, |pairs, item, area, skip| {
+            grid.find_pairs(0..count, &mut pairs, |pairs, item, area, skip| {
                 pairs
                     .extend(found(&grid, area, skip).into_iter().map(|other| [item, other as u32]));
             });

@@ -15,6 +15,9 @@ const SLOWEST_INELASTIC: f64 = 0.02;
 /// The slowest impact of an elastic pair, in radii a second: just above rounding noise.
 const SLOWEST_ELASTIC: f64 = 1e-6;
 
+/// The gap, in radii, at which a pair that touched stops touching. It keeps a pile from chattering.
+pub(crate) const PARTING_GAP: f64 = 0.01;
+
 pub(crate) struct Proximity {
     /// A unit vector from the first ball to the other ball, or into the wall.
     pub normal: DVec2,
@@ -75,10 +78,17 @@ impl Proximity {
     }
 }
 
-/// A speed that no pair's resting speed exceeds, if its radii add up to `radii` and no ball's
+/// The gap under which a slow pair becomes a contact.
+pub(crate) fn resting_gap(resting_speed: f64, substep: f64) -> f64 {
+    2.0 * resting_speed * substep
+}
+
+/// A gap at which no pair touches or rests, if its radii add up to `radii` and no ball's
 /// acceleration exceeds `strongest`.
-pub(crate) fn fastest_resting_speed(strongest: f64, radii: f64, tick: f64) -> f64 {
-    RESTING_TICKS * 2.0 * strongest * tick + SLOWEST_INELASTIC * radii
+#[inline(always)]
+pub(crate) fn widest_near_gap(strongest: f64, radii: f64, tick: f64) -> f64 {
+    let fastest_resting = RESTING_TICKS * 2.0 * strongest * tick + SLOWEST_INELASTIC * radii;
+    PARTING_GAP * radii + resting_gap(fastest_resting, tick)
 }
 
 /// Successive salts turn by the golden angle, so balls on one point spread evenly.

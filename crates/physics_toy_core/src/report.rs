@@ -42,6 +42,8 @@ pub struct Report {
     pub exited: Vec<[Id; 2]>,
     /// Resting contacts in the last substep.
     pub resting: usize,
+    /// Balls that were awake in it.
+    pub stepped: usize,
     /// Balls that it left asleep.
     pub asleep: usize,
     /// How many substeps the step took.

@@ -1,7 +1,7 @@
 //! The solver: what it is given, what it remembers, and what it tells.
 
 use crate::{
-    Ball, Fault, Id, LaneWidth, Moved, Report, Rest, Sphere, Survey, Touch,
+    Ball, Fault, Fork, Id, LaneWidth, Moved, Report, Rest, Sphere, Survey, Touch,
     body::Body,
     coasting::Coasting,
     roster::{self, Roster},
@@ -10,6 +10,7 @@ use crate::{
     sphere::Spheres,
     stepper::{Stage, Stepper},
     stiffness::Stiffness,
+    threads::Threads,
     touches::Touches,
     wall_set::WallSet,
 };
@@ -64,7 +65,13 @@ struct Awake {
 impl Solver {
     /// Chooses the vector instructions, which changes no result.
     pub fn set_lane_width(&mut self, width: LaneWidth) {
-        self.stepper.contacts.lane_width = width;
+        self.stepper.contacts.sweeps.lane_width = width;
+    }
+
+    /// Lets steps of many thousands of balls use several threads, which changes no result.
+    pub fn set_threads(&mut self, fork: Fork) {
+        self.stepper.broad_phase.threads = Threads(Some(fork));
+        self.stepper.contacts.sweeps.threads = Threads(Some(fork));
     }
 
     /// Whether steps leave out the groups of balls that have lain still for half a second. They
@@ -165,6 +172,7 @@ impl Solver {
             return false;
         }
 
+        report.stepped = ids.len();
         let pairs = &stepper.broad_phase.pairs[..];
         touches.update((pairs, &stepper.bounces), ids, walls, report);
         sleep.lull((ids, bodies), (report.resting > 0).then_some(pairs), walls, tick);

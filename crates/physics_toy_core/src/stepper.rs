@@ -7,7 +7,7 @@ use crate::{
     drift::{Agenda, Drift},
     overlap::{self, Overlaps},
     paths::Paths,
-    proximity::fastest_resting_speed,
+    proximity::{PARTING_GAP, resting_gap, widest_near_gap},
     resting::{CALM_TRAVEL, RestingContacts},
     sphere::Spheres,
     stiffness::Stiffness,
@@ -16,9 +16,6 @@ use crate::{
     wall_set::WallSet,
     watch_list::WatchList,
 };
-
-/// The gap, in radii, at which a pair that touched stops touching. It keeps a pile from chattering.
-const PARTING_GAP: f64 = 0.01;
 
 /// A pair that bears a load keeps resting up to this many times its resting speed. With no leeway,
 /// a jolt makes a pile forget the forces that hold it up, and its balls sink into each other.
@@ -61,7 +58,8 @@ impl Stepper {
         (self.strongest, stage.report.crowded) = (census.strongest, census.crowded);
         self.watched.clear();
         self.bounces.clear();
-        let pairs = &mut self.broad_phase.pairs;
+        let ordered_count = self.broad_phase.ordered_count;
+        let pairs = &mut self.broad_phase.pairs[..ordered_count];
         stage.touches.recall(pairs, stage.ids, stage.walls);
         let worst_give = self.contacts.begin(stage.bodies, pairs, stage.walls, tick);
         let resting_substeps = stage.stiffness.adapt(worst_give, !stage.any_asleep);
@@ -69,10 +67,9 @@ impl Stepper {
 
         let mut timing = Timing { tick, substep: tick / f64::from(substeps), substeps_left: substeps };
         if substeps > 1 {
-            let near = |radii| 2.0 * CALM_TRAVEL * radii + widest_resting_gap(self.strongest, radii, &timing);
-            self.contacts.prepare(stage.bodies, &mut self.broad_phase.pairs, &timing, near);
+            self.contacts.prepare(stage.bodies, &mut self.broad_phase.pairs[..ordered_count], &timing);
         }
-        self.sort_pairs(0..self.broad_phase.pairs.len() as u32, stage, &timing);
+        self.sort_pairs(0..ordered_count as u32, stage, &timing);
         loop {
             self.substep(stage, timing);
             stage.walls.now += timing.substep;
@@ -142,7 +139,7 @@ impl Stepper {
     fn sort_pairs(&mut self, indices: impl Iterator<Item = u32>, stage: &mut Stage, timing: &Timing) {
         let Self { broad_phase, contacts, overlaps, strongest, .. } = self;
         let (bodies, walls) = (&mut *stage.bodies, &*stage.walls);
-        let near = |radii| PARTING_GAP * radii + widest_resting_gap(*strongest, radii, timing);
+        let near = |radii| widest_near_gap(*strongest, radii, timing.tick);
         for index in indices {
             let pair = &mut broad_phase.pairs[index as usize];
             let Some((proximity, closing_speed)) = pair.measure(bodies, walls, timing.tick, near)
@@ -158,7 +155,7 @@ impl Stepper {
 
             let resting_speed = proximity.resting_speed(timing.tick);
             let leeway = if pair.push > 0.0 { LOADED_LEEWAY } else { 1.0 };
-            let mut reach = resting_gap(resting_speed, timing);
+            let mut reach = resting_gap(resting_speed, timing.substep);
             if !pair.is_wall && contacts.bed.is_calm(pair.ball) & contacts.bed.is_calm(pair.other) {
                 // Nothing will look at them again in this tick.
                 let [a, b] = pair.balls().map(|ball| bodies[ball as usize].radius);
@@ -171,14 +168,4 @@ impl Stepper {
             }
         }
     }
-}
-
-/// The gap under which a slow pair becomes a contact.
-fn resting_gap(resting_speed: f64, timing: &Timing) -> f64 {
-    2.0 * resting_speed * timing.substep
-}
-
-/// That of any pair with these summed radii.
-fn widest_resting_gap(strongest: f64, radii: f64, timing: &Timing) -> f64 {
-    resting_gap(fastest_resting_speed(strongest, radii, timing.tick), timing)
 }

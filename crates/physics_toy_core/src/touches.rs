@@ -69,7 +69,7 @@ pub(crate) struct Touches {
     // The rest is working space.
     /// Where each of `ids` is in this step.
     new_indices: Vec<u32>,
-    /// How many pairs there were when they were recalled: the ones that are in order.
+    /// How many pairs were recalled: the ones that are in order.
     recalled: usize,
     old_ends: Vec<Ends>,
     late_bonds: Vec<Bond>,

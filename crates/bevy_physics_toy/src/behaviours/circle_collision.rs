@@ -26,6 +26,8 @@ pub(crate) struct Collides {
     pub solid: bool,
     pub mirrors: bool,
     pub senses: bool,
+    /// How many balls the last step took in before it.
+    pub added_after: u32,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 type Solid = (Without<Ghost>, Without<Sensor>);
 
 fn hand_in_balls(mut balls: Query<&mut Collides, Solid>) {
-    balls.iter_mut().for_each(|mut collides| collides.solid = true);
+    balls.iter_mut().for_each(|mut collides| collides.bypass_change_detection().solid = true);
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {

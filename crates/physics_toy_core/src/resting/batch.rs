@@ -48,8 +48,6 @@ impl From<Packed> for Motion {
 /// What goes in one lane. With no mass, it does nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Contact {
-    /// Indices of motions.
-    pub ends: [u32; 2],
     pub normal: DVec2,
     pub gap: f64,
     pub mass: f64,
@@ -64,6 +62,7 @@ pub(super) struct Contact {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Batch {
+    /// Indices of motions.
     ends: [[u32; LANES]; 2],
     normal: [[f64; LANES]; 2],
     push: [f64; LANES],
@@ -75,14 +74,22 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Every lane joins the motion at `still` to itself.
-    pub fn idle(still: u32) -> Self {
-        Self { ends: [[still; LANES]; 2], ..Self::default() }
+    /// Lanes are filled in order. Until then each has the first one's ends, whose own results are
+    /// written last.
+    #[inline(always)]
+    pub fn set_ends(&mut self, lane: usize, ends: [u32; 2]) {
+        if lane == 0 {
+            self.ends = ends.map(|end| [end; LANES]);
+        }
+        [self.ends[0][lane], self.ends[1][lane]] = ends;
+    }
+
+    pub fn set_second_end(&mut self, lane: usize, end: u32) {
+        self.ends[1][lane] = end;
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, contact: &Contact) {
-        [self.ends[0][lane], self.ends[1][lane]] = contact.ends;
         [self.normal[0][lane], self.normal[1][lane]] = contact.normal.to_array();
         (self.push[lane], self.rub[lane]) = (contact.push, contact.rub);
         (self.gap[lane], self.mass[lane]) = (contact.gap, contact.mass);
@@ -230,7 +237,7 @@ impl<S: Simd> Motions<S> {
     fn scatter(&self, motions: &mut [Packed]) {
         let (velocities, others) =
             (pair_up(self.x, self.y), pair_up(self.rim_speed, self.inverse_mass));
-        for lane in 0..LANES {
+        for lane in (0..LANES).rev() {
             let motion = &mut motions[self.indices[lane] as usize];
             velocities[lane].store_slice(motion.velocity.as_mut());
             others[lane].store_slice(motion.rest.as_mut());

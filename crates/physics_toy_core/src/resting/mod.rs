@@ -4,17 +4,17 @@
 mod batch;
 mod bed;
 mod seating;
+mod sweeps;
 
 use crate::{
-    LaneWidth, body::Body, lanes::larger, overlap::Overlaps, pair::Pair, proximity::Proximity, timing::Timing,
+    body::Body, lanes::larger, overlap::Overlaps, pair::Pair, proximity::Proximity, timing::Timing,
     wall_set::WallSet,
 };
 use batch::{Contact, SPRING_ANGLE};
 pub(crate) use bed::{Bed, CALM_TRAVEL};
-use fearless_simd::dispatch;
 use glam::DVec2;
 pub(crate) use seating::NO_SEAT;
-use seating::Seating;
+use sweeps::Sweeps;
 
 /// A contact supports its balls if it bears this share of their weight. Balls that merely fall
 /// side by side stay in exact free flight.
@@ -22,11 +22,8 @@ const SUPPORTING_SHARE: f64 = 0.01;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RestingContacts {
-    pub lane_width: LaneWidth,
+    pub sweeps: Sweeps,
     pub bed: Bed,
-    /// Between balls, then on walls. Walls are solved last, so that a load squeezes balls into each
-    /// other before it does into walls.
-    seatings: [Seating; 2],
     count: usize,
     /// Whether a body may be marked as supported.
     any_supported: bool,
@@ -42,7 +39,7 @@ impl RestingContacts {
     /// Starts a tick, and marks the balls that the last one left supported. Returns how far the
     /// most loaded spring would give with one substep, in radii.
     pub fn begin(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet, tick: f64) -> f64 {
-        self.seatings.iter_mut().for_each(|seating| seating.clear(bodies.len()));
+        self.sweeps.clear(bodies.len());
         self.bed.clear(bodies.len());
         (self.count, self.any_supported) = (0, false);
         let mut worst = 0.0_f64;
@@ -60,27 +57,12 @@ impl RestingContacts {
         worst * (tick / SPRING_ANGLE).powi(2)
     }
 
-    /// Prepares for several substeps: finds the calm balls, and books seats for the pairs whose
-    /// gaps are within `near(summed radii)`. The pairs between balls must come first.
-    pub fn prepare(
-        &mut self,
-        bodies: &[Body],
-        pairs: &mut [Pair],
-        timing: &Timing,
-        near: impl Fn(f64) -> f64,
-    ) {
+    /// Prepares for several substeps: finds the calm balls, and books seats for the near pairs.
+    pub fn prepare(&mut self, bodies: &[Body], near_pairs: &mut [Pair], timing: &Timing) {
         if self.any_supported {
             self.bed.lull(bodies, timing);
         }
-        let (between_balls, on_walls) = pairs.split_at_mut(pairs.partition_point(|it| !it.is_wall));
-        for pair in &mut *between_balls {
-            if pair.push > 0.0 || pair.offset_if_within(bodies, &near).is_some() {
-                self.seatings[0].book(pair);
-            }
-        }
-        on_walls.iter_mut().for_each(|pair| self.seatings[1].book(pair));
-        self.seatings[0].confirm(between_balls);
-        self.seatings[1].confirm(on_walls);
+        self.sweeps.book(near_pairs);
     }
 
     /// Makes a pair a contact, or renews it.
@@ -93,17 +75,7 @@ impl RestingContacts {
         walls: &WallSet,
         timing: &Timing,
     ) {
-        let other = if !pair.is_wall {
-            pair.other
-        } else if walls[pair.other].motion.is_none() {
-            bodies.len() as u32
-        } else {
-            let centre = bodies[pair.ball as usize].position;
-            self.moving_walls.push(walls.nearest(pair.other, centre, 0.0).velocity);
-            (bodies.len() + self.moving_walls.len()) as u32
-        };
         let contact = Contact {
-            ends: [pair.ball, other],
             normal: proximity.normal,
             gap: proximity.gap,
             mass: 1.0 / pair.inverse_mass(bodies),
@@ -112,7 +84,13 @@ impl RestingContacts {
             push: pair.push * timing.substep,
             rub: pair.rub * timing.substep,
         };
-        self.seatings[usize::from(pair.is_wall)].seat(pair, &contact);
+        let seating = self.sweeps.seating(pair);
+        seating.seat(pair, &contact);
+        if pair.is_wall && walls[pair.other].motion.is_some() {
+            let centre = bodies[pair.ball as usize].position;
+            self.moving_walls.push(walls.nearest(pair.other, centre, 0.0).velocity);
+            seating.join_wall(pair, (bodies.len() + self.moving_walls.len()) as u32);
+        }
         self.count += usize::from(!std::mem::replace(&mut pair.resting, true));
     }
 
@@ -120,7 +98,7 @@ impl RestingContacts {
     #[inline(always)]
     pub fn remove(&mut self, pair: &mut Pair) {
         if std::mem::take(&mut pair.resting) {
-            self.seatings[usize::from(pair.is_wall)].vacate(pair);
+            self.sweeps.seating(pair).vacate(pair);
             self.count -= 1;
         }
         (pair.push, pair.rub) = (0.0, 0.0);
@@ -128,9 +106,9 @@ impl RestingContacts {
 
     /// Tells a pair what its contact, if it has one, now bears. `rate` is substeps a second.
     #[inline(always)]
-    pub fn read(&self, pair: &mut Pair, rate: f64) {
+    pub fn read(&mut self, pair: &mut Pair, rate: f64) {
         if pair.resting {
-            let (push, rub) = self.seatings[usize::from(pair.is_wall)].impulses(pair);
+            let (push, rub) = self.sweeps.seating(pair).impulses(pair);
             (pair.push, pair.rub) = (push * rate, rub * rate);
             pair.touched |= push > 0.0;
         }
@@ -151,19 +129,8 @@ impl RestingContacts {
         self.any_supported = true;
         self.bed.accelerate(bodies, &self.moving_walls, timing.substep);
         self.moving_walls.clear();
-        let (motions, rate) = (&mut self.bed.motions[..], 1.0 / timing.substep);
-        dispatch!(self.lane_width.level(), simd => {
-            for seating in &self.seatings {
-                for batch in &seating.batches {
-                    batch.warm_start(simd, motions);
-                }
-            }
-            for seating in &mut self.seatings {
-                for batch in &mut seating.batches {
-                    batch.solve(simd, motions, rate);
-                }
-            }
-        });
+        let rate = 1.0 / timing.substep;
+        self.sweeps.solve(&mut self.bed.motions, rate);
 
         for &ball in self.bed.restless() {
             let body = &mut bodies[ball as usize];
@@ -183,15 +150,7 @@ impl RestingContacts {
             return;
         }
         self.bed.land(bodies, |ball| overlaps.shift(ball), timing.substep);
-        let (motions, travels) = (&mut self.bed.motions[..], &self.bed.travels[..]);
-        let rate = 1.0 / timing.substep;
-        dispatch!(self.lane_width.level(), simd => {
-            for seating in &mut self.seatings {
-                for batch in &mut seating.batches {
-                    batch.relax(simd, motions, travels, rate);
-                }
-            }
-        });
+        self.sweeps.relax(&mut self.bed.motions, &self.bed.travels, 1.0 / timing.substep);
         self.bed.hand_back(bodies, timing);
     }
 }
