@@ -25,7 +25,12 @@ const CASES: [Case; 5] = [
         unit: "%",
         measure: |engine, tuning| energy_left(engine, tuning, &Scene::new(Kind::Gas, 1000)),
     },
-    Case { name: "Ball dropped 5 m: energy left after 60 s", right: 100.0, unit: "%", measure: drop_ball },
+    Case {
+        name: "Ball dropped 5 m: energy left after 60 s",
+        right: 100.0,
+        unit: "%",
+        measure: drop_ball,
+    },
     Case {
         name: "Half-ball cut at 2 m/s: worst angle error",
         right: 0.0,
@@ -45,12 +50,15 @@ pub fn compare() {
     println!("| | Right | Ours | Avian | Avian at its best | Rapier | Rapier at its best |");
     println!("|---|--:|--:|--:|---|--:|---|");
     for Case { name, right, unit, measure } in CASES {
-        let show = |value: f64| if value.is_finite() { format!("{value:.3}{unit}") } else { "misses".into() };
+        let show = |value: f64| {
+            if value.is_finite() { format!("{value:.3}{unit}") } else { "misses".into() }
+        };
         print!("| {name} | {right}{unit} | {} |", show(measure(&ENGINES[0], Tuning::DEFAULT)));
         for peer in &ENGINES[1..] {
             let results = Tuning::ALL.map(|tuning| (measure(peer, tuning), tuning.name));
             let error = |result: &(f64, _)| (result.0 - right).abs();
-            let best = results.iter().min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(&results[0]);
+            let best =
+                results.iter().min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(&results[0]);
             print!(" {} | {} ({}) |", show(results[0].0), show(best.0), best.1);
         }
         println!();
@@ -80,14 +88,19 @@ fn worst_cut(engine: &'static Engine, tuning: Tuning, speed: f32) -> f64 {
         let gap = 4.0 * POOL_RADIUS + travel * (3.0 + f32::from(start) / 20.0);
         let balls = vec![pool_ball(vec2(-gap, 0.0), speed), pool_ball(vec2(0.0, POOL_RADIUS), 0.0)];
         let heading = after(12, engine, tuning, &elastic(balls))[1].velocity.as_dvec2();
-        if heading.length() < 1e-3 { f64::INFINITY } else { (heading.to_angle().to_degrees() - 30.0).abs() }
+        if heading.length() < 1e-3 {
+            f64::INFINITY
+        } else {
+            (heading.to_angle().to_degrees() - 30.0).abs()
+        }
     };
     (0..20).map(error).fold(0.0, f64::max)
 }
 
 /// One pool ball strikes a touching row of four.
 fn cradle(engine: &'static Engine, tuning: Tuning) -> f64 {
-    let row = (0..4_u8).map(|index| pool_ball(vec2(2.0 * POOL_RADIUS * f32::from(index), 0.0), 0.0));
+    let row =
+        (0..4_u8).map(|index| pool_ball(vec2(2.0 * POOL_RADIUS * f32::from(index), 0.0), 0.0));
     let balls = [pool_ball(vec2(-0.2, 0.0), 2.0)].into_iter().chain(row).collect();
     after(30, engine, tuning, &elastic(balls))[4].velocity.x.into()
 }

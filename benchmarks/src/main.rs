@@ -3,7 +3,10 @@
 mod accuracy;
 mod chart;
 mod engines;
+#[cfg(feature = "frames")]
+mod frames;
 mod hostile;
+mod particles;
 mod pool;
 mod quality;
 mod scale;
@@ -30,6 +33,11 @@ enum Command {
     Accuracy,
     /// Scenes that are meant to be too much
     Hostile,
+    /// A million particles in a cloud, and 100,000 as entities
+    Particles,
+    /// Whole frames of 100,000 particles, against bevy_enoki and bevy_hanabi
+    #[cfg(feature = "frames")]
+    Frames,
     /// The prediction of an 8-ball break
     Pool,
     /// The bytes that each ball of a scene takes, which needs a fresh process
@@ -43,6 +51,9 @@ fn main() -> std::io::Result<()> {
         Command::Scale => scale::compare()?,
         Command::Accuracy => accuracy::compare(),
         Command::Hostile => hostile::time_all(),
+        Command::Particles => particles::compare(),
+        #[cfg(feature = "frames")]
+        Command::Frames => frames::compare(),
         Command::Pool => pool::time_breaks(),
         Command::Memory { scene, balls } => scale::print_memory(scene, balls),
     }

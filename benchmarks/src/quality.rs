@@ -37,7 +37,8 @@ fn overlaps(balls: &[Disc]) -> Vec<f32> {
     let mut balls = balls.to_vec();
     balls.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
     let pairs = balls.iter().enumerate().flat_map(|(index, a)| {
-        let near = balls[index + 1..].iter().take_while(move |b| b.position.x - a.position.x < widest);
+        let near =
+            balls[index + 1..].iter().take_while(move |b| b.position.x - a.position.x < widest);
         near.map(move |b| {
             (a.radius + b.radius - a.position.distance(b.position)) / (2.0 * a.radius.min(b.radius))
         })

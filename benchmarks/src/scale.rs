@@ -15,7 +15,8 @@ pub fn compare() -> std::io::Result<()> {
     for kind in [Kind::Gas, Kind::Pile] {
         let start = |count| ENGINES[0].start(&Scene::new(kind, count), Tuning::DEFAULT);
         let times = time_in_turns(&mut COUNTS.map(start));
-        let arguments = ["memory".into(), format!("{kind:?}").to_lowercase(), COUNTS[1].to_string()];
+        let arguments =
+            ["memory".into(), format!("{kind:?}").to_lowercase(), COUNTS[1].to_string()];
         let bytes = Command::new(std::env::current_exe()?).args(arguments).output()?.stdout;
         println!(
             "| {kind:?} | {:.2} | {:.1} | {:.1} | {} |",

@@ -70,14 +70,22 @@ impl Scene {
         match kind {
             Kind::Gas => Self::gas(count),
             Kind::Pile => Self::pile(count, 0.5, 0.5),
-            Kind::Collapse => Self { warm_up_ticks: 1, timed_ticks: 240, ..Self::pile(count, 0.5, 0.5) },
-            Kind::Asleep => Self { may_sleep: true, warm_up_ticks: 1200, ..Self::pile(count, 0.5, 0.5) },
+            Kind::Collapse => {
+                Self { warm_up_ticks: 1, timed_ticks: 240, ..Self::pile(count, 0.5, 0.5) }
+            }
+            Kind::Asleep => {
+                Self { may_sleep: true, warm_up_ticks: 1200, ..Self::pile(count, 0.5, 0.5) }
+            }
             Kind::Mixed => Self { warm_up_ticks: 1200, ..Self::pile(count, 0.1, 1.0) },
             Kind::Churn => Self { replaced_each_tick: count as usize / 20, ..Self::gas(count) },
             Kind::Few => Self { timed_ticks: 6000, ..Self::gas(count) },
             Kind::Tiles => {
                 let (sites, size) = lattice(count, count.isqrt(), 1.0);
-                let ball = Disc { position: size + vec2(-1.0, 2.0), velocity: vec2(8.0, 6.0), radius: 0.5 };
+                let ball = Disc {
+                    position: size + vec2(-1.0, 2.0),
+                    velocity: vec2(8.0, 6.0),
+                    radius: 0.5,
+                };
                 let (balls, size) = (vec![ball], size + vec2(0.0, 10.0));
                 Self { balls, tiles: sites.collect(), size, timed_ticks: 1200, ..Self::gas(1) }
             }
@@ -93,7 +101,14 @@ impl Scene {
             radius: 0.5,
         };
         let balls = sites.map(flying).collect();
-        Self { balls, size, restitution: 1.0, warm_up_ticks: 60, timed_ticks: 240, ..Self::default() }
+        Self {
+            balls,
+            size,
+            restitution: 1.0,
+            warm_up_ticks: 60,
+            timed_ticks: 240,
+            ..Self::default()
+        }
     }
 
     fn pile(count: u32, smallest: f32, largest: f32) -> Self {

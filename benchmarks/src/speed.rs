@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use std::{path::PathBuf, time::Duration};
 
 /// Runs take turns of this many timed ticks, so that a machine whose speed drifts is fair to all.
-const TURN: u32 = 20;
+pub const TURN: u32 = 20;
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -30,14 +30,17 @@ pub struct Options {
 pub fn compare(options: &Options) -> std::io::Result<()> {
     let engines = if options.alone { &ENGINES[..1] } else { &ENGINES[..] };
     let kinds = if options.scenes.is_empty() { Kind::value_variants() } else { &options.scenes };
-    println!("| Scene | Engine | ms a tick | Time ÷ ours | Worst overlap | Mean overlap | Energy left | Top speed |");
+    println!(
+        "| Scene | Engine | ms a tick | Time ÷ ours | Worst overlap | Mean overlap | Energy left | Top speed |"
+    );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     let mut groups = Vec::new();
     for &kind in kinds {
         let count = options.balls.unwrap_or(kind.usual_count());
         let (scene, name) = (Scene::new(kind, count), format!("{kind:?} {count}"));
         let start = |engine: &'static Engine| engine.start(&scene, Tuning::DEFAULT);
-        let mut runs: Vec<_> = engines.iter().chain((!options.alone).then_some(&FLOOR)).map(start).collect();
+        let mut runs: Vec<_> =
+            engines.iter().chain((!options.alone).then_some(&FLOOR)).map(start).collect();
         let times = time_in_turns(&mut runs);
         for ((engine, run), milliseconds) in engines.iter().zip(&runs).zip(&times) {
             let quality = Quality::of(&scene, &run.balls());

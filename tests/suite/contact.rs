@@ -65,6 +65,7 @@ fn heavy_balls_among_light_ones_and_low_tick_rates_get_the_substeps_that_they_ne
     for (hz, gravity, ratio) in [(64.0, 1000.0, 100.0), (30.0, 3400.0, 1.0)] {
         let mut sim = Sim::new(hz);
         sim.set_gravity(0.0, -gravity);
+        sim.switch(SLEEP, false);
         let (balls, _) = drop_balls(&mut sim, 200, Surface::new(0.5, 0.2));
         balls.iter().step_by(5).for_each(|&ball| sim.insert(ball, Mass(314.0 * ratio)));
         sim.seconds(15.0);

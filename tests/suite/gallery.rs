@@ -133,18 +133,27 @@ fn terrain_follows_the_seed_and_the_orb_stays_above_it() {
 
 #[test]
 fn the_fountain_levels_off_at_rate_times_lifespan_and_drains_when_switched_off() {
-    let mut sim = Sim::sketch("fountain");
-    sim.seconds(5.0);
-    assert_within(sim.stats().particles as f64, 400.0 * 3.2, 0.01);
-    let drops = sim.all::<Lifespan>();
-    assert!(
-        drops
-            .iter()
-            .any(|&it| sim.velocity(it).y < -5.0 && sim.get::<Lifespan>(it).opacity() < 0.5)
-    );
-    sim.switch(EMITTER, false);
-    sim.seconds(3.25);
-    assert!(sim.all::<Ball>().is_empty());
+    for as_cloud in [true, false] {
+        let mut sim = Sim::sketch("fountain");
+        sim.switch(CLOUDS, as_cloud);
+        sim.seconds(5.0);
+        assert_within(sim.stats().particles as f64, 3000.0 * 3.2, 0.01);
+        assert_eq!(sim.all::<Ball>().is_empty(), as_cloud);
+        sim.switch(EFFECTS, false);
+        sim.seconds(3.25);
+        assert_eq!(sim.stats().particles, 0);
+    }
+}
+
+#[test]
+fn a_million_sparks_are_alive_from_the_fifth_second_on() {
+    let mut sim = Sim::sketch("million-sparks");
+    sim.seconds(4.0);
+    for tick in 0..64 * 30 {
+        assert!(sim.stats().particles >= 1_000_000, "{} in tick {tick}", sim.stats().particles);
+        sim.ticks(1);
+    }
+    assert!(sim.stats().balls < 30);
 }
 
 #[test]

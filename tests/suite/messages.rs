@@ -92,7 +92,7 @@ fn leaving_a_state_ends_each_resting_contact_once_and_leaves_nothing_stale() {
             level.clone(),
         ));
     }
-    sim.seconds(1.0);
+    sim.seconds(0.4);
     assert_eq!(sim.stats().resting_contacts, 2);
 
     sim.world().resource_mut::<NextState<Screen>>().set(Screen::Menu);

@@ -39,7 +39,8 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub const DEFAULT: Self = Self { name: "default", sweeps: false, length_unit: 1.0, substeps: 1 };
+    pub const DEFAULT: Self =
+        Self { name: "default", sweeps: false, length_unit: 1.0, substeps: 1 };
     const TIGHT: Self = Self { name: "tight", length_unit: 0.01, ..Self::DEFAULT };
 
     pub const ALL: [Self; 6] = [
@@ -127,7 +128,7 @@ impl Run {
 }
 
 /// By default Bevy keeps cores back for I/O, which would hobble the peers on a small machine.
-fn all_cores_compute() -> TaskPoolPlugin {
+pub fn all_cores_compute() -> TaskPoolPlugin {
     let mut task_pool_options = TaskPoolOptions::default();
     let min_threads = bevy::tasks::available_parallelism();
     task_pool_options.compute =

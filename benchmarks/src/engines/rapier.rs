@@ -9,8 +9,10 @@ pub const ENGINE: Engine = Engine {
     name: "Rapier",
     add_plugins: |app, tuning| {
         let (dt, substeps) = (1.0 / TICK_HZ as f32, tuning.substeps as usize);
-        let plugin = RapierPhysicsPlugin::<NoUserData>::default().with_length_unit(tuning.length_unit);
-        app.insert_resource(TimestepMode::Fixed { dt, substeps }).add_plugins(plugin.in_fixed_schedule());
+        let plugin =
+            RapierPhysicsPlugin::<NoUserData>::default().with_length_unit(tuning.length_unit);
+        app.insert_resource(TimestepMode::Fixed { dt, substeps })
+            .add_plugins(plugin.in_fixed_schedule());
     },
     set_stage: |world, scene| {
         let mut configurations = world.query::<&mut RapierConfiguration>();

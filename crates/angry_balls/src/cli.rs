@@ -1,6 +1,7 @@
 //! The command line.
 
 use angry_balls_pool::{Kind, Level, Table};
+use bevy_physics_toy::LaneWidth;
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -62,9 +63,12 @@ pub struct SimOptions {
     /// Write every ball's position and velocity at every tick
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
-    /// Threads for Bevy's task pools. The result does not depend on it
+    /// Threads in Bevy's compute pool. The result does not depend on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
+    /// The solver's vector instructions. The result does not depend on it
+    #[arg(long, value_name = "widest|baseline|scalar", default_value = "widest", value_parser = |text: &str| choice(text, &LANES))]
+    pub lanes: LaneWidth,
     /// Replaces the scene's random seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -96,6 +100,11 @@ pub const GAMES: [(&str, Kind); 3] =
     [("8-ball", Kind::EightBall), ("9-ball", Kind::NineBall), ("practice", Kind::Practice)];
 pub const LEVELS: [(&str, Level); 3] =
     [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
+const LANES: [(&str, LaneWidth); 3] = [
+    ("widest", LaneWidth::Widest),
+    ("baseline", LaneWidth::Baseline),
+    ("scalar", LaneWidth::Scalar),
+];
 const TABLES: [(&str, Table); 2] = [("7", Table::SevenFoot), ("9", Table::NineFoot)];
 
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {

@@ -29,7 +29,7 @@ fn write(name: &str, scene: &str) {
 fn every_listed_scene_simulates() {
     let list = text("list");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!((names.len(), names[0]), (21, "angry-balls"));
+    assert_eq!((names.len(), names[0]), (22, "angry-balls"));
     for name in names {
         assert!(text(&format!("sim {} --seconds 1", name.to_uppercase())).starts_with("ticks"));
     }
@@ -65,6 +65,8 @@ fn every_switch_matters_to_some_built_in_scene() {
         ("brownian", "random-walk"),
         ("formula", "formula,velocity-field"),
         ("cradle", "tether"),
+        ("fountain", "clouds,effects"),
+        ("pile", "sleep"),
     ];
     for (scene, switches) in scenes {
         let all_on = sim(&format!("{scene} --seconds 7"));
@@ -87,6 +89,25 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
     let hash = |options| sim(&format!("fireworks --seconds 4 {options}"))["hash"].clone();
     assert_eq!(hash("--seed 5 --threads 1"), hash("--seed 5 --threads 8"));
     assert_ne!(hash("--seed 5"), hash("--seed 6"));
+}
+
+/// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
+const GOLDEN_HASH: &str = "c6b6831e7cb38221";
+
+#[test]
+fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {
+    // Enough balls for every threaded stage. They land, bounce and rest, under a turning paddle.
+    write(
+        "golden.ron",
+        "(seed: 1, gravity: (0, -60), arena: (min: (0, 0), max: (3000, 40), friction: 0.3),
+          walls: [(from: (-9, 0), to: (9, 0), position: (1500, 12), turn: 3)],
+          balls: [(position: (1500, 4.6), radius: 0.4, restitution: 0.2, friction: 0.3, linear_drag: 0.1,
+                   crowd: (count: 20500, size: (2990, 9), largest: 0.5))])",
+    );
+    for options in ["1", "2", "8", "2 --lanes baseline", "2 --lanes scalar"] {
+        let table = text(&format!("sim golden.ron --seconds 0.6 --threads {options}"));
+        assert!(table.contains(&format!("hash         {GOLDEN_HASH}\n")), "{options}: {table}");
+    }
 }
 
 #[test]
@@ -152,7 +173,7 @@ fn csv_has_every_ball_at_every_tick_and_ends_as_the_json_does() {
     );
     assert!((orbit[39][3] - outcome["balls"][0]["position"][0].as_f64().unwrap()).abs() < 1e-12);
 
-    let (outcome, spray) = rows("fountain --seconds 0.5");
+    let (outcome, spray) = rows("fountain --seconds 0.5 --off clouds");
     let last: Vec<_> = spray.iter().filter(|row| row[0] == 32.0).map(|row| row[2] as u64).collect();
     assert_eq!(last, (0..outcome["particles"].as_u64().unwrap()).collect::<Vec<_>>());
 }

@@ -29,6 +29,7 @@ mod materials;
 mod messages;
 mod names;
 mod paint;
+pub mod particles;
 mod placement;
 mod pose;
 mod query;
@@ -89,7 +90,7 @@ pub mod prelude {
         Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
         PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
         Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering, Surface,
-        Totals, Trail, Velocity, behaviours::*,
+        Totals, Trail, Velocity, behaviours::*, particles::*,
     };
 }
 
@@ -135,7 +136,13 @@ impl Plugin for PhysicsToyPlugin {
                 (schedule::plugin, random::plugin, state::plugin),
                 (body::plugin, placement::plugin, pose::plugin, step::plugin, sphere::plugin),
                 (delivery::plugin, stats::plugin, trail::plugin, behaviours::plugin),
-                (fixture::plugin, query::plugin, rest::plugin, show_spin::plugin),
+                (
+                    fixture::plugin,
+                    query::plugin,
+                    rest::plugin,
+                    show_spin::plugin,
+                    particles::plugin,
+                ),
             ));
         app.world_mut().resource_mut::<step::Simulation>().set_lane_width(self.lane_width);
         schedule::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));

@@ -3,7 +3,9 @@
 //! During fixed updates the `Transform` holds the true position, so that game logic does not depend
 //! on the frame rate. For the rest of the frame it holds an interpolated one.
 
-use crate::{Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick, threads};
+use crate::{
+    Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick, threads,
+};
 use bevy::{
     ecs::{query::QueryFilter, system::SystemParam},
     math::{Affine3A, DAffine2, DVec2},
@@ -139,12 +141,16 @@ fn place<F: QueryFilter>(
     parents: &Parents,
     at: impl Fn(&mut BodyState) -> DVec2 + Sync,
 ) {
-    threads::share(balls, #[inline(always)] |(mut state, mut transform, child_of)| {
-        let state = state.bypass_change_detection();
-        if let Ok(frame) = parents.frame(child_of) {
-            state.adopt_position(&transform, &frame);
-            let world = at(state);
-            state.show(world, &mut transform, &frame);
-        }
-    });
+    threads::share(
+        balls,
+        #[inline(always)]
+        |(mut state, mut transform, child_of)| {
+            let state = state.bypass_change_detection();
+            if let Ok(frame) = parents.frame(child_of) {
+                state.adopt_position(&transform, &frame);
+                let world = at(state);
+                state.show(world, &mut transform, &frame);
+            }
+        },
+    );
 }

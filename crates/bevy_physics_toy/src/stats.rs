@@ -3,6 +3,7 @@
 use crate::{
     PhysicsSystems, PhysicsTick,
     behaviours::{LIFESPAN, Lifespan},
+    particles::CloudParticles,
     step::Simulation,
 };
 use bevy::{
@@ -22,7 +23,7 @@ pub struct PhysicsStats {
     pub balls: usize,
     /// Those of them that [sleep](crate::behaviours::SLEEP).
     pub asleep: usize,
-    /// Living entities with a [`Lifespan`].
+    /// Living entities with a [`Lifespan`], and particles in clouds.
     pub particles: usize,
     /// Walls and arena sides that took part.
     pub walls: usize,
@@ -105,12 +106,13 @@ fn count(
     mut stats: ResMut<PhysicsStats>,
     simulation: Res<Simulation>,
     particles: Query<(), With<Lifespan>>,
+    clouds: Query<&CloudParticles>,
 ) {
     let report = simulation.report();
     *stats = PhysicsStats {
         balls: simulation.ball_ids().len(),
         asleep: report.asleep,
-        particles: particles.count(),
+        particles: particles.count() + clouds.iter().map(CloudParticles::count).sum::<usize>(),
         walls: simulation.walls().all().len(),
         impacts: report.impacts.len(),
         total_impacts: stats.total_impacts + report.impacts.len() as u64,

@@ -55,41 +55,46 @@ fn gather(
     solver.clear_balls();
     faults.begin_tick();
     let mut added = 0;
-    threads::each(&mut query, #[inline(always)] |mut it| {
-        let forces = std::mem::take(it.forces.bypass_change_detection());
-        let cleared = Collides { added_after: added, ..default() };
-        let Collides { solid, mirrors, senses, .. } =
-            std::mem::replace(it.collides.bypass_change_detection(), cleared);
-        let state = it.state.bypass_change_detection();
-        match parents.frame(it.child_of) {
-            Ok(frame) => state.adopt_position(it.transform, &frame),
-            Err(fault) => return faults.report("Ball", it.entity, fault),
-        }
-        state.adopt_motion(it.velocity, it.spin);
-        state.previous = state.position;
-        let mass = it.ball.mass(it.mass);
-        let kick = forces.kick(mass, it.ball.radius.into(), time.delta_secs_f64());
-        let (velocity, spin) = kick
-            .map_or((state.velocity, state.spin), |it| (state.velocity + it.0, state.spin + it.1));
-        let outcome = solver.add_ball(core::Ball {
-            id: it.serial.id(it.entity, Kind::Ball, 0),
-            position: state.position,
-            velocity,
-            spin,
-            layers: Layers::to_core(it.layers),
-            senses,
-            radius: it.ball.radius.into(),
-            mass,
-            surface: it.surface.to_core(),
-            forces: forces.to_core(mass),
-            solid,
-            mirrors,
-        });
-        match outcome {
-            Ok(()) => added += 1,
-            Err(fault) => faults.report("Ball", it.entity, fault),
-        }
-    });
+    threads::each(
+        &mut query,
+        #[inline(always)]
+        |mut it| {
+            let forces = std::mem::take(it.forces.bypass_change_detection());
+            let cleared = Collides { added_after: added, ..default() };
+            let Collides { solid, mirrors, senses, .. } =
+                std::mem::replace(it.collides.bypass_change_detection(), cleared);
+            let state = it.state.bypass_change_detection();
+            match parents.frame(it.child_of) {
+                Ok(frame) => state.adopt_position(it.transform, &frame),
+                Err(fault) => return faults.report("Ball", it.entity, fault),
+            }
+            state.adopt_motion(it.velocity, it.spin);
+            state.previous = state.position;
+            let mass = it.ball.mass(it.mass);
+            let kick = forces.kick(mass, it.ball.radius.into(), time.delta_secs_f64());
+            let (velocity, spin) = kick.map_or((state.velocity, state.spin), |it| {
+                (state.velocity + it.0, state.spin + it.1)
+            });
+            let outcome = solver.add_ball(core::Ball {
+                id: it.serial.id(it.entity, Kind::Ball, 0),
+                position: state.position,
+                velocity,
+                spin,
+                layers: Layers::to_core(it.layers),
+                senses,
+                radius: it.ball.radius.into(),
+                mass,
+                surface: it.surface.to_core(),
+                forces: forces.to_core(mass),
+                solid,
+                mirrors,
+            });
+            match outcome {
+                Ok(()) => added += 1,
+                Err(fault) => faults.report("Ball", it.entity, fault),
+            }
+        },
+    );
 }
 
 /// Or what acted on a parked ball would build up into one great shove.
@@ -107,7 +112,15 @@ fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
 fn scatter(
     simulation: Res<Simulation>,
     mut query: Query<
-        (&Serial, &Collides, &mut BodyState, &mut Transform, &mut Velocity, &mut Spin, Option<&ChildOf>),
+        (
+            &Serial,
+            &Collides,
+            &mut BodyState,
+            &mut Transform,
+            &mut Velocity,
+            &mut Spin,
+            Option<&ChildOf>,
+        ),
         (With<Ball>, Without<Parked>),
     >,
     parents: Parents,
@@ -116,13 +129,20 @@ fn scatter(
     if solver.report().stepped == 0 {
         return;
     }
-    threads::share(&mut query, #[inline(always)] |(serial, collides, mut state, mut transform, mut velocity, mut spin, child_of)| {
-        let Some(ball) = solver.find_ball(serial.order(), collides.added_after as usize) else { return };
-        (state.position, state.velocity, state.spin) = (ball.position, ball.velocity, ball.spin);
-        velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
-        spin.set_if_neq(Spin(ball.spin as f32));
-        if let Ok(frame) = parents.frame(child_of) {
-            state.show(ball.position, &mut transform, &frame);
-        }
-    });
+    threads::share(
+        &mut query,
+        #[inline(always)]
+        |(serial, collides, mut state, mut transform, mut velocity, mut spin, child_of)| {
+            let Some(ball) = solver.find_ball(serial.order(), collides.added_after as usize) else {
+                return;
+            };
+            (state.position, state.velocity, state.spin) =
+                (ball.position, ball.velocity, ball.spin);
+            velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
+            spin.set_if_neq(Spin(ball.spin as f32));
+            if let Ok(frame) = parents.frame(child_of) {
+                state.show(ball.position, &mut transform, &frame);
+            }
+        },
+    );
 }

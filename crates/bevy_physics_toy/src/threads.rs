@@ -39,5 +39,9 @@ pub(crate) fn each<D: IterQueryData, F: QueryFilter>(
     query: &mut Query<D, F>,
     mut work: impl FnMut(QueryItem<D>),
 ) {
-    query.iter_mut().fold((), #[inline(always)] |(), item| work(item));
+    query.iter_mut().fold(
+        (),
+        #[inline(always)]
+        |(), item| work(item),
+    );
 }

@@ -8,10 +8,10 @@ use crate::{
     bounds::Bounds,
     grid::Grid,
     lanes::larger,
-    proximity::widest_near_gap,
-    threads::{Threads, part_size},
     overlap::return_from_beyond,
     pair::Pair,
+    proximity::widest_near_gap,
+    threads::{Threads, part_size},
     timing::Timing,
     wall_set::WallSet,
 };
@@ -76,7 +76,8 @@ impl BroadPhase {
         let size = part_size(bodies.len());
         self.claims.resize(bodies.len(), Bounds::EMPTY);
         self.findings.resize_with(bodies.len().div_ceil(size), Findings::default);
-        let parts = bodies.chunks_mut(size).zip(self.claims.chunks_mut(size)).zip(&mut self.findings);
+        let parts =
+            bodies.chunks_mut(size).zip(self.claims.chunks_mut(size)).zip(&mut self.findings);
         self.threads.share(parts.enumerate(), |(part, ((bodies, claims), findings))| {
             findings.stake_claims((part * size) as u32, bodies, claims, walls, tick);
         });
@@ -192,7 +193,14 @@ impl BroadPhase {
 
 impl Findings {
     /// Makes the claims of the balls from `first` on, and pairs them with walls.
-    fn stake_claims(&mut self, first: u32, bodies: &mut [Body], claims: &mut [Bounds], walls: &WallSet, tick: f64) {
+    fn stake_claims(
+        &mut self,
+        first: u32,
+        bodies: &mut [Body],
+        claims: &mut [Bounds],
+        walls: &WallSet,
+        tick: f64,
+    ) {
         self.solid.clear();
         self.on_walls.clear();
         let mut strongest = DVec2::ZERO;
@@ -215,7 +223,13 @@ impl Findings {
     }
 
     /// Finds the pairs of the balls in these slots. Those with a gap above `near(summed radii)` are far.
-    fn pair_up(&mut self, grid: &Grid, slots: Range<usize>, bodies: &[Body], near: impl Fn(f64) -> f64) {
+    fn pair_up(
+        &mut self,
+        grid: &Grid,
+        slots: Range<usize>,
+        bodies: &[Body],
+        near: impl Fn(f64) -> f64,
+    ) {
         let Self { near: near_pairs, far, crowded, .. } = self;
         near_pairs.clear();
         *crowded = 0;

@@ -39,8 +39,8 @@ impl Forces {
         if !self.has_drag() {
             return (1.0, self.acceleration * seconds);
         }
-        let decay = self.decay(velocity, seconds);
-        (libm::exp(-decay), self.acceleration * (seconds * mean_of_decay(decay)))
+        let Decay { kept, mean, .. } = Decay::of(self.decay(velocity, seconds));
+        (kept, self.acceleration * (seconds * mean))
     }
 
     /// The steady velocity that ends the `remaining` seconds of a substep where true flight would.
@@ -53,11 +53,8 @@ impl Forces {
         if !self.has_drag() {
             return velocity + pull * 0.5;
         }
-        let decay = self.decay(velocity, remaining);
-        let kept = mean_of_decay(decay);
-        // The series takes over where the quotient would cancel to noise.
-        let pulled = if decay < 1e-5 { 0.5 - decay / 6.0 } else { (1.0 - kept) / decay };
-        velocity * kept + pull * pulled
+        let Decay { mean, pulled, .. } = Decay::of(self.decay(velocity, remaining));
+        velocity * mean + pull * pulled
     }
 
     fn has_drag(&self) -> bool {
@@ -65,6 +62,7 @@ impl Forces {
     }
 
     /// Drag's rate times `seconds`, with quadratic drag taken as linear over that time.
+    #[inline]
     fn decay(&self, velocity: DVec2, seconds: f64) -> f64 {
         let linear = self.linear_drag * seconds;
         if self.quadratic_drag == 0.0 {
@@ -79,7 +77,30 @@ impl Forces {
     }
 }
 
-/// The mean of exp(−x) from 0 to `decay`.
-fn mean_of_decay(decay: f64) -> f64 {
-    if decay == 0.0 { 1.0 } else { -libm::expm1(-decay) / decay }
+/// What exp(−x) comes to, as x runs from 0 to some decay.
+struct Decay {
+    /// At the end.
+    kept: f64,
+    mean: f64,
+    /// (1 − mean) over the decay: the share of a·t² that a steady acceleration moves a ball.
+    pulled: f64,
+}
+
+impl Decay {
+    /// Below this the quotients would cancel to noise, and a short series is exact and quicker.
+    const SMALL: f64 = 1.0 / 16.0;
+
+    #[inline]
+    fn of(decay: f64) -> Self {
+        if decay < Self::SMALL {
+            const FACTORIALS: [f64; 9] =
+                [3628800.0, 362880.0, 40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0];
+            let pulled =
+                FACTORIALS.iter().fold(0.0, |sum, factorial| 1.0 / factorial - decay * sum);
+            let mean = 1.0 - decay * pulled;
+            return Self { kept: 1.0 - decay * mean, mean, pulled };
+        }
+        let mean = -libm::expm1(-decay) / decay;
+        Self { kept: libm::exp(-decay), mean, pulled: (1.0 - mean) / decay }
+    }
 }

@@ -111,7 +111,12 @@ impl Overlaps {
 
     /// First slides each shift along the walls in its way. In a wedge, sliding along one wall can
     /// lead into the other, so a shift that is still blocked is then shortened.
-    fn keep_out_of_walls<'a>(&mut self, bodies: &[Body], pairs: impl Iterator<Item = &'a Pair> + Clone, walls: &WallSet) {
+    fn keep_out_of_walls<'a>(
+        &mut self,
+        bodies: &[Body],
+        pairs: impl Iterator<Item = &'a Pair> + Clone,
+        walls: &WallSet,
+    ) {
         for sliding in [true, false] {
             for pair in pairs.clone() {
                 if self.shift(pair.ball) == DVec2::ZERO {

@@ -1,6 +1,11 @@
 //! How a pair stands, and the rule that sorts impacts from resting contacts.
 
-use crate::{Surface, Wall, body::Body, lanes::{larger, smaller}, shape::Nearest};
+use crate::{
+    Surface, Wall,
+    body::Body,
+    lanes::{larger, smaller},
+    shape::Nearest,
+};
 use glam::DVec2;
 use std::f64::consts::PI;
 

@@ -1,6 +1,6 @@
 //! What happened in a step.
 
-use crate::Id;
+use crate::{Id, spare};
 use glam::DVec2;
 
 /// One collision, resolved at its exact time.
@@ -56,6 +56,9 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn clear(&mut self) {
+        spare::release(&mut self.impacts);
+        spare::release(&mut self.started);
+        spare::release(&mut self.ended);
         self.impacts.clear();
         self.started.clear();
         self.ended.clear();

@@ -125,7 +125,12 @@ impl Solver {
         }
         let walls_changed = self.walls.has_changed();
         self.walls.begin_step(seconds);
-        self.sleep.check(&mut self.roster, &mut self.touches, (&self.walls, walls_changed), seconds);
+        self.sleep.check(
+            &mut self.roster,
+            &mut self.touches,
+            (&self.walls, walls_changed),
+            seconds,
+        );
         self.sensors.begin_step(&self.roster.bodies, seconds);
         for tries_left in (0..MOST_TRIES).rev() {
             if self.try_step(seconds) {
@@ -198,11 +203,11 @@ impl Solver {
             && self.report.impacts.is_empty()
             && self.stiffness.is_slack()
             && !self.sensors.are_any()
- && self.sleep.is_idle()
+            && self.sleep.is_idle()
             && self.touches().all(is_idle)
         {
-            let balls = ids.iter().zip(bodies)
-                .map(|(id, body)| (id.serial, body.radius, body.position));
+            let balls =
+                ids.iter().zip(bodies).map(|(id, body)| (id.serial, body.radius, body.position));
             self.coasting.begin(balls, self.walls.all());
         }
     }
@@ -293,7 +298,6 @@ impl Solver {
         self.sensors.inside.sort_by_key(sensors::order);
         self.stiffness = Stiffness::nearest(memory.resting_substeps);
     }
-
 }
 
 impl Awake {

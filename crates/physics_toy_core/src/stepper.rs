@@ -65,9 +65,14 @@ impl Stepper {
         let resting_substeps = stage.stiffness.adapt(worst_give, !stage.any_asleep);
         let substeps = if self.may_rest(stage, tick) { resting_substeps } else { 1 };
 
-        let mut timing = Timing { tick, substep: tick / f64::from(substeps), substeps_left: substeps };
+        let mut timing =
+            Timing { tick, substep: tick / f64::from(substeps), substeps_left: substeps };
         if substeps > 1 {
-            self.contacts.prepare(stage.bodies, &mut self.broad_phase.pairs[..ordered_count], &timing);
+            self.contacts.prepare(
+                stage.bodies,
+                &mut self.broad_phase.pairs[..ordered_count],
+                &timing,
+            );
         }
         self.sort_pairs(0..ordered_count as u32, stage, &timing);
         loop {
@@ -136,7 +141,12 @@ impl Stepper {
     }
 
     /// Near, slow pairs become resting contacts. The others are left to the drift.
-    fn sort_pairs(&mut self, indices: impl Iterator<Item = u32>, stage: &mut Stage, timing: &Timing) {
+    fn sort_pairs(
+        &mut self,
+        indices: impl Iterator<Item = u32>,
+        stage: &mut Stage,
+        timing: &Timing,
+    ) {
         let Self { broad_phase, contacts, overlaps, strongest, .. } = self;
         let (bodies, walls) = (&mut *stage.bodies, &*stage.walls);
         let near = |radii| widest_near_gap(*strongest, radii, timing.tick);

@@ -1,6 +1,9 @@
 //! How things bounce and grip.
 
-use crate::{Fault, lanes::{larger, smaller}};
+use crate::{
+    Fault,
+    lanes::{larger, smaller},
+};
 
 /// The contact properties of a ball or a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]

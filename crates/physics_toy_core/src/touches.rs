@@ -108,7 +108,8 @@ impl Touches {
         self.ids.dedup_by_key(|id| id.serial);
         self.ids.shrink_to_fit();
         let index = |id: Id| self.ids.partition_point(|it| it.serial < id.serial) as u32;
-        let bond = |&Touch { ids, push, rub, .. }| Bond { ends: Ends::of(ids.map(index)), push, rub };
+        let bond =
+            |&Touch { ids, push, rub, .. }| Bond { ends: Ends::of(ids.map(index)), push, rub };
         self.bonds = bonds.iter().map(bond).collect();
     }
 
@@ -119,7 +120,11 @@ impl Touches {
         let mut next = 0;
         self.new_indices.extend(self.ids.iter().map(|old| {
             next += balls[next..].iter().take_while(|id| id.serial < old.serial).count();
-            if balls.get(next).is_some_and(|id| id.serial == old.serial) { next as u32 } else { GONE }
+            if balls.get(next).is_some_and(|id| id.serial == old.serial) {
+                next as u32
+            } else {
+                GONE
+            }
         }));
 
         let (between_balls, on_walls) = pairs.split_at_mut(pairs.partition_point(|it| !it.is_wall));
@@ -162,7 +167,13 @@ impl Touches {
         self.ids.clear();
         self.ids.extend_from_slice(balls);
         let new_ends = self.bonds.iter().map(|bond| bond.ends);
-        compare(self.old_ends.iter().copied(), new_ends, |ends| ends, |ends| ends.look_up(balls), report);
+        compare(
+            self.old_ends.iter().copied(),
+            new_ends,
+            |ends| ends,
+            |ends| ends.look_up(balls),
+            report,
+        );
 
         std::mem::swap(&mut self.on_walls, &mut self.old_on_walls);
         self.on_walls.clear();
@@ -194,7 +205,11 @@ impl Touches {
 
     fn record_bonds(&mut self, in_order: &[Pair], others: &[Pair], bounces: &[[u32; 2]]) {
         fn bonds(pairs: &[Pair]) -> impl Iterator<Item = Bond> {
-            let bond = |it: &Pair| Bond { ends: Ends::of([it.ball, it.other]), push: it.push, rub: it.rub };
+            let bond = |it: &Pair| Bond {
+                ends: Ends::of([it.ball, it.other]),
+                push: it.push,
+                rub: it.rub,
+            };
             pairs.iter().filter(|pair| pair.touched & !pair.is_wall).map(bond)
         }
         let bounce = |&balls: &[u32; 2]| Bond { ends: Ends::of(balls), push: 0.0, rub: 0.0 };

@@ -37,21 +37,25 @@ fn move_targets(
 fn launch_rockets(
     mut commands: Commands,
     mut gestures: MessageReader<Gesture>,
-    launchers: Query<&Launcher>,
+    launchers: Query<(&Launcher, Option<&SparksInto>)>,
     gravity: Res<Gravity>,
     mut launched: Local<usize>,
 ) {
     for gesture in gestures.read() {
         if let Gesture::Press { at, .. } = *gesture
-            && let Some(launcher) = launchers.iter().nth(*launched % launchers.count().max(1))
+            && let Some((launcher, cloud)) =
+                launchers.iter().nth(*launched % launchers.count().max(1))
         {
             let velocity =
                 velocity_to_peak_at(at - launcher.position, gravity.0).unwrap_or(launcher.velocity);
-            commands.spawn(launcher.shell(
+            let mut shell = commands.spawn(launcher.shell(
                 launcher.position,
                 velocity,
                 Paint::nth_color(*launched).hue(),
             ));
+            if let Some(&cloud) = cloud {
+                shell.insert(cloud);
+            }
             *launched += 1;
         }
     }

@@ -39,7 +39,7 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
     if let Some(seed) = options.seed {
         scene.set_seed(seed);
     }
-    let mut app = headless_app(options.threads);
+    let mut app = headless_app(options);
     let spawned = scene.spawn(app.world_mut())?;
     for (names, on) in [(&options.on, true), (&options.off, false)] {
         for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
@@ -82,7 +82,12 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
         balls: spawned.balls.iter().map(ball).collect(),
         ticks: world.resource::<PhysicsClock>().ticks(),
         impacts: world.resource::<PhysicsStats>().total_impacts,
-        particles: world.query::<&Lifespan>().iter(world).count(),
+        particles: world.query::<&Lifespan>().iter(world).count()
+            + world
+                .query::<&CloudParticles>()
+                .iter(world)
+                .map(CloudParticles::count)
+                .sum::<usize>(),
         ms_per_tick,
         hash: format!("{:016x}", checksum(world)),
     };
@@ -90,14 +95,17 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
 }
 
 /// Each update of this app runs one tick.
-fn headless_app(threads: Option<u16>) -> App {
-    let task_pool_options =
-        threads.map_or_else(default, |count| TaskPoolOptions::with_num_threads(count.into()));
+fn headless_app(options: &SimOptions) -> App {
+    let mut task_pool_options = TaskPoolOptions::default();
+    if let Some(threads) = options.threads {
+        let compute = &mut task_pool_options.compute;
+        (compute.min_threads, compute.max_threads) = (threads.into(), threads.into());
+    }
     let mut app = App::new();
     app.add_plugins((
         MinimalPlugins.set(TaskPoolPlugin { task_pool_options }),
         LogPlugin::default(),
-        PhysicsToyPlugin::default(),
+        PhysicsToyPlugin::default().with_lane_width(options.lanes),
     ))
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
     .insert_resource(Time::<Virtual>::from_max_delta(Duration::MAX));

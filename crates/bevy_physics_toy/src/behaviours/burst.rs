@@ -4,7 +4,7 @@ use crate::{PhysicsRng, random::unit_vector};
 use bevy::prelude::*;
 use std::f64::consts::TAU;
 
-/// The pattern of a [`Rocket`](super::Rocket)'s sparks. Each burst is turned by a random angle.
+/// The pattern of a [`Rocket`](super::Rocket)'s sparks, or an [`Effect`](crate::particles::Effect)'s. Each burst is turned by a random angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(
     feature = "serialize",
@@ -26,7 +26,7 @@ pub enum Burst {
 
 impl Burst {
     /// One spark's velocity as a share of the fastest, and whether it has the second colour.
-    pub(super) fn spark(self, index: usize, count: usize, rng: &mut PhysicsRng) -> (Vec2, bool) {
+    pub(crate) fn spark(self, index: usize, count: usize, rng: &mut PhysicsRng) -> (Vec2, bool) {
         let round = index as f64 / count as f64;
         let at = |turns: f64| unit_vector(TAU * turns).as_vec2();
         match self {

@@ -3,18 +3,24 @@
 use super::{Burst, Drag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Layers, Paint,
-    Parameter, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity, faults::Faults, ranges,
+    Parameter, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
+    faults::Faults,
+    particles::{CloudParticles, Effect, Launch, SparksInto},
+    ranges,
     serial::Serial,
 };
 use bevy::prelude::*;
 use physics_toy_core as core;
-use rand::RngExt;
+use rand::{Rng, RngExt};
 
 /// Bursts each [`Rocket`] at its apex, and fires each [`Launcher`].
 pub const FIREWORK: BehaviourId = BehaviourId::new("firework");
 
 /// A spark's radius, as a share of its rocket's.
 const SPARK_SIZE: f32 = 0.6;
+
+/// How far round the colour wheel the core of a double burst is, in degrees.
+const CORE_HUE: f32 = 150.0;
 
 /// The shortest life of a spark, as a share of the longest.
 const SHORTEST_LIFE: f32 = 0.7;
@@ -23,7 +29,7 @@ const SHORTEST_LIFE: f32 = 0.7;
 /// gravity, up is +y.
 ///
 /// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`], [`Surface`] and
-/// [`Layers`].
+/// [`Layers`]; or, with [`SparksInto`], are particles in a cloud.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -113,7 +119,7 @@ pub(super) fn plugin(app: &mut App) {
         PhysicsSystems::Launch,
         "Launches rockets, and bursts each at its apex.",
     )
-    .with_parameter(Parameter::of_components::<Launcher, (), u32>("sparks", 1..=1000, |it| {
+    .with_parameter(Parameter::of_components::<Launcher, (), u32>("sparks", 1..=100_000, |it| {
         Some(&mut it.rocket.sparks)
     }))
     .with_parameter(of_launchers("spark speed", 0.0..=f32::INFINITY, |it| {
@@ -139,8 +145,9 @@ fn burst_rockets(
     mut commands: Commands,
     rockets: Query<(
         (Entity, &Serial, &Rocket, &Ball, &Surface, Option<&Paint>),
-        (&BodyState, &Velocity, Option<&GravityScale>, Option<&Layers>),
+        (&BodyState, &Velocity, Option<&GravityScale>, Option<&Layers>, Option<&SparksInto>),
     )>,
+    mut clouds: Query<(&Effect, &mut CloudParticles)>,
     particles: Query<(), With<Lifespan>>,
     (gravity, config): (Res<Gravity>, Res<LifespanConfig>),
     mut rng: ResMut<PhysicsRng>,
@@ -149,7 +156,7 @@ fn burst_rockets(
     faults.begin_tick();
     let mut at_apex: Vec<_> = rockets
         .iter()
-        .filter(|(_, (_, velocity, scale, _))| {
+        .filter(|(_, (_, velocity, scale, ..))| {
             let pull = gravity.0 * scale.map_or(1.0, |scale| scale.0);
             velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
         })
@@ -157,7 +164,8 @@ fn burst_rockets(
     at_apex.sort_by_key(|((_, serial, ..), _)| serial.order());
 
     let mut room = (config.max_particles as usize).saturating_sub(particles.count());
-    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _, layers)) in at_apex {
+    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _, layers, cloud)) in at_apex
+    {
         // The step warns of a bad ball. Its sparks would each bring a warning of their own.
         let ball_in_flight = core::Ball {
             velocity: velocity.as_dvec2(),
@@ -173,6 +181,24 @@ fn burst_rockets(
                 entity,
                 "its sparks' speed must be finite, and their drag not negative",
             );
+            continue;
+        }
+        let cloud = cloud.and_then(|cloud| clouds.get_mut(cloud.0).ok());
+        if let Some((effect, mut cloud)) =
+            cloud.filter(|(it, cloud)| cloud.is_open && it.check().is_ok())
+        {
+            let color = paint.map_or(Color::WHITE, |paint| paint.color);
+            let launch = Launch {
+                position: state.position.as_vec2(),
+                velocity: velocity.0,
+                pattern: rocket.burst,
+                pattern_speed: rocket.spark_speed,
+                tints: [color, color.rotate_hue(CORE_HUE)],
+                seconds: 0.0,
+                seed: rng.next_u64(),
+            };
+            effect.fill(&mut cloud, &launch, rocket.sparks);
+            commands.entity(entity).try_despawn();
             continue;
         }
         let sparks = rocket.sparks.min(config.max_particles) as usize;
@@ -194,7 +220,7 @@ fn burst_rockets(
                 Lifespan::new(rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0)),
             ));
             if let Some(&paint) = paint {
-                let color = if is_core { paint.color.rotate_hue(150.0) } else { paint.color };
+                let color = if is_core { paint.color.rotate_hue(CORE_HUE) } else { paint.color };
                 spark.insert(Paint { color, ..paint });
             }
             if let Some(&layers) = layers {
@@ -211,25 +237,29 @@ fn burst_rockets(
 fn fire_launchers(
     In(waiting): In<bool>,
     mut commands: Commands,
-    mut launchers: Query<(&Serial, &mut Launcher)>,
+    mut launchers: Query<(&Serial, &mut Launcher, Option<&SparksInto>)>,
     mut rng: ResMut<PhysicsRng>,
     time: Res<Time>,
 ) {
     if waiting {
         return;
     }
-    for (_, mut launcher) in launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.order())
+    for (_, mut launcher, cloud) in
+        launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.order())
     {
         launcher.countdown -= time.delta_secs();
         if launcher.countdown <= 0.0 {
             launcher.countdown = (launcher.countdown + launcher.interval).max(0.0);
             let stray = Vec2::new(rng.random_range(-1.0..=1.0), rng.random_range(-1.0..=1.0));
             let velocity = launcher.velocity + launcher.spread * stray;
-            commands.spawn(launcher.shell(
+            let mut shell = commands.spawn(launcher.shell(
                 launcher.position,
                 velocity,
                 rng.random_range(0.0..360.0),
             ));
+            if let Some(&cloud) = cloud {
+                shell.insert(cloud);
+            }
         }
     }
 }

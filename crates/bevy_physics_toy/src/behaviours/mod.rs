@@ -56,7 +56,9 @@ pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
 pub use walls::{Chain, Cushion, OneWay, Polyline, WALLS, Wall};
 pub use wrap::{WRAP, Wrap};
 
-use crate::{BehaviourId, Formulas, PhysicsSystems, PhysicsTick, registry::InStage};
+use crate::{
+    BehaviourId, Formulas, PhysicsSystems, PhysicsTick, particles::EFFECTS, registry::InStage,
+};
 use bevy::prelude::*;
 
 /// The order within each stage where it could affect a result: through the random generator, the
@@ -64,7 +66,17 @@ use bevy::prelude::*;
 const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
     (
         PhysicsSystems::Launch,
-        &[TILT, FIREWORK, EMITTER, CUE_SHOT, RANDOM_WALK, VELOCITY_FIELD, BLAST, SPEED_CAP],
+        &[
+            TILT,
+            FIREWORK,
+            EMITTER,
+            EFFECTS,
+            CUE_SHOT,
+            RANDOM_WALK,
+            VELOCITY_FIELD,
+            BLAST,
+            SPEED_CAP,
+        ],
     ),
     (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, SEEK]),
     (PhysicsSystems::Contacts, &[CLOTH, DECELERATION, TETHER]),

@@ -1,6 +1,7 @@
-//! Draws the bodies that ask for it: balls in batches, and walls and sticks with lyon.
+//! Draws the bodies that ask for it: balls and particles in batches, and walls and sticks with lyon.
 
 mod balls;
+pub(crate) mod particles;
 mod quads;
 mod sticks;
 mod walls;
@@ -15,5 +16,5 @@ pub(crate) fn add_if_rendering(app: &mut App) {
     if !app.is_plugin_added::<ShapePlugin>() {
         app.add_plugins(ShapePlugin);
     }
-    app.add_plugins((balls::plugin, sticks::plugin, walls::plugin));
+    app.add_plugins((balls::plugin, particles::plugin, sticks::plugin, walls::plugin));
 }

@@ -1,7 +1,10 @@
 //! Every behaviour's switch, parameters and time, and the counts.
 
 use super::editor::{number_box, title};
-use crate::{Behaviours, Parameter, PhysicsClock, PhysicsStats};
+use crate::{
+    Behaviours, Parameter, PhysicsClock, PhysicsStats,
+    particles::{Backend, Cloud, CloudBackend},
+};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, collapsing_header::CollapsingState};
 
@@ -21,6 +24,10 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
         });
     }
     ui.separator();
+    if world.query::<&Cloud>().iter(world).next().is_some() {
+        backend(ui, &mut world.resource_mut());
+        ui.separator();
+    }
     counts(ui, world.resource::<PhysicsStats>(), world.resource::<PhysicsClock>());
 }
 
@@ -72,6 +79,20 @@ fn parameter_row(ui: &mut egui::Ui, world: &mut World, parameter: &Parameter) {
     if row.inner {
         parameter.set(world, value);
     }
+}
+
+fn backend(ui: &mut egui::Ui, backend: &mut CloudBackend) {
+    let in_use = if backend.in_use() == Backend::Gpu { "GPU" } else { "CPU" };
+    ui.label(format!("Clouds are simulated on the {in_use}"))
+        .on_hover_text(format!("Drawn by {}", backend.adapter().unwrap_or("nothing")));
+    ui.horizontal(|ui| {
+        ui.radio_value(&mut backend.forced, None, "Automatic");
+        ui.radio_value(&mut backend.forced, Some(Backend::Cpu), "CPU");
+        ui.add_enabled_ui(backend.has_compute(), |ui| {
+            ui.radio_value(&mut backend.forced, Some(Backend::Gpu), "GPU")
+                .on_disabled_hover_text("There are no compute shaders here");
+        });
+    });
 }
 
 fn counts(ui: &mut egui::Ui, stats: &PhysicsStats, clock: &PhysicsClock) {

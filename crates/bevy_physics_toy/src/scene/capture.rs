@@ -1,7 +1,7 @@
 //! From entities to a scene.
 
 use super::{
-    PhysicsScene, RunningScene, contacts,
+    PhysicsScene, RunningScene, contacts, effects,
     format::{self, Scene},
     rules::Hex,
 };
@@ -25,6 +25,8 @@ impl PhysicsScene {
         scene.balls = list(world, ball);
         scene.launchers = list(world, |_, it| launcher(it));
         scene.emitters = list(world, emitter);
+        scene.effects = list(world, effects::capture);
+        effects::capture_links(world, &mut scene);
         scene.cue = cue(world, running);
         contacts::capture(world, &mut scene);
         Self { seed: scene.seed, content: Arc::new(scene), source: default() }
@@ -290,6 +292,7 @@ fn launcher(it: &Launcher) -> format::Launcher {
         interval: Some(it.interval),
         delay: it.countdown,
         color: it.color.map(Hex),
+        effect: None,
     }
 }
 

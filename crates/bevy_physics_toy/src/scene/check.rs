@@ -7,10 +7,15 @@ use super::{
     generate,
 };
 
+use crate::particles::{Cloud, Look};
+
 type Checked = Result<(), Fault>;
 
 /// The most of each thing that every ball must be checked against in a tick, or as it is placed.
 const MAX_FEW: usize = 1000;
+
+/// The most slots in all of a scene's clouds.
+const MAX_SLOTS: u64 = 2 * Cloud::MAX_CAPACITY as u64;
 
 fn require(holds: bool, field: &str, problem: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err((field.to_owned(), problem())) }
@@ -58,6 +63,26 @@ pub(super) fn scene(scene: &Scene) -> Checked {
         require(walls <= PhysicsScene::MAX_WALLS, field, || {
             too_many("walls", PhysicsScene::MAX_WALLS)
         })
+    })?;
+
+    let is_an_effect = |index: Option<usize>| {
+        let (index, count) =
+            (index.map_or(0, |index| index.saturating_add(1)), scene.effects.len());
+        require(index <= count, "effect", || {
+            format!("is {}, but the scene has {count} effects, counted from 0", index - 1)
+        })
+    };
+    each("balls", &scene.balls, |ball| is_an_effect(ball.effect))?;
+    each("launchers", &scene.launchers, |launcher| is_an_effect(launcher.effect))?;
+    let mut slots = 0;
+    each("effects", &scene.effects, |effect| {
+        slots += u64::from(effect.cloud.unwrap_or(0).min(Cloud::MAX_CAPACITY));
+        require(slots <= MAX_SLOTS, "cloud", || {
+            too_many("particles in clouds", MAX_SLOTS as usize)
+        })?;
+        let steps = || format!("can have at most {} steps", Look::MAX_STEPS);
+        require(effect.colors.len() <= Look::MAX_STEPS, "colors", steps)?;
+        require(effect.sizes.len() <= Look::MAX_STEPS, "sizes", steps)
     })?;
 
     let is_a_ball = |field, index| {

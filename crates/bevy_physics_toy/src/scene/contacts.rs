@@ -49,7 +49,8 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
     };
     let mut memory = world.resource::<Simulation>().memory();
     memory.touches.extend(scene.contacts.iter().filter_map(touch));
-    let rest = |it: &Sleep| Some((ball(it.ball)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)));
+    let rest =
+        |it: &Sleep| Some((ball(it.ball)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)));
     memory.rests.extend(scene.sleep.iter().filter_map(rest));
     memory.resting_substeps = scene.substeps.unwrap_or_default();
     world.resource_mut::<Simulation>().remember(memory);

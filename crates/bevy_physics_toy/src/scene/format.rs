@@ -4,6 +4,7 @@ use super::rules::*;
 use crate::{
     PaintStyle,
     behaviours::{self, Burst, Method},
+    particles::Blend,
 };
 use bevy::{
     math::{DVec2, DVec3},
@@ -59,7 +60,7 @@ records! {
         ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
         materials: Vec<Material>, arena: Option<Arena>, walls: Vec<Wall>, shapes: Vec<Shape>,
         liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>, launchers: Vec<Launcher>,
-        emitters: Vec<Emitter>, substeps: Option<u32>, contacts: Vec<Contact>,
+        emitters: Vec<Emitter>, effects: Vec<Effect>, substeps: Option<u32>, contacts: Vec<Contact>,
         sleep: Vec<Sleep>
     }
     Sleep { ball: usize; still: f64 as "finite", hash: Option<u64> }
@@ -129,7 +130,8 @@ records! {
         diffusion: Option<f32> as "not_negative", lifespan: Option<f32> as "positive",
         age: f64 as "not_negative", strike: Option<Vec2> as "finite", seek: Option<Seek>,
         wrap: Option<Wrap>, tether: Option<Tether>, field: Option<Box<Field>>,
-        formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, crowd: Option<Box<Crowd>>,
+        formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, effect: Option<usize>,
+        crowd: Option<Box<Crowd>>,
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
     }
     Cling => crate::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
@@ -172,7 +174,7 @@ records! {
     Launcher {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive", rocket: Rocket;
         spread: Vec2 as "not_negative", interval: Option<f32> as "positive",
-        delay: f32 as "not_negative", color: Option<Hex>
+        delay: f32 as "not_negative", color: Option<Hex>, effect: Option<usize>
     }
     Emitter {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive",
@@ -182,6 +184,18 @@ records! {
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
         layers: Option<Layers>, owed: f32 as "fraction"
+    }
+    Effect {
+        radius: f32 as "positive";
+        cloud: Option<u32>, rate: f32 as "not_negative", burst: u32, position: Vec2 as "finite",
+        area: Vec2 as "not_negative", velocity: Vec2 as "finite", fan: f32 as "not_negative",
+        pattern: Burst, pattern_speed: f32 as "not_negative", speed_spread: f32 as "fraction",
+        lifespan: Option<f32> as "positive", lifespan_spread: f32 as "fraction",
+        depth: f32 as "fraction", linear_drag: f32 as "not_negative",
+        gravity_scale: Option<f32> as "finite", restitution: Option<f32> as "fraction",
+        friction: f32 as "not_negative", layers: Option<Layers>, colors: Vec<Hex>,
+        sizes: Vec<f32> as "not_negative", blend: Blend, trail: f32 as "not_negative",
+        owed: f32 as "fraction"
     }
     Contact { ball: usize, other: usize; wall: bool, push: f64 as "not_negative", rub: f64 as "finite" }
 }

@@ -18,6 +18,7 @@ mod asset;
 mod capture;
 mod check;
 mod contacts;
+mod effects;
 mod error;
 mod file;
 mod format;
@@ -125,6 +126,7 @@ impl PhysicsScene {
         let shapes = scene.shapes.iter().map(|it| around(it.position.as_vec2(), it.reach()));
         let sources = scene.launchers.iter().map(|it| (it.position, it.radius));
         let sources = sources.chain(scene.emitters.iter().map(|it| (it.position, it.radius)));
+        let sources = sources.chain(scene.effects.iter().map(|it| (it.position, it.radius)));
         let sources =
             sources.map(|(position, radius)| around(position, Vec2::splat(50.0 * radius)));
         let all = balls.chain(walls).chain(shapes).chain(sources).reduce(|a, b| a.union(b));

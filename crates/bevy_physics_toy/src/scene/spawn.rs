@@ -1,7 +1,7 @@
 //! Puts a scene into a world.
 
 use super::{
-    PhysicsScene, SceneError, contacts,
+    PhysicsScene, SceneError, contacts, effects,
     format::{self, Scene},
     spawner::{Spawner, launcher, stick},
 };
@@ -103,7 +103,15 @@ impl PhysicsScene {
         let balls = spawner.balls(&scene.balls);
         scene.emitters.iter().for_each(|it| spawner.emitter(it));
         let Spawner { materials, .. } = spawner;
-        world.spawn_batch(scene.launchers.iter().map(launcher));
+        let launchers: Vec<_> = world.spawn_batch(scene.launchers.iter().map(launcher)).collect();
+        let effects: Vec<_> = scene.effects.iter().map(|it| effects::spawn(world, it)).collect();
+        let of_balls = scene.balls.iter().flat_map(|it| std::iter::repeat_n(it.effect, it.count()));
+        let links = of_balls.chain(scene.launchers.iter().map(|it| it.effect));
+        for (&entity, index) in balls.iter().chain(&launchers).zip(links) {
+            if let Some(index) = index {
+                effects::link(world.entity_mut(entity), effects[index]);
+            }
+        }
         let cue = scene
             .cue
             .as_ref()

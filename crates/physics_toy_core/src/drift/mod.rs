@@ -5,8 +5,8 @@ mod approach;
 mod resolve;
 
 use crate::{
-    Id, Report, body::Body, broad_phase::BroadPhase, paths::Paths, resting::Bed, watch_list::WatchList, sphere::Spheres, timing::Timing,
-    wall_set::WallSet,
+    Id, Report, body::Body, broad_phase::BroadPhase, paths::Paths, resting::Bed, sphere::Spheres,
+    threads::part_size, timing::Timing, wall_set::WallSet, watch_list::WatchList,
 };
 pub(crate) use agenda::Agenda;
 use agenda::{Event, Meets};
@@ -18,6 +18,9 @@ const EVENTS_PER_BALL: u32 = 4096;
 /// All balls together get this many events in a substep, and [`MEAN_EVENTS_PER_BALL`] each.
 const BASE_EVENTS: usize = 32_768;
 const MEAN_EVENTS_PER_BALL: usize = 16;
+
+/// Moving fewer balls than this does not repay waking a thread.
+const MANY: usize = 20_000;
 
 pub(crate) struct Drift<'a> {
     pub ids: &'a [Id],
@@ -58,20 +61,36 @@ impl Drift<'_> {
             }
             self.predict_after(&event);
         }
-        for &ball in self.bed.restless() {
-            let body = &mut self.bodies[ball as usize];
-            body.advance_to(self.timing.substep);
+        let substep = self.timing.substep;
+        self.for_each_restless(|body| {
+            body.advance_to(substep);
             body.time = 0.0;
+        });
+    }
+
+    #[inline(always)]
+    fn for_each_restless(&mut self, work: impl Fn(&mut Body) + Sync) {
+        if self.bed.restless().len() < self.bodies.len().max(MANY) {
+            return self
+                .bed
+                .restless()
+                .iter()
+                .for_each(|&ball| work(&mut self.bodies[ball as usize]));
         }
+        let size = part_size(self.bodies.len());
+        let parts = self.bodies.chunks_mut(size);
+        self.broad_phase.threads.share(parts, |bodies| bodies.iter_mut().for_each(&work));
     }
 
     fn predict_all(&mut self) {
-        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
-        for &ball in self.bed.restless() {
-            let body = &mut bodies[ball as usize];
+        let substep = self.timing.substep;
+        self.for_each_restless(|body| {
             (body.events, body.events_at_once, body.held) = (0, 0, false);
-            body.aim(timing.substep);
-            if !self.on_claimed_courses {
+            body.aim(substep);
+        });
+        let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
+        if !self.on_claimed_courses {
+            for &ball in self.bed.restless() {
                 broad_phase.cover(ball, bodies, walls, timing, true);
             }
         }

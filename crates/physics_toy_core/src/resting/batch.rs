@@ -128,7 +128,13 @@ impl Batch {
 
     /// Follows the ends' `travels`, and then makes one iteration as if rigid.
     #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, motions: &mut [Packed], travels: &[DVec2], rate: f64) {
+    pub fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        motions: &mut [Packed],
+        travels: &[DVec2],
+        rate: f64,
+    ) {
         let load = |lanes| f64x4::simd_from(simd, lanes);
         // With equal lengths, one bounds check serves both.
         let travels = &travels[..motions.len()];
@@ -203,7 +209,8 @@ impl<S: Simd> Meetings<S> {
     #[inline(always)]
     fn apply(self, (push, rub): Impulses<S>, motions: &mut [Packed]) {
         let Self { mut a, mut b, normal: (x, y) } = self;
-        let (along_x, along_y, twist) = (x * push - y * rub, y * push + x * rub, rub * RIM_RESPONSE);
+        let (along_x, along_y, twist) =
+            (x * push - y * rub, y * push + x * rub, rub * RIM_RESPONSE);
         a.x -= along_x * a.inverse_mass;
         a.y -= along_y * a.inverse_mass;
         a.rim_speed -= twist * a.inverse_mass;

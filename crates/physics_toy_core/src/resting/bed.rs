@@ -106,7 +106,8 @@ impl Bed {
             self.motions[ball as usize] = Motion { velocity, ..body.motion }.into();
         }
         let walls = [DVec2::ZERO].iter().chain(moving_walls);
-        self.motions.extend(walls.map(|&velocity| Packed::from(Motion { velocity, ..Motion::default() })));
+        self.motions
+            .extend(walls.map(|&velocity| Packed::from(Motion { velocity, ..Motion::default() })));
     }
 
     /// Hands the restless balls their solved velocities, and moves or rouses the calm ones.

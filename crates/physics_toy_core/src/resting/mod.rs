@@ -38,7 +38,13 @@ impl RestingContacts {
 
     /// Starts a tick, and marks the balls that the last one left supported. Returns how far the
     /// most loaded spring would give with one substep, in radii.
-    pub fn begin(&mut self, bodies: &mut [Body], pairs: &[Pair], walls: &WallSet, tick: f64) -> f64 {
+    pub fn begin(
+        &mut self,
+        bodies: &mut [Body],
+        pairs: &[Pair],
+        walls: &WallSet,
+        tick: f64,
+    ) -> f64 {
         self.sweeps.clear(bodies.len());
         self.bed.clear(bodies.len());
         (self.count, self.any_supported) = (0, false);

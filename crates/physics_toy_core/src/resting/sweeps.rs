@@ -86,7 +86,8 @@ impl Sweeps {
     /// Follows the `travels`, and makes one iteration as if rigid.
     pub(super) fn relax(&mut self, motions: &mut [Packed], travels: &[DVec2], rate: f64) {
         let (width, size) = (self.lane_width, self.part_size);
-        let parts = self.within_parts.iter_mut().zip(motions.chunks_mut(size)).zip(travels.chunks(size));
+        let parts =
+            self.within_parts.iter_mut().zip(motions.chunks_mut(size)).zip(travels.chunks(size));
         self.threads.share(parts, |((seating, motions), travels)| {
             Pass::Relax(rate, travels).run(width, &mut seating.batches, motions);
         });

@@ -123,7 +123,13 @@ impl Sleep {
     }
 
     /// Indexes the sleepers, and says whether that woke any, which calls for another try.
-    fn wake_changed(&mut self, roster: &Roster, touches: &Touches, walls: &WallSet, tick: f64) -> bool {
+    fn wake_changed(
+        &mut self,
+        roster: &Roster,
+        touches: &Touches,
+        walls: &WallSet,
+        tick: f64,
+    ) -> bool {
         let index = |it: &Sleeper| roster::find(&roster.ids, it.id.serial);
         let mut bodies: Vec<_> =
             self.sleepers.iter().filter_map(index).map(|index| roster.bodies[index]).collect();
@@ -200,7 +206,8 @@ impl Sleep {
         ready.iter().for_each(|&index| bodies[index].fall_asleep());
         let mut stopped: Vec<_> = ready.iter().map(|&index| bodies[index]).collect();
         let (_, prints) = survey(&mut stopped, walls, tick);
-        let sleepers = ready.iter().zip(prints).map(|(&index, print)| Sleeper::new(ids[index], print));
+        let sleepers =
+            ready.iter().zip(prints).map(|(&index, print)| Sleeper::new(ids[index], print));
         self.sleepers.extend(sleepers);
         self.sleepers.sort_by_key(|it| it.id.serial);
         let is_awake = |id: Id| roster::find(ids, id.serial).is_some_and(|it| !bodies[it].asleep);

@@ -1,0 +1,78 @@
+//! Times a million particles in a cloud on the CPU, and a hundred thousand as entities.
+
+use crate::{
+    engines::{ENGINES, Run, Tuning},
+    scenes::{EARTH, Kind, Scene},
+    speed::TURN,
+};
+use bevy::prelude::*;
+use bevy_physics_toy::prelude::*;
+use std::{hint::black_box, time::Instant};
+
+const MILLION: u32 = 1_000_000;
+const LIFESPAN: f32 = 4.0;
+const TURNS: u32 = 12;
+
+/// A particle's position and velocity, which are all that a tick reads and writes.
+type Motion = [f32; 4];
+
+pub fn compare() {
+    let resident = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+    drop(fountain(1000, true));
+    let before = resident();
+    let cloud = fountain(MILLION, true);
+    let bytes = (resident() - before) as f64 / f64::from(MILLION);
+
+    let mut rapier = ENGINES[2].start(&Scene::new(Kind::Gas, 10_000), Tuning::DEFAULT);
+    rapier.ticks(rapier.scene.warm_up_ticks);
+    let mut runs = [cloud, fountain(100_000, false), rapier];
+    let (from, mut to): (Vec<Motion>, _) =
+        (vec![[1.0; 4]; MILLION as usize], vec![[2.0; 4]; MILLION as usize]);
+    let mut seconds = [0.0; 4];
+    for _ in 0..TURNS {
+        for (run, seconds) in runs.iter_mut().zip(&mut seconds) {
+            *seconds += run.ticks(TURN).as_secs_f64();
+        }
+        let start = Instant::now();
+        (0..TURN).for_each(|_| black_box(&mut to).copy_from_slice(&from));
+        seconds[3] += start.elapsed().as_secs_f64();
+    }
+
+    let [cloud, entities, rapier, copy] = seconds.map(|it| it * 1e3 / f64::from(TURNS * TURN));
+    let alive = |run: &Run| run.app.world().resource::<PhysicsStats>().particles;
+    println!("| | ms a tick | Time ÷ the cloud's |\n|---|--:|--:|");
+    for (name, time) in [
+        (format!("A cloud of {}, at {bytes:.0} bytes each", alive(&runs[0])), cloud),
+        ("A copy of their positions and velocities".into(), copy),
+        ("Rapier's Gas 10000".into(), rapier),
+        (format!("{} sparks as entities", alive(&runs[1])), entities),
+    ] {
+        println!("| {name} | {time:.2} | {:.2} |", time / cloud);
+    }
+}
+
+/// A steady jet with drag, in a box, that comes down on the floor and a row of tiles.
+fn fountain(count: u32, as_cloud: bool) -> Run {
+    let tiles = (0..20_u8).map(|index| vec2(2.5 + 5.0 * f32::from(index), 0.5)).collect();
+    let scene =
+        Scene { size: Vec2::splat(100.0), gravity: EARTH, restitution: 0.5, tiles, ..default() };
+    let mut run = ENGINES[0].start(&scene, Tuning::DEFAULT);
+    let world = run.app.world_mut();
+    world.resource_mut::<LifespanConfig>().max_particles = 2 * count;
+    let mut effect = world.spawn(Effect {
+        rate: count as f32 / LIFESPAN,
+        position: vec2(50.0, 2.0),
+        velocity: vec2(0.0, 24.0),
+        fan: 30.0,
+        speed_spread: 0.2,
+        lifespan: LIFESPAN,
+        radius: 0.05,
+        drag: 0.2,
+        ..default()
+    });
+    if as_cloud {
+        effect.insert(Cloud::new(count + count / 100));
+    }
+    run.ticks(300);
+    run
+}

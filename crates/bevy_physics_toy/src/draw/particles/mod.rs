@@ -1,0 +1,75 @@
+//! Draws each effect's particles as sprites in one instanced draw, and steps clouds on the GPU.
+
+mod buffers;
+mod compute;
+mod extract;
+mod pipeline;
+
+use crate::particles::{CloudBackend, backend::Device};
+use bevy::{
+    asset::{RenderAssetUsages, embedded_asset},
+    prelude::*,
+    render::{
+        RenderApp,
+        render_resource::{DownlevelFlags, Extent3d, TextureDimension, TextureFormat},
+        renderer::{RenderAdapter, RenderDevice},
+    },
+};
+use physics_toy_core::particles::Motion;
+
+/// The width of the default sprite, in pixels.
+const DOT: u32 = 32;
+
+/// The picture that this entity's [`Effect`](crate::particles::Effect) draws each particle with,
+/// tinted by its colour. With a trail, its +x points along the velocity.
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component)]
+pub struct ParticleSprite(pub Handle<Image>);
+
+#[derive(Resource)]
+struct DefaultSprite(Handle<Image>);
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "draw.wgsl");
+    app.register_type::<ParticleSprite>()
+        .add_systems(PreStartup, add_default_sprite)
+        .add_systems(First, describe_device.run_if(resource_exists_and_changed::<RenderDevice>));
+    let renderer = app.sub_app_mut(RenderApp);
+    extract::add_to(renderer);
+    pipeline::add_to(renderer);
+}
+
+/// A bright core that falls away smoothly to nothing.
+fn add_default_sprite(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+    let pixel = |index: u32| {
+        let offset = (uvec2(index % DOT, index / DOT).as_vec2() + 0.5) * 2.0 / DOT as f32 - 1.0;
+        [255, 255, 255, (255.0 * (1.0 - offset.length_squared()).max(0.0).powi(3)) as u8]
+    };
+    commands.insert_resource(DefaultSprite(images.add(Image::new(
+        Extent3d { width: DOT, height: DOT, depth_or_array_layers: 1 },
+        TextureDimension::D2,
+        (0..DOT * DOT).flat_map(pixel).collect(),
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::RENDER_WORLD,
+    ))));
+}
+
+fn describe_device(
+    device: Res<RenderDevice>,
+    adapter: Res<RenderAdapter>,
+    mut backend: ResMut<CloudBackend>,
+) {
+    let (info, limits) = (adapter.get_info(), device.limits());
+    let has_compute =
+        adapter.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS)
+            && limits.max_storage_buffers_per_shader_stage >= compute::STORAGE_BUFFERS
+            && limits.max_compute_invocations_per_workgroup >= compute::WORKGROUP;
+    let bindable = if has_compute { limits.max_storage_buffer_binding_size } else { u64::MAX };
+    let most_particles = limits.max_buffer_size.min(bindable) / size_of::<Motion>() as u64;
+    backend.device = Some(Device {
+        is_real: info.device_type != wgpu_types::DeviceType::Cpu,
+        name: info.name,
+        has_compute,
+        most_particles: most_particles.try_into().unwrap_or(u32::MAX),
+    });
+}

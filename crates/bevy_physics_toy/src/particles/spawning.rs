@@ -1,0 +1,173 @@
+//! Turns an effect into particles, in a cloud or as entities.
+
+use super::{
+    CloudParticles, Effect, SparksInto,
+    store::{BEATS_A_SECOND, Lives},
+};
+use crate::{
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Parameter,
+    PhysicsRng, PhysicsSystems,
+    behaviours::{Burst, Drag, Ghost, GravityScale, Lifespan, LifespanConfig},
+    faults::Faults,
+    random::unit_vector,
+    ranges,
+    serial::Serial,
+    state::keep_looks,
+};
+use bevy::prelude::*;
+use rand::{Rng, RngExt};
+
+/// Has each [`Effect`] spawn its particles.
+pub const EFFECTS: BehaviourId = BehaviourId::new("effects");
+
+/// In seconds. It keeps a cloud's ages within half of its clock's range.
+const LONGEST_LIFE: f32 = 30_000.0;
+
+/// A ball that is drawn as one of an effect's particles.
+#[derive(Component, Clone, Copy, Debug, Reflect)]
+pub(crate) struct ParticleOf {
+    #[entities]
+    pub effect: Entity,
+    pub tint: [u8; 4],
+}
+
+/// Particles that start together.
+pub(crate) struct Launch {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub pattern: Burst,
+    pub pattern_speed: f32,
+    /// For most, and for a pattern's core.
+    pub tints: [Color; 2],
+    /// The time over which they left, or a jet would be beads.
+    pub seconds: f32,
+    pub seed: u64,
+}
+
+impl Effect {
+    /// Adds as many of these particles as there is room for.
+    pub(crate) fn fill(&self, cloud: &mut CloudParticles, launch: &Launch, count: u32) {
+        let count = count.min(cloud.store.room());
+        if count > 0 {
+            let (lives, spark) = self.brood(launch, count);
+            cloud.store.add(lives, spark);
+            cloud.newborn += count;
+        }
+    }
+
+    /// The particles' lifespans, and a function that gives each one's motion and tint, in order.
+    fn brood(
+        &self,
+        launch: &Launch,
+        count: u32,
+    ) -> (Lives, impl FnMut(u32) -> ([f32; 4], [u8; 4])) {
+        let mut rng = PhysicsRng::seeded(launch.seed);
+        let longest = (f64::from(self.lifespan.min(LONGEST_LIFE)) * BEATS_A_SECOND).ceil() as u32;
+        let spread = (f64::from(longest) * f64::from(self.lifespan_spread)) as u32;
+        let lives = Lives { count, longest, spread, offset: rng.random_range(0..spread.max(1)) };
+        let tints = launch.tints.map(|tint| tint.to_linear().to_u8_array_no_alpha());
+        let turn = rng.direction().as_vec2();
+        let spark = move |index: u32| {
+            let mut velocity = launch.velocity;
+            if self.fan != 0.0 {
+                let heading = rng.between(-self.fan, self.fan).to_radians();
+                velocity = unit_vector(heading.into()).as_vec2().rotate(velocity);
+            }
+            let mut is_core = false;
+            if launch.pattern_speed != 0.0 {
+                let flight;
+                (flight, is_core) = launch.pattern.spark(index as usize, count as usize, &mut rng);
+                velocity += turn.rotate(flight) * launch.pattern_speed;
+            }
+            let nearness = 1.0 - rng.between(0.0, self.depth);
+            velocity *= nearness * (1.0 - rng.between(0.0, self.speed_spread));
+            let place = self.area * vec2(rng.between(-0.5, 0.5), rng.between(-0.5, 0.5));
+            let head_start = launch.seconds * index as f32 / count as f32;
+            let position = launch.position + place + velocity * head_start;
+            let [red, green, blue] = tints[usize::from(is_core)];
+            (
+                [position.x, position.y, velocity.x, velocity.y],
+                [red, green, blue, (255.0 * nearness) as u8],
+            )
+        };
+        (lives, spark)
+    }
+
+    fn spawn_entities(
+        &self,
+        commands: &mut Commands,
+        (effect, layers): (Entity, Layers),
+        launch: &Launch,
+        count: u32,
+    ) {
+        let (lives, mut spark) = self.brood(launch, count);
+        let particle = |index| {
+            let ([x, y, vx, vy], tint) = spark(index);
+            (
+                (Ball::new(self.radius), Ghost, self.surface, layers, ParticleOf { effect, tint }),
+                (Drag::linear(self.drag), GravityScale(self.gravity_scale)),
+                BodyState::exactly(vec2(x, y).into(), vec2(vx, vy).into()),
+                Lifespan::new((f64::from(lives.of(index)) / BEATS_A_SECOND) as f32),
+            )
+        };
+        commands.spawn_batch(Vec::from_iter((0..count).map(particle)));
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let of_effects = Parameter::of_components::<Effect, (), f32>;
+    let behaviour = Behaviour::new(EFFECTS, PhysicsSystems::Launch, "Spawns cosmetic particles.")
+        .only_with::<Effect>()
+        .with_parameter(of_effects("particles a second", ranges::NOT_NEGATIVE, |it| {
+            Some(&mut it.rate)
+        }))
+        .with_parameter(of_effects("fan, degrees", 0.0..=180.0, |it| Some(&mut it.fan)))
+        .with_parameter(of_effects("lifespan", 0.1..=10.0, |it| Some(&mut it.lifespan)))
+        .with_parameter(of_effects("drag", 0.0..=5.0, |it| Some(&mut it.drag)))
+        .with_parameter(of_effects("trail, seconds", 0.0..=0.5, |it| Some(&mut it.look.trail)));
+    keep_looks::<ParticleOf>(app);
+    app.keep_component::<Effect>()
+        .keep_component::<SparksInto>()
+        .add_behaviour(behaviour, spawn_particles);
+}
+
+fn spawn_particles(
+    mut commands: Commands,
+    mut effects: Query<(
+        &Serial,
+        Entity,
+        &mut Effect,
+        Option<&mut CloudParticles>,
+        Option<&Layers>,
+    )>,
+    particles: Query<(), With<Lifespan>>,
+    (config, time): (Res<LifespanConfig>, Res<Time>),
+    mut rng: ResMut<PhysicsRng>,
+    mut faults: Faults,
+) {
+    faults.begin_tick();
+    let mut room = config.max_particles.saturating_sub(particles.count() as u32);
+    for (_, entity, mut effect, cloud, layers) in effects.iter_mut().sort::<&Serial>() {
+        if let Err(fault) = effect.check() {
+            faults.report("Effect", entity, fault);
+            continue;
+        }
+        let due = (effect.owed + effect.rate * time.delta_secs()).max(0.0).min(u32::MAX as f32);
+        let burst = std::mem::take(&mut effect.burst);
+        effect.owed = due.fract();
+        let mut cloud = cloud.filter(|cloud| cloud.is_open);
+        for (count, seconds) in [(burst, 0.0), (due as u32, time.delta_secs())] {
+            let Effect { position, velocity, pattern, pattern_speed, .. } = *effect;
+            let (tints, seed) = ([Color::WHITE; 2], rng.next_u64());
+            let launch =
+                Launch { position, velocity, pattern, pattern_speed, tints, seconds, seed };
+            if let Some(cloud) = &mut cloud {
+                effect.fill(cloud, &launch, count);
+            } else if count.min(room) > 0 {
+                let owner = (entity, layers.copied().unwrap_or_default());
+                effect.spawn_entities(&mut commands, owner, &launch, count.min(room));
+                room -= count.min(room);
+            }
+        }
+    }
+}

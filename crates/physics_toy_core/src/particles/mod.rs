@@ -1,0 +1,87 @@
+//! Cosmetic particles in flat buffers: they fly, and bounce off still walls, in single precision.
+//!
+//! A compute shader in the plugin does the same, step for step, from the same data.
+
+mod bounce;
+mod obstacles;
+
+use crate::{Forces, Fork, LaneWidth, threads::Threads};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
+use glam::{DVec2, Vec2, Vec4};
+pub use obstacles::{Layout, Obstacle, Obstacles};
+
+/// A particle's position, and then its velocity.
+pub type Motion = [f32; 4];
+
+/// Particles in each part of a threaded step.
+const PART: usize = 32_768;
+
+/// Particles in a vector.
+const GROUP: usize = 4;
+
+/// What one step does to a particle that meets nothing.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Flight {
+    /// It moves by its velocity times `carry`, plus `fall`.
+    fall: Vec2,
+    /// Its velocity becomes `kept` times itself, plus `gain`.
+    gain: Vec2,
+    carry: f32,
+    kept: f32,
+    seconds: f32,
+    padding: f32,
+}
+
+impl Flight {
+    /// The same closed form as a ball's, with linear `drag` per second.
+    pub fn new(acceleration: Vec2, drag: f32, seconds: f64) -> Self {
+        let drag_alone = Forces { linear_drag: drag.into(), ..Forces::default() };
+        let forces = Forces { acceleration: acceleration.into(), ..drag_alone };
+        let (kept, gain) = forces.effect(DVec2::ZERO, seconds);
+        Self {
+            fall: (forces.chord(DVec2::ZERO, 0.0, seconds) * seconds).as_vec2(),
+            gain: gain.as_vec2(),
+            carry: (drag_alone.chord(DVec2::X, 0.0, seconds).x * seconds) as f32,
+            kept: kept as f32,
+            seconds: seconds as f32,
+            padding: 0.0,
+        }
+    }
+
+    /// Moves each particle by a step. Threads change no result.
+    pub fn step(&self, motions: &mut [Motion], obstacles: &Obstacles, fork: Option<Fork>) {
+        Threads(fork).share(motions.chunks_mut(PART), |motions| {
+            dispatch!(LaneWidth::Widest.level(), simd => self.step_part(simd, motions, obstacles));
+        });
+    }
+
+    #[inline(always)]
+    fn step_part<S: Simd>(&self, simd: S, motions: &mut [Motion], obstacles: &Obstacles) {
+        let each = |motion: Vec4| f32x16::block_splat(f32x4::simd_from(simd, motion.to_array()));
+        let of = |position: Vec2, velocity: Vec2| each(Vec4::from((position, velocity)));
+        let own = of(Vec2::ONE, Vec2::splat(self.kept));
+        let (crossed, steady) = (of(Vec2::splat(self.carry), Vec2::ZERO), of(self.fall, self.gain));
+        let [low, high] = obstacles.clear_box;
+        let (low, high) = (of(low, Vec2::NEG_INFINITY), of(high, Vec2::INFINITY));
+
+        let (groups, rest) = motions.as_chunks_mut::<GROUP>();
+        for group in groups {
+            let old = f32x16::from_slice(simd, group.as_flattened());
+            let new = old * own + (old.slide_within_blocks::<2>(old) * crossed + steady);
+            let is_clear = old.min(new).simd_gt(low) & old.max(new).simd_lt(high);
+            if is_clear.all_true() {
+                new.store_slice(group.as_flattened_mut());
+            } else {
+                self.step_near_walls(group, obstacles);
+            }
+        }
+        self.step_near_walls(rest, obstacles);
+    }
+
+    #[inline(never)]
+    fn step_near_walls(&self, motions: &mut [Motion], obstacles: &Obstacles) {
+        motions.iter_mut().for_each(|motion| *motion = bounce::step(self, *motion, obstacles));
+    }
+}
