@@ -62,7 +62,7 @@ fn fountain(count: u32, as_cloud: bool) -> Run {
     let mut effect = world.spawn(Effect {
         rate: count as f32 / LIFESPAN,
         position: vec2(50.0, 2.0),
-        velocity: vec2(0.0, 24.0),
+        velocity: vec2(0.0, 22.0),
         fan: 30.0,
         speed_spread: 0.2,
         lifespan: LIFESPAN,

@@ -44,7 +44,7 @@ fn one_effect_gives_the_same_particles_as_a_cloud_and_as_entities() {
         (sim, cloud)
     });
     let (in_cloud, balls) = (particles(&mut clouded, cloud), plain.all::<Ball>());
-    assert!(plain.hits().len() > 200 && clouded.all::<Ball>().is_empty());
+    assert!(plain.stats().total_impacts > 100 && clouded.all::<Ball>().is_empty());
     assert_eq!((in_cloud.len(), clouded.stats().particles), (balls.len(), plain.stats().particles));
     for (particle, &ball) in in_cloud.iter().zip(&balls) {
         assert_near(particle.position, plain.position(ball), 0.01);
@@ -95,7 +95,7 @@ fn no_particle_leaks_from_a_star_at_any_speed_or_when_resting_in_its_points() {
     };
     for (speed, restitution) in [(8.0, 0.0), (300.0, 1.0), (1e5, 0.5)] {
         let mut sim = on_earth();
-        sim.spawn(Chain { lines: vec![Polyline::closed(star.clone())] });
+        sim.spawn(Chain::closed(star.clone()));
         let surface = Surface::new(restitution, 0.0);
         let cloud =
             sim.spawn((Effect { pattern_speed: speed, surface, ..burst(2000) }, Cloud::new(2000)));

@@ -109,7 +109,7 @@ fn a_games_own_behaviour_is_foretold_if_it_hands_in_its_formula_and_named_if_not
 #[test]
 fn a_forecast_names_each_built_in_behaviour_that_it_leaves_out() {
     for (name, left_out) in [
-        ("fireworks", &[FIREWORK][..]),
+        ("fireworks", &[FIREWORK, EFFECTS][..]),
         ("shapes", &[EMITTER]),
         ("cradle", &[TETHER]),
         ("angry-balls", &[CUE_SHOT]),

@@ -12,6 +12,7 @@ fn a_restored_run_repeats_to_the_bit_in_place_and_under_new_entity_ids() {
         let expected = (sim.checksum(), sim.clock().ticks(), sim.stats().total_impacts);
 
         let mut other = Sim::new(sim.hz);
+        other.switch(CLOUDS, false);
         other.world().spawn_batch((0..77).map(|_| Name::new("In the way")));
         for sim in [&mut sim, &mut other] {
             snapshot.restore(sim.world());

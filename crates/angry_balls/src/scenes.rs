@@ -16,8 +16,8 @@ macro_rules! embedded {
 
 /// In the gallery's order.
 pub const BUILT_IN: [(&str, &str); 22] = embedded!(".ron":
-    "angry-balls", "fireworks", "million-sparks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
-    "bouncing-balls", "weights", "terrain", "fountain", "shapes", "brownian", "formula", "tilt",
+    "angry-balls", "fireworks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
+    "bouncing-balls", "weights", "terrain", "fountain", "million-sparks", "shapes", "brownian", "formula", "tilt",
     "satellite", "projectile", "cradle", "pi", "galton", "pile"
 );
 

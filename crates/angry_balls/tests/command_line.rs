@@ -65,7 +65,7 @@ fn every_switch_matters_to_some_built_in_scene() {
         ("brownian", "random-walk"),
         ("formula", "formula,velocity-field"),
         ("cradle", "tether"),
-        ("fountain", "clouds,effects"),
+        ("fountain", "clouds,effects,gravity,drag,walls,lifespan"),
         ("pile", "sleep"),
     ];
     for (scene, switches) in scenes {
@@ -92,7 +92,7 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 }
 
 /// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
-const GOLDEN_HASH: &str = "c6b6831e7cb38221";
+const GOLDEN_HASH: &str = "b7e59ad5d26d2c85";
 
 #[test]
 fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {

@@ -8,7 +8,7 @@
 //!
 //! | Cargo feature | Adds |
 //! |---|---|
-//! | `draw` | drawing of whatever has a [`Paint`] or an [`Outline`] |
+//! | `draw` | drawing of whatever has a [`Paint`] or an [`Outline`], and of [`particles`] |
 //! | `inspector` | the `inspector` module: an egui panel |
 //! | `serialize` | serde's traits on every component and setting |
 //! | `scene` | the `scene` module: scene files |
@@ -167,6 +167,10 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/plugin.md")]
 struct PluginGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/particles.md")]
+struct ParticlesPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/behaviours.md")]

@@ -21,6 +21,10 @@ use crate::{
 /// a jolt makes a pile forget the forces that hold it up, and its balls sink into each other.
 const LOADED_LEEWAY: f64 = 4.0;
 
+/// With more crowded balls than this, a step takes the fewest substeps that can clear overlap, so
+/// that its host keeps drawing.
+const GREAT_CROWD: usize = 1000;
+
 /// What a step acts on, and reports to.
 pub(crate) struct Stage<'a> {
     /// In order of serial.
@@ -62,7 +66,8 @@ impl Stepper {
         let pairs = &mut self.broad_phase.pairs[..ordered_count];
         stage.touches.recall(pairs, stage.ids, stage.walls);
         let worst_give = self.contacts.begin(stage.bodies, pairs, stage.walls, tick);
-        let resting_substeps = stage.stiffness.adapt(worst_give, !stage.any_asleep);
+        let wanted = stage.stiffness.adapt(worst_give, !stage.any_asleep);
+        let resting_substeps = if census.crowded > GREAT_CROWD { 2 } else { wanted };
         let substeps = if self.may_rest(stage, tick) { resting_substeps } else { 1 };
 
         let mut timing =

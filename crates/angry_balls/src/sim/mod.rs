@@ -89,9 +89,24 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
                 .map(CloudParticles::count)
                 .sum::<usize>(),
         ms_per_tick,
-        hash: format!("{:016x}", checksum(world)),
+        hash: format!("{:016x}", checksum(world) ^ hash_of_clouds(world)),
     };
     Ok(if options.json { serde_json::to_string(&outcome)? + "\n" } else { outcome.to_string() })
+}
+
+/// The plugin's checksum leaves clouds out, since they may be on a GPU. Here they never are.
+fn hash_of_clouds(world: &mut World) -> u64 {
+    const ODD_NOISE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, number: f32| {
+        (hash.rotate_left(29) ^ u64::from(number.to_bits())).wrapping_mul(ODD_NOISE)
+    };
+    let of_cloud = |cloud: &CloudParticles| {
+        let particles = cloud.iter().into_iter().flatten();
+        particles
+            .flat_map(|it| [it.position.x, it.position.y, it.velocity.x, it.velocity.y, it.age])
+            .fold(0, mix)
+    };
+    world.query::<&CloudParticles>().iter(world).map(of_cloud).fold(0, u64::wrapping_add)
 }
 
 /// Each update of this app runs one tick.

@@ -32,6 +32,9 @@ pub struct Effect {
     pub pattern: Burst,
     /// The fastest that they fly apart, in lengths a second.
     pub pattern_speed: f32,
+    /// They fly apart along this many rays, each a comet with its head in front. With zero, each
+    /// goes its own way.
+    pub rays: u32,
     /// The most by which one is slower than those speeds, as a share of them.
     #[reflect(@ranges::FRACTION)]
     pub speed_spread: f32,
@@ -127,6 +130,7 @@ impl Default for Effect {
             fan: 0.0,
             pattern: Burst::Sphere,
             pattern_speed: 0.0,
+            rays: 0,
             speed_spread: 0.0,
             lifespan: 2.0,
             lifespan_spread: 0.0,

@@ -20,6 +20,9 @@ use rand::{Rng, RngExt};
 /// Has each [`Effect`] spawn its particles.
 pub const EFFECTS: BehaviourId = BehaviourId::new("effects");
 
+/// How far the tail of a ray spreads, as a share of the pattern's speed.
+const RAY_WIDTH: f32 = 0.06;
+
 /// In seconds. It keeps a cloud's ages within half of its clock's range.
 const LONGEST_LIFE: f32 = 30_000.0;
 
@@ -67,20 +70,29 @@ impl Effect {
         let lives = Lives { count, longest, spread, offset: rng.random_range(0..spread.max(1)) };
         let tints = launch.tints.map(|tint| tint.to_linear().to_u8_array_no_alpha());
         let turn = rng.direction().as_vec2();
+        let per_ray = if self.rays == 0 { 1 } else { count.div_ceil(self.rays) };
+        let (rays, mut ray, mut is_core) = (count.div_ceil(per_ray), Vec2::ZERO, false);
         let spark = move |index: u32| {
             let mut velocity = launch.velocity;
             if self.fan != 0.0 {
                 let heading = rng.between(-self.fan, self.fan).to_radians();
                 velocity = unit_vector(heading.into()).as_vec2().rotate(velocity);
             }
-            let mut is_core = false;
-            if launch.pattern_speed != 0.0 {
-                let flight;
-                (flight, is_core) = launch.pattern.spark(index as usize, count as usize, &mut rng);
-                velocity += turn.rotate(flight) * launch.pattern_speed;
+            if launch.pattern_speed != 0.0 && index.is_multiple_of(per_ray) {
+                (ray, is_core) =
+                    launch.pattern.spark((index / per_ray) as usize, rays as usize, &mut rng);
+                ray = turn.rotate(ray) * launch.pattern_speed;
+            }
+            velocity += ray;
+            let mut lag = rng.between(0.0, 1.0);
+            if per_ray > 1 {
+                lag *= lag;
+                let mut stray = || rng.between(0.0, 1.0) - rng.between(0.0, 1.0);
+                velocity +=
+                    vec2(stray(), stray()) * (RAY_WIDTH * launch.pattern_speed * (0.2 + lag));
             }
             let nearness = 1.0 - rng.between(0.0, self.depth);
-            velocity *= nearness * (1.0 - rng.between(0.0, self.speed_spread));
+            velocity *= nearness * (1.0 - self.speed_spread * lag);
             let place = self.area * vec2(rng.between(-0.5, 0.5), rng.between(-0.5, 0.5));
             let head_start = launch.seconds * index as f32 / count as f32;
             let position = launch.position + place + velocity * head_start;

@@ -189,7 +189,7 @@ records! {
         radius: f32 as "positive";
         cloud: Option<u32>, rate: f32 as "not_negative", burst: u32, position: Vec2 as "finite",
         area: Vec2 as "not_negative", velocity: Vec2 as "finite", fan: f32 as "not_negative",
-        pattern: Burst, pattern_speed: f32 as "not_negative", speed_spread: f32 as "fraction",
+        pattern: Burst, rays: u32, pattern_speed: f32 as "not_negative", speed_spread: f32 as "fraction",
         lifespan: Option<f32> as "positive", lifespan_spread: f32 as "fraction",
         depth: f32 as "fraction", linear_drag: f32 as "not_negative",
         gravity_scale: Option<f32> as "finite", restitution: Option<f32> as "fraction",

@@ -18,7 +18,7 @@ struct Hit {
     depth: f32,
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn step(flight: &Flight, [x, y, vx, vy]: Motion, obstacles: &Obstacles) -> Motion {
     let (mut position, mut velocity) = (Vec2::new(x, y), Vec2::new(vx, vy));
     let mut travel = velocity * flight.carry + flight.fall;

@@ -8,7 +8,7 @@ mod obstacles;
 use crate::{Forces, Fork, LaneWidth, threads::Threads};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 pub use obstacles::{Layout, Obstacle, Obstacles};
 
 /// A particle's position, and then its velocity.
@@ -82,6 +82,14 @@ impl Flight {
 
     #[inline(never)]
     fn step_near_walls(&self, motions: &mut [Motion], obstacles: &Obstacles) {
-        motions.iter_mut().for_each(|motion| *motion = bounce::step(self, *motion, obstacles));
+        for motion in motions {
+            let old = Vec4::from_array(*motion);
+            let position = old.xy() + (old.zw() * self.carry + self.fall);
+            *motion = if obstacles.surely_miss(old.xy(), position) {
+                Vec4::from((position, old.zw() * self.kept + self.gain)).to_array()
+            } else {
+                bounce::step(self, *motion, obstacles)
+            };
+        }
     }
 }

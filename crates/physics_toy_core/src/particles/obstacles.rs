@@ -48,6 +48,10 @@ pub struct Obstacles {
     pub cells: Vec<u32>,
     /// The corners of a box that no wall reaches into.
     pub(super) clear_box: [Vec2; 2],
+    /// The same for the boundaries alone.
+    open_box: [Vec2; 2],
+    /// By cell: whether no segment is in it or in those round it.
+    is_roomy: Vec<bool>,
     source: Option<Source>,
 }
 
@@ -94,22 +98,47 @@ impl Obstacles {
         let (min, max) = segments.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), it| {
             (min.min(it.from.min(it.to) - it.reach), max.max(it.from.max(it.to) + it.reach))
         });
-        let clear_box = clear_box(&all, min, max);
+        let open_box = open_box(&all);
+        // Most particles are in the sky.
+        let clear_box = [open_box[0].max(Vec2::new(f32::MIN, max.y)), open_box[1]];
         let side = (16 * segments.len().isqrt() as u32).clamp(1, MOST_SIDE);
         let layout =
             Layout { min, max, side, boundary_count: all.len() as u32, ..Layout::default() };
         all.append(&mut segments);
         let source = Some(Source::of(walls, (radius, surface, layers)));
-        let mut obstacles = Self { layout, all, cells: Vec::new(), clear_box, source };
+        let mut obstacles = Self { layout, all, clear_box, open_box, source, ..Self::default() };
         while !obstacles.file_segments() {
             obstacles.layout.side = obstacles.layout.side.div_ceil(2);
         }
+        obstacles.find_roomy_cells();
         obstacles
     }
 
     /// Whether [`Self::new`] would make the same again.
     pub fn are_of(&self, walls: &WallSet, radius: f32, surface: Surface, layers: Layers) -> bool {
         self.source == Some(Source::of(walls, (radius, surface, layers)))
+    }
+
+    /// A quick test that passes most paths that are not close to a wall.
+    #[inline(always)]
+    pub(super) fn surely_miss(&self, from: Vec2, to: Vec2) -> bool {
+        let ([low, high], layout) = (self.open_box, &self.layout);
+        let is_open = (from.min(to).cmpgt(low) & from.max(to).cmplt(high)).all();
+        let is_short = ((to - from).abs() * layout.cells_per_length).cmplt(Vec2::ONE).all();
+        let cell = layout.cell(from);
+        is_open & is_short & self.is_roomy[(cell.y * layout.side + cell.x) as usize]
+    }
+
+    fn find_roomy_cells(&mut self) {
+        let side = self.layout.side as usize;
+        let is_roomy = |cell: usize| {
+            let [columns, rows] =
+                [cell % side, cell / side].map(|at| at.saturating_sub(1)..(at + 2).min(side));
+            rows.into_iter().all(|row| {
+                self.cells[row * side + columns.start] == self.cells[row * side + columns.end]
+            })
+        };
+        self.is_roomy = (0..side * side).map(is_roomy).collect();
     }
 
     pub(super) fn boundaries(&self) -> &[Obstacle] {
@@ -159,7 +188,8 @@ impl Obstacles {
 impl Layout {
     #[inline(always)]
     fn cell(&self, point: Vec2) -> UVec2 {
-        ((point - self.min) * self.cells_per_length).as_uvec2().min(UVec2::splat(self.side - 1))
+        let cell = (point - self.min) * self.cells_per_length;
+        cell.max(Vec2::ZERO).min(Vec2::splat((self.side - 1) as f32)).as_uvec2()
     }
 
     /// Every cell that a segment may reach into: in each row, those beside its piece in that row.
@@ -182,12 +212,9 @@ impl Layout {
     }
 }
 
-/// The inside of the boundaries, above the segments: most particles are in the sky.
-fn clear_box(boundaries: &[Obstacle], segments_min: Vec2, segments_max: Vec2) -> [Vec2; 2] {
+/// The corners of the inside of the boundaries, if that is a box.
+fn open_box(boundaries: &[Obstacle]) -> [Vec2; 2] {
     let (mut low, mut high) = (Vec2::MIN, Vec2::MAX);
-    if segments_min.cmple(segments_max).all() {
-        low.y = segments_max.y;
-    }
     for &Obstacle { from, to: outward, reach, .. } in boundaries {
         if outward.abs().max_element() != 1.0 {
             return [Vec2::ZERO; 2];
