@@ -5,7 +5,10 @@ use crate::{
     scenes::{EARTH, Kind, Scene},
     speed::TURN,
 };
-use bevy::prelude::*;
+use bevy::{
+    diagnostic::{Diagnostic, DiagnosticsStore},
+    prelude::*,
+};
 use bevy_physics_toy::prelude::*;
 use std::{hint::black_box, time::Instant};
 
@@ -39,13 +42,17 @@ pub fn compare() {
     }
 
     let [cloud, entities, rapier, copy] = seconds.map(|it| it * 1e3 / f64::from(TURNS * TURN));
+    let diagnostics = runs[1].app.world().resource::<DiagnosticsStore>();
+    let tick_time =
+        diagnostics.get(&PhysicsStats::TICK_TIME).and_then(Diagnostic::average).unwrap_or(f64::NAN);
     let alive = |run: &Run| run.app.world().resource::<PhysicsStats>().particles;
-    println!("| | ms a tick | Time ÷ the cloud's |\n|---|--:|--:|");
+    println!("| | ms an update | Time ÷ the cloud's |\n|---|--:|--:|");
     for (name, time) in [
         (format!("A cloud of {}, at {bytes:.0} bytes each", alive(&runs[0])), cloud),
         ("A copy of their positions and velocities".into(), copy),
         ("Rapier's Gas 10000".into(), rapier),
         (format!("{} sparks as entities", alive(&runs[1])), entities),
+        ("Of that, the physics tick".into(), tick_time),
     ] {
         println!("| {name} | {time:.2} | {:.2} |", time / cloud);
     }

@@ -44,6 +44,7 @@ impl PhysicsRng {
     }
 
     /// A number from `low` to `high`. Unlike `random_range`, it never panics.
+    #[inline]
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.random::<f32>()
     }

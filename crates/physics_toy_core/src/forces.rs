@@ -24,7 +24,7 @@ impl Forces {
         Fault::Negative("drag").unless(usable(self.linear_drag) && usable(self.quadratic_drag))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn velocity_after(&self, velocity: DVec2, seconds: f64) -> DVec2 {
         if !self.has_drag() {
             return velocity + self.acceleration * seconds;
@@ -34,7 +34,7 @@ impl Forces {
     }
 
     /// The share of a ball's velocity that is left after `seconds`, and what is added to that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn effect(&self, velocity: DVec2, seconds: f64) -> (f64, DVec2) {
         if !self.has_drag() {
             return (1.0, self.acceleration * seconds);
@@ -47,7 +47,7 @@ impl Forces {
     ///
     /// After `elapsed` seconds on a chord a ball is slightly off its parabola. The new chord makes
     /// that up, which is what keeps a bounce's energy exact.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn chord(&self, velocity: DVec2, elapsed: f64, remaining: f64) -> DVec2 {
         let pull = self.acceleration * (remaining - elapsed);
         if !self.has_drag() {
@@ -62,12 +62,17 @@ impl Forces {
     }
 
     /// Drag's rate times `seconds`, with quadratic drag taken as linear over that time.
-    #[inline]
+    #[inline(always)]
     fn decay(&self, velocity: DVec2, seconds: f64) -> f64 {
         let linear = self.linear_drag * seconds;
         if self.quadratic_drag == 0.0 {
             return linear;
         }
+        self.decay_with_quadratic(velocity, seconds, linear)
+    }
+
+    #[inline(never)]
+    fn decay_with_quadratic(&self, velocity: DVec2, seconds: f64, linear: f64) -> f64 {
         let per_speed = self.quadratic_drag * seconds;
         let pushed = (velocity + self.acceleration * (0.5 * seconds)).length();
         // Both err low: the first is exact at terminal velocity, the second with no acceleration.
@@ -90,7 +95,7 @@ impl Decay {
     /// Below this the quotients would cancel to noise, and a short series is exact and quicker.
     const SMALL: f64 = 1.0 / 16.0;
 
-    #[inline]
+    #[inline(always)]
     fn of(decay: f64) -> Self {
         if decay < Self::SMALL {
             const FACTORIALS: [f64; 9] =

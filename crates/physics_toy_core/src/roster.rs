@@ -72,14 +72,23 @@ impl Roster {
         newcomers.sort_unstable_by_key(|(id, ..)| id.serial);
         new_indices.resize(ids.len(), 0);
 
-        let mut kept = 0;
-        for (index, &is_back) in self.is_back.iter().enumerate() {
-            new_indices[index] = kept as u32;
-            self.sleeper_disturbed |= !is_back && bodies[index].asleep;
-            if is_back && kept != index {
-                (ids[kept], bodies[kept]) = (ids[index], bodies[index]);
+        let (mut kept, mut first) = (0, 0);
+        for run in self.is_back.chunk_by(|a, b| a == b) {
+            let indices = first..first + run.len();
+            first = indices.end;
+            if !run[0] {
+                self.sleeper_disturbed |= bodies[indices].iter().any(|body| body.asleep);
+                continue;
             }
-            kept += usize::from(is_back);
+            new_indices[indices.clone()]
+                .iter_mut()
+                .zip(kept as u32..)
+                .for_each(|(to, index)| *to = index);
+            if kept != indices.start {
+                ids.copy_within(indices.clone(), kept);
+                bodies.copy_within(indices, kept);
+            }
+            kept += run.len();
         }
         let count = kept + newcomers.len();
         ids.truncate(count);
@@ -99,7 +108,7 @@ impl Roster {
             (ids[place], bodies[place], new_indices[index as usize]) = (id, body, place as u32);
         }
         // The first roll is all newcomers, and that much room will not be needed again.
-        newcomers.shrink_to(count / 4);
+        newcomers.shrink_to(count / 16);
         self.calls.iter_mut().for_each(|index| *index = new_indices[*index as usize]);
         self.is_back.clear();
         self.is_back.resize(count, true);

@@ -165,7 +165,7 @@ impl Touches {
         self.retire_bonds(report);
         self.record_bonds(in_order, others, bounces);
         self.ids.clear();
-        self.ids.extend_from_slice(balls);
+        self.ids.extend_from_slice(if self.bonds.is_empty() { &[] } else { balls });
         let new_ends = self.bonds.iter().map(|bond| bond.ends);
         compare(
             self.old_ends.iter().copied(),

@@ -31,6 +31,8 @@ pub struct WallSet {
     boundaries: Vec<Boundary>,
     /// A box that no boundary reaches into, which spares most balls a test against each.
     open: Bounds,
+    /// Boxes round the still walls, and round the loose ones, which spare most balls a search.
+    extents: [Bounds; 2],
     /// The length of the step that `bounds` cover.
     tick: f64,
     /// Rises whenever the still walls are no longer the same.
@@ -148,6 +150,7 @@ impl WallSet {
             self.bounds[index as usize] = self.walls[index as usize].bounds(tick);
         }
         self.loose_grid.rebuild(&self.bounds, &self.loose);
+        self.extents[1] = self.extent_of(&self.loose);
         for boundary in &mut self.boundaries {
             let index = boundary.index as usize;
             *boundary =
@@ -176,7 +179,12 @@ impl WallSet {
             .map(|(index, _)| index)
             .partition(|&index| self.is_loose[index as usize]);
         self.still.rebuild(&self.bounds, &still);
+        self.extents[0] = self.extent_of(&still);
         self.revision += 1;
+    }
+
+    fn extent_of(&self, walls: &[u32]) -> Bounds {
+        walls.iter().fold(Bounds::EMPTY, |all, &index| all.union(&self.bounds[index as usize]))
     }
 
     /// A wall's surface nearest to `centre`, at `time` seconds into the substep.
@@ -199,10 +207,10 @@ impl WallSet {
                 visit(boundary.index);
             }
         }
-        if self.boundaries.len() == self.walls.len() {
-            return;
-        }
-        for grid in [&self.still, &self.loose_grid] {
+        for (grid, extent) in [&self.still, &self.loose_grid].into_iter().zip(&self.extents) {
+            if !extent.overlaps(area) {
+                continue;
+            }
             let _ = grid.search(area, 0, |index| {
                 if self[index].layers.meets(layers) {
                     visit(index);

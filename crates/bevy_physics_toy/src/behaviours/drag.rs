@@ -2,7 +2,7 @@
 
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Formulas, KeepState, Mass, Parameter,
-    PhysicsSystems, ranges,
+    PhysicsSystems, ranges, threads,
 };
 use bevy::prelude::*;
 use std::f64::consts::PI;
@@ -91,9 +91,9 @@ fn apply_drag(
     config: Res<DragConfig>,
     mut balls: Query<(&mut Forces, &Drag, &Ball, Option<&Mass>)>,
 ) {
-    for (mut forces, drag, ball, mass) in &mut balls {
-        drag.slow(&mut forces, &config, ball, mass);
-    }
+    threads::share(&mut balls, |(mut forces, drag, ball, mass)| {
+        drag.slow(&mut forces, &config, ball, mass)
+    });
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {

@@ -2,7 +2,7 @@
 
 use crate::{
     AddBehaviour, Behaviour, BehaviourId, Forces, Formulas, KeepState, Parameter, PhysicsSystems,
-    ranges::ANY,
+    ranges::ANY, threads,
 };
 use bevy::prelude::*;
 
@@ -53,7 +53,7 @@ impl Gravity {
 }
 
 fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {
-    balls.iter_mut().for_each(|(mut forces, scale)| gravity.pull(&mut forces, scale));
+    threads::share(&mut balls, |(mut forces, scale)| gravity.pull(&mut forces, scale));
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {

@@ -66,6 +66,7 @@ pub struct CloudParticles {
 #[derive(Debug, Default)]
 pub(crate) struct News {
     /// Whether the renderer has buffers for this store.
+    #[cfg(feature = "draw")]
     pub is_known: bool,
     /// Whether the GPU has the true motions. The store then has each particle's first.
     pub is_on_gpu: bool,

@@ -9,7 +9,6 @@ use crate::{
     PhysicsRng, PhysicsSystems,
     behaviours::{Burst, Drag, Ghost, GravityScale, Lifespan, LifespanConfig},
     faults::Faults,
-    random::unit_vector,
     ranges,
     serial::Serial,
     state::keep_looks,
@@ -75,8 +74,8 @@ impl Effect {
         let spark = move |index: u32| {
             let mut velocity = launch.velocity;
             if self.fan != 0.0 {
-                let heading = rng.between(-self.fan, self.fan).to_radians();
-                velocity = unit_vector(heading.into()).as_vec2().rotate(velocity);
+                let (sin, cos) = libm::sincosf(rng.between(-self.fan, self.fan).to_radians());
+                velocity = vec2(cos, sin).rotate(velocity);
             }
             if launch.pattern_speed != 0.0 && index.is_multiple_of(per_ray) {
                 (ray, is_core) =

@@ -76,7 +76,8 @@ fn first_hit(position: Vec2, travel: Vec2, obstacles: &Obstacles) -> Option<(Hit
     for boundary in obstacles.boundaries() {
         consider(hit_boundary(position, travel, boundary), boundary);
     }
-    obstacles.for_each_segment_near(position, position + travel, |segment| {
+    obstacles.for_each_index_near(position, position + travel, |index| {
+        let segment = &obstacles.all[index];
         let stops =
             |hit: &Hit| segment.one_way == Vec2::ZERO || hit.normal.dot(segment.one_way) > 0.0;
         consider(hit_segment(position, travel, segment).filter(stops), segment);

@@ -71,25 +71,27 @@ impl Flight {
             let old = f32x16::from_slice(simd, group.as_flattened());
             let new = old * own + (old.slide_within_blocks::<2>(old) * crossed + steady);
             let is_clear = old.min(new).simd_gt(low) & old.max(new).simd_lt(high);
-            if is_clear.all_true() {
-                new.store_slice(group.as_flattened_mut());
-            } else {
-                self.step_near_walls(group, obstacles);
+            let before = *group;
+            new.store_slice(group.as_flattened_mut());
+            // Four bits to a particle.
+            let mut unclear = !is_clear.to_bitmask() as u16;
+            while unclear != 0 {
+                let index = unclear.trailing_zeros() as usize / 4;
+                group[index] = self.step_near_walls(before[index], obstacles);
+                unclear &= !(0b1111 << (4 * index));
             }
         }
-        self.step_near_walls(rest, obstacles);
+        rest.iter_mut().for_each(|motion| *motion = self.step_near_walls(*motion, obstacles));
     }
 
     #[inline(never)]
-    fn step_near_walls(&self, motions: &mut [Motion], obstacles: &Obstacles) {
-        for motion in motions {
-            let old = Vec4::from_array(*motion);
-            let position = old.xy() + (old.zw() * self.carry + self.fall);
-            *motion = if obstacles.surely_miss(old.xy(), position) {
-                Vec4::from((position, old.zw() * self.kept + self.gain)).to_array()
-            } else {
-                bounce::step(self, *motion, obstacles)
-            };
+    fn step_near_walls(&self, motion: Motion, obstacles: &Obstacles) -> Motion {
+        let old = Vec4::from_array(motion);
+        let position = old.xy() + (old.zw() * self.carry + self.fall);
+        if obstacles.surely_miss(old.xy(), position) {
+            Vec4::from((position, old.zw() * self.kept + self.gain)).to_array()
+        } else {
+            bounce::step(self, motion, obstacles)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Layers, Surface, Wall, WallSet, WallShape};
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
 /// The most cells along a side of the grid.
 const MOST_SIDE: u32 = 256;
@@ -50,8 +50,8 @@ pub struct Obstacles {
     pub(super) clear_box: [Vec2; 2],
     /// The same for the boundaries alone.
     open_box: [Vec2; 2],
-    /// By cell: whether no segment is in it or in those round it.
-    is_roomy: Vec<bool>,
+    /// For each of `all`: the upper corner of its box, and the negated lower one.
+    limits: Vec<Vec4>,
     source: Option<Source>,
 }
 
@@ -110,7 +110,9 @@ impl Obstacles {
         while !obstacles.file_segments() {
             obstacles.layout.side = obstacles.layout.side.div_ceil(2);
         }
-        obstacles.find_roomy_cells();
+        let limits =
+            |it: &Obstacle| Vec4::from((it.from.max(it.to), -it.from.min(it.to))) + it.reach;
+        obstacles.limits = obstacles.all.iter().map(limits).collect();
         obstacles
     }
 
@@ -119,40 +121,24 @@ impl Obstacles {
         self.source == Some(Source::of(walls, (radius, surface, layers)))
     }
 
-    /// A quick test that passes most paths that are not close to a wall.
+    /// A quick test that passes all paths that are not close to a wall.
     #[inline(always)]
     pub(super) fn surely_miss(&self, from: Vec2, to: Vec2) -> bool {
-        let ([low, high], layout) = (self.open_box, &self.layout);
-        let is_open = (from.min(to).cmpgt(low) & from.max(to).cmplt(high)).all();
-        let is_short = ((to - from).abs() * layout.cells_per_length).cmplt(Vec2::ONE).all();
-        let cell = layout.cell(from);
-        is_open & is_short & self.is_roomy[(cell.y * layout.side + cell.x) as usize]
-    }
-
-    fn find_roomy_cells(&mut self) {
-        let side = self.layout.side as usize;
-        let is_roomy = |cell: usize| {
-            let [columns, rows] =
-                [cell % side, cell / side].map(|at| at.saturating_sub(1)..(at + 2).min(side));
-            rows.into_iter().all(|row| {
-                self.cells[row * side + columns.start] == self.cells[row * side + columns.end]
-            })
-        };
-        self.is_roomy = (0..side * side).map(is_roomy).collect();
+        let (path, [low, high]) = (Vec4::from((from.min(to), -from.max(to))), self.open_box);
+        let mut is_clear = path.cmpgt(Vec4::from((low, -high))).all();
+        self.for_each_index_near(from, to, |index| {
+            is_clear &= !path.cmple(self.limits[index]).all()
+        });
+        is_clear
     }
 
     pub(super) fn boundaries(&self) -> &[Obstacle] {
         &self.all[..self.layout.boundary_count as usize]
     }
 
-    /// It may visit one several times.
+    /// Visits the index of each segment that a path may meet, perhaps several times.
     #[inline(always)]
-    pub(super) fn for_each_segment_near<'a>(
-        &'a self,
-        from: Vec2,
-        to: Vec2,
-        mut visit: impl FnMut(&'a Obstacle),
-    ) {
+    pub(super) fn for_each_index_near(&self, from: Vec2, to: Vec2, mut visit: impl FnMut(usize)) {
         let (min, max) = (from.min(to), from.max(to));
         if !(min.cmple(self.layout.max) & max.cmpge(self.layout.min)).all() {
             return;
@@ -161,7 +147,7 @@ impl Obstacles {
         for row in first.y..last.y + 1 {
             let start = |column| self.cells[(row * self.layout.side + column) as usize] as usize;
             for &index in &self.cells[start(first.x)..start(last.x + 1)] {
-                visit(&self.all[index as usize]);
+                visit(index as usize);
             }
         }
     }
@@ -169,7 +155,8 @@ impl Obstacles {
     /// Fails if that would take too many entries.
     fn file_segments(&mut self) -> bool {
         let layout = &mut self.layout;
-        layout.cells_per_length = layout.side as f32 / (layout.max - layout.min);
+        layout.cells_per_length =
+            Vec2::splat(layout.side as f32 / (layout.max - layout.min).max_element());
         let mut entries = Vec::new();
         for (index, segment) in (0..).zip(&self.all).skip(layout.boundary_count as usize) {
             entries.extend(layout.cells_of(segment).map(|cell| (cell, index)));
@@ -189,7 +176,7 @@ impl Layout {
     #[inline(always)]
     fn cell(&self, point: Vec2) -> UVec2 {
         let cell = (point - self.min) * self.cells_per_length;
-        cell.max(Vec2::ZERO).min(Vec2::splat((self.side - 1) as f32)).as_uvec2()
+        cell.max(Vec2::ZERO).min(Vec2::splat((self.side - 1) as f32)).as_ivec2().as_uvec2()
     }
 
     /// Every cell that a segment may reach into: in each row, those beside its piece in that row.
