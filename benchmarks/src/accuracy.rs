@@ -63,6 +63,8 @@ pub fn compare() {
         }
         println!();
     }
+    let large = energy_left(&ENGINES[0], Tuning::DEFAULT, &Scene::new(Kind::Gas, 10_000));
+    println!("\nOur Gas 10,000 has {large:.4}% of its energy left after 60 s.");
 }
 
 fn after(ticks: u32, engine: &'static Engine, tuning: Tuning, scene: &Scene) -> Vec<Disc> {

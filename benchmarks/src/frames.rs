@@ -1,6 +1,6 @@
 //! Times whole frames, drawing included, against bevy_enoki and bevy_hanabi.
 //!
-//! Each draws the same steady spray of fading squares, two pixels across, into a texture.
+//! Each draws the same steady spray of fading squares, 2.5 pixels across, into a texture.
 
 use crate::{engines::all_cores_compute, scenes::TICK_HZ, speed::TURN};
 use bevy::{
@@ -32,7 +32,7 @@ const TURNS: u32 = 4;
 // In pixels.
 const SPEED: f32 = 150.0;
 const GRAVITY: f32 = 40.0;
-const SIZE: f32 = 2.0;
+const SIZE: f32 = 2.5;
 
 struct Spray {
     name: &'static str,
