@@ -48,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn build_court(mut commands: Commands) {
     let court = Arena::new(Rect::new(-360.0, -350.0, 360.0, 345.0), Surface::ELASTIC);
-    commands.spawn((Arena { bottom: None, ..court }, Outline::new(Srgba::gray(0.45), 6.0)));
+    commands.spawn((court.with_bottom(None), Outline::new(Srgba::gray(0.45), 6.0)));
     commands
         .spawn((
             Wall::capsule(vec2(-PADDLE_REACH, 0.0), vec2(PADDLE_REACH, 0.0), 9.0),

@@ -37,7 +37,7 @@ fn main() {
                 let fountain =
                     Emitter::new(vec2(-150.0, -340.0), vec2(0.0, 750.0), 90.0 / radius, radius);
                 let paint = Some(Paint::solid(Paint::nth_color(index)));
-                commands.spawn(Emitter { paint, fan: 2.0, lifespan: Some(3.5), ..fountain });
+                commands.spawn(fountain.with_paint(paint).with_fan(2.0).with_lifespan(3.5));
             }
         })
         .run();

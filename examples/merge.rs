@@ -43,7 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn build_jar(mut commands: Commands) {
-    let jar = Arena { top: None, ..Arena::new(JAR, Surface::new(0.2, 0.3)) };
+    let jar = Arena::new(JAR, Surface::new(0.2, 0.3)).with_top(None);
     commands.spawn((jar, Outline::new(Color::hsl(35.0, 0.4, 0.7), 8.0)));
     let brim = Wall::new(JAR.max.with_x(JAR.min.x), JAR.max);
     commands.spawn((brim, Sensor, Outline::new(Color::hsla(0.0, 0.9, 0.6, 0.5), 2.0)));

@@ -92,13 +92,13 @@ fn build_level(mut commands: Commands) {
         ),
         Outline::new(Color::hsl(200.0, 0.9, 0.7), 0.0),
     ));
-    commands.spawn(Emitter {
-        fan: 25.0,
-        lifespan: Some(8.0),
-        ghosts: false,
-        paint: Some(Paint::solid(Color::hsl(30.0, 0.9, 0.6))),
-        ..Emitter::new(vec2(-200.0, 300.0), vec2(120.0, 0.0), 6.0, 13.0)
-    });
+    commands.spawn(
+        Emitter::new(vec2(-200.0, 300.0), vec2(120.0, 0.0), 6.0, 13.0)
+            .with_fan(25.0)
+            .with_lifespan(8.0)
+            .with_ghosts(false)
+            .with_paint(Some(Paint::solid(Color::hsl(30.0, 0.9, 0.6)))),
+    );
     let ring = Chain::arc(vec2(190.0, -20.0), 60.0, 0.0, std::f32::consts::TAU);
     commands.spawn((ring, Sensor, Outline::new(Color::hsl(130.0, 0.8, 0.55), 3.0))).observe(
         |entered: On<SensorEntered>, mut commands: Commands, mut caught: ResMut<Caught>| {

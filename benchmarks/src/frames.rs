@@ -157,10 +157,15 @@ fn add_ours(app: &mut App) {
 
 fn ours(world: &mut World, backend: Backend) {
     world.resource_mut::<CloudBackend>().forced = Some(backend);
-    let look = Look { sizes: vec![1.0], blend: Blend::Alpha, ..default() };
+    let look = Look::default().with_sizes(vec![1.0]).with_blend(Blend::Alpha);
     let (velocity, radius) = (SPEED * Vec2::Y, 0.5 * SIZE);
-    let effect =
-        Effect { rate: RATE, velocity, fan: 180.0, lifespan: LIFESPAN, radius, look, ..default() };
+    let effect = Effect::default()
+        .with_rate(RATE)
+        .with_velocity(velocity)
+        .with_fan(180.0)
+        .with_lifespan(LIFESPAN)
+        .with_radius(radius)
+        .with_look(look);
     let square = world.add_asset(Image::default());
     world.spawn((effect, Cloud::new(CAPACITY), ParticleSprite(square)));
 }

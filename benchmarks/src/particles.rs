@@ -66,17 +66,17 @@ fn fountain(count: u32, as_cloud: bool) -> Run {
     let mut run = ENGINES[0].start(&scene, Tuning::DEFAULT);
     let world = run.app.world_mut();
     world.resource_mut::<LifespanConfig>().max_particles = 2 * count;
-    let mut effect = world.spawn(Effect {
-        rate: count as f32 / LIFESPAN,
-        position: vec2(50.0, 2.0),
-        velocity: vec2(0.0, 22.0),
-        fan: 30.0,
-        speed_spread: 0.2,
-        lifespan: LIFESPAN,
-        radius: 0.05,
-        drag: 0.2,
-        ..default()
-    });
+    let mut effect = world.spawn(
+        Effect::default()
+            .with_rate(count as f32 / LIFESPAN)
+            .with_position(vec2(50.0, 2.0))
+            .with_velocity(vec2(0.0, 22.0))
+            .with_fan(30.0)
+            .with_speed_spread(0.2)
+            .with_lifespan(LIFESPAN)
+            .with_radius(0.05)
+            .with_drag(0.2),
+    );
     if as_cloud {
         effect.insert(Cloud::new(count + count / 100));
     }

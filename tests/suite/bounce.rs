@@ -167,7 +167,13 @@ fn each_side_of_an_arena_has_its_own_restitution_or_is_open() {
     let mut sim = Sim::pixels(0.0);
     let side = |restitution| Some(Surface::new(restitution, 0.0));
     let bounds = Rect::new(-100.0, -100.0, 100.0, 100.0);
-    sim.spawn(Arena { bounds, left: side(0.25), right: side(0.5), bottom: side(0.75), top: None });
+    sim.spawn(
+        Arena::new(bounds, default())
+            .with_left(side(0.25))
+            .with_right(side(0.5))
+            .with_bottom(side(0.75))
+            .with_top(None),
+    );
     let cases = [(Vec2::NEG_X, -0.25), (Vec2::X, -0.5), (Vec2::NEG_Y, -0.75), (Vec2::Y, 1.0)];
     let balls = cases.map(|(way, _)| sim.spawn(ball(10.0, way * 50.0, way * 100.0)));
     sim.seconds(1.0);

@@ -25,7 +25,7 @@ fn a_ball_slides_over_tiles_and_onto_a_line_without_a_bump() {
         let mut sim = Sim::pixels(1000.0);
         for tile in 0..20_u8 {
             sim.spawn((
-                Wall { radius, ..Wall::rectangle(vec2(60.0, 20.0)) },
+                Wall::rectangle(vec2(60.0, 20.0)).with_radius(radius),
                 at(60.0 * f32::from(tile), -10.0),
             ));
         }

@@ -7,7 +7,12 @@ pub const ROOM: Rect = Rect { min: vec2(-5.0, 0.0), max: vec2(5.0, 10.0) };
 /// One burst, from the middle of the room.
 pub fn burst(count: u32) -> Effect {
     let (position, lifespan) = (vec2(0.0, 5.0), 100.0);
-    Effect { burst: count, position, pattern_speed: 8.0, radius: 0.02, lifespan, ..default() }
+    Effect::default()
+        .with_burst(count)
+        .with_position(position)
+        .with_pattern_speed(8.0)
+        .with_radius(0.02)
+        .with_lifespan(lifespan)
 }
 
 pub fn particles(sim: &mut Sim, cloud: Entity) -> Vec<Particle> {
@@ -22,18 +27,16 @@ fn on_earth() -> Sim {
 
 #[test]
 fn one_effect_gives_the_same_particles_as_a_cloud_and_as_entities() {
-    let effect = Effect {
-        rate: 90.0,
-        area: vec2(2.0, 1.0),
-        velocity: vec2(1.0, 3.0),
-        fan: 20.0,
-        speed_spread: 0.3,
-        depth: 0.5,
-        drag: 0.4,
-        gravity_scale: 0.7,
-        surface: Surface::new(0.8, 0.0),
-        ..burst(200)
-    };
+    let effect = burst(200)
+        .with_rate(90.0)
+        .with_area(vec2(2.0, 1.0))
+        .with_velocity(vec2(1.0, 3.0))
+        .with_fan(20.0)
+        .with_speed_spread(0.3)
+        .with_depth(0.5)
+        .with_drag(0.4)
+        .with_gravity_scale(0.7)
+        .with_surface(Surface::new(0.8, 0.0));
     let [(mut clouded, cloud), (mut plain, _)] = [true, false].map(|as_cloud| {
         let mut sim = on_earth();
         sim.switch(CLOUDS, as_cloud);
@@ -57,7 +60,7 @@ fn a_cloud_obeys_each_switch_and_the_clock() {
         let mut sim = on_earth();
         off.into_iter().for_each(|behaviour| sim.switch(behaviour, false));
         sim.spawn(Wall::new(vec2(1.0, -99.0), vec2(1.0, 99.0)));
-        let one = Effect { velocity: vec2(4.0, 0.0), pattern_speed: 0.0, drag: 1.0, ..burst(1) };
+        let one = burst(1).with_velocity(vec2(4.0, 0.0)).with_pattern_speed(0.0).with_drag(1.0);
         let cloud = sim.spawn((one, Cloud::new(1)));
         sim.ticks(59);
         sim.clock().set_paused(true);
@@ -97,8 +100,8 @@ fn no_particle_leaks_from_a_star_at_any_speed_or_when_resting_in_its_points() {
         let mut sim = on_earth();
         sim.spawn(Chain::closed(star.clone()));
         let surface = Surface::new(restitution, 0.0);
-        let cloud =
-            sim.spawn((Effect { pattern_speed: speed, surface, ..burst(2000) }, Cloud::new(2000)));
+        let cloud = sim
+            .spawn((burst(2000).with_pattern_speed(speed).with_surface(surface), Cloud::new(2000)));
         sim.seconds(8.0);
         let escaped =
             particles(&mut sim, cloud).iter().filter(|it| !is_inside(it.position)).count();
@@ -111,7 +114,7 @@ fn elastic_particles_keep_their_energy_and_dull_ones_stop_on_the_floor() {
     for surface in [Surface::ELASTIC, Surface::new(0.3, 0.5)] {
         let mut sim = on_earth();
         sim.spawn(Arena::new(ROOM, Surface::ELASTIC));
-        let cloud = sim.spawn((Effect { surface, ..burst(500) }, Cloud::new(500)));
+        let cloud = sim.spawn((burst(500).with_surface(surface), Cloud::new(500)));
         let energy =
             |it: &Particle| f64::from(0.5 * it.velocity.length_squared() + 9.81 * it.position.y);
         sim.ticks(1);
@@ -136,10 +139,8 @@ fn particles_meet_only_the_still_walls_on_their_layers_and_notice_when_those_cha
     let ends_at = |change: fn(&mut Sim, Entity)| {
         let mut sim = Sim::new(60.0);
         let wall = sim.spawn((Wall::rectangle(vec2(1.0, 20.0)), at(2.52, 0.0)));
-        let cloud = sim.spawn((
-            Effect { velocity: vec2(3.0, 0.0), pattern_speed: 0.0, ..burst(1) },
-            Cloud::new(1),
-        ));
+        let cloud = sim
+            .spawn((burst(1).with_velocity(vec2(3.0, 0.0)).with_pattern_speed(0.0), Cloud::new(1)));
         sim.ticks(10);
         change(&mut sim, wall);
         sim.ticks(50);
@@ -157,7 +158,7 @@ fn particles_meet_only_the_still_walls_on_their_layers_and_notice_when_those_cha
 #[test]
 fn a_full_cloud_stops_spawning_and_its_particles_move_age_and_make_room() {
     let mut sim = on_earth();
-    let cloud = sim.spawn((Effect { rate: 6000.0, lifespan: 1.0, ..burst(0) }, Cloud::new(950)));
+    let cloud = sim.spawn((burst(0).with_rate(6000.0).with_lifespan(1.0), Cloud::new(950)));
     sim.ticks(20);
     let full = particles(&mut sim, cloud);
     sim.ticks(20);
@@ -174,7 +175,7 @@ fn a_full_cloud_stops_spawning_and_its_particles_move_age_and_make_room() {
 fn the_count_is_that_of_the_living_and_lives_are_spread_evenly() {
     let mut sim = on_earth();
     let cloud = sim.spawn((
-        Effect { rate: 100.0, lifespan: 2.0, lifespan_spread: 0.5, ..burst(1000) },
+        burst(1000).with_rate(100.0).with_lifespan(2.0).with_lifespan_spread(0.5),
         Cloud::new(1300),
     ));
     for tick in 1..=900 {
@@ -203,11 +204,11 @@ fn too_great_a_capacity_is_clamped_and_a_bad_effect_sits_out_each_with_one_warni
     let mut sim = on_earth();
     let huge = sim.spawn((burst(10), Cloud::new(u32::MAX)));
     let bad = [
-        Effect { radius: 0.0, ..burst(1) },
-        Effect { rate: f32::NAN, ..burst(1) },
-        Effect { lifespan: -1.0, ..burst(1) },
-        Effect { velocity: Vec2::INFINITY, ..burst(1) },
-        Effect { lifespan_spread: 2.0, ..burst(1) },
+        burst(1).with_radius(0.0),
+        burst(1).with_rate(f32::NAN),
+        burst(1).with_lifespan(-1.0),
+        burst(1).with_velocity(Vec2::INFINITY),
+        burst(1).with_lifespan_spread(2.0),
     ];
     bad.into_iter().for_each(|effect| _ = sim.spawn((effect, Cloud::new(9))));
     let mut warnings = warnings(|| {

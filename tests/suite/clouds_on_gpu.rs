@@ -69,14 +69,12 @@ fn the_gpu_and_the_cpu_agree_on_the_same_seed() {
         sim.spawn(Wall::circle(vec2(3.0, 3.0), 0.7));
         sim.spawn((Wall::rectangle(vec2(3.0, 0.3)), at(-1.0, 7.0), OneWay(Dir2::Y)));
         let surface = Surface::new(0.5, 0.2);
-        let effect = Effect {
-            rate: 10_000.0,
-            lifespan: 2.0,
-            lifespan_spread: 0.2,
-            drag: 0.3,
-            surface,
-            ..burst(3000)
-        };
+        let effect = burst(3000)
+            .with_rate(10_000.0)
+            .with_lifespan(2.0)
+            .with_lifespan_spread(0.2)
+            .with_drag(0.3)
+            .with_surface(surface);
         // The ring wraps, a frame has several ticks, and the walls change.
         let cloud = sim.spawn((effect, Cloud::new(21_000)));
         sim.clock().set_speed(3.0);
@@ -143,15 +141,13 @@ fn a_particle_is_drawn_alike_from_either_back_end_or_as_an_entity() {
         // After a second it is at x = 16, green, and 12 across.
         let colors =
             [LinearRgba::RED, LinearRgba::GREEN, LinearRgba::BLUE].map(Color::from).to_vec();
-        let look = Look { colors, sizes: vec![1.0, 5.0], ..default() };
-        let effect = Effect {
-            burst: 1,
-            velocity: vec2(16.0, 0.0),
-            radius: 2.0,
-            gravity_scale: 0.0,
-            look,
-            ..default()
-        };
+        let look = Look::default().with_colors(colors).with_sizes(vec![1.0, 5.0]);
+        let effect = Effect::default()
+            .with_burst(1)
+            .with_velocity(vec2(16.0, 0.0))
+            .with_radius(2.0)
+            .with_gravity_scale(0.0)
+            .with_look(look);
         sim.spawn((effect, Cloud::new(1), ParticleSprite(square)));
         sim.seconds(1.0);
         sim.clock().set_paused(true);

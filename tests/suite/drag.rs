@@ -44,7 +44,7 @@ fn even_very_thick_fluids_have_the_right_terminal_velocity() {
         sim.set_gravity(0.0, -9.81 * metre);
         let linear = sim.spawn((Ball::new(metre), Ghost, Drag::linear(1000.0)));
         let quadratic =
-            sim.spawn((Ball::new(metre), Ghost, Drag { quadratic: 50.0 / metre, ..default() }));
+            sim.spawn((Ball::new(metre), Ghost, Drag::default().with_quadratic(50.0 / metre)));
         sim.seconds(2.0);
         assert_within(-sim.velocity(linear).y, 9.81e-3 * metre, 1e-4);
         assert_within(-sim.velocity(quadratic).y, (9.81_f32 / 50.0).sqrt() * metre, 5e-3);
@@ -54,7 +54,7 @@ fn even_very_thick_fluids_have_the_right_terminal_velocity() {
 #[test]
 fn no_amount_of_drag_reverses_a_ball() {
     for strength in [1.0, 1e2, 1e4, 1e12, f32::MAX] {
-        for drag in [Drag::linear(strength), Drag { quadratic: strength, ..default() }] {
+        for drag in [Drag::linear(strength), Drag::default().with_quadratic(strength)] {
             let mut sim = Sim::new(30.0);
             let ball = sim.spawn((ball(1.0, Vec2::ZERO, vec2(50.0, 0.0)), drag));
             let (mut speed, mut distance) = (50.0, 0.0);

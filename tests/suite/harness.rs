@@ -253,12 +253,10 @@ pub fn ball(radius: f32, position: Vec2, velocity: Vec2) -> impl Bundle {
 
 /// An endless floor at y = 0.
 pub fn floor(surface: Surface) -> Arena {
-    Arena {
-        left: None,
-        right: None,
-        top: None,
-        ..Arena::new(Rect::new(0.0, 0.0, 1.0, 1.0), surface)
-    }
+    Arena::new(Rect::new(0.0, 0.0, 1.0, 1.0), surface)
+        .with_left(None)
+        .with_right(None)
+        .with_top(None)
 }
 
 /// Runs a case at tick rates from 30 to 240 Hz, in two length units. It gets the length of a metre.

@@ -6,8 +6,9 @@ use bevy::math::DVec2;
 
 fn nine_ball(balls: &[(u8, (f64, f64))], seed: u64) -> Game {
     let balls: Vec<_> = balls.iter().map(|&(number, at)| (number, DVec2::from(at))).collect();
-    let game = Game::new(Kind::NineBall, Table::SevenFoot, [Player::Human; 2], seed);
-    Game { layout: layout(&balls), standing: Standing::default(), ..game }
+    let mut game = Game::new(Kind::NineBall, Table::SevenFoot, [Player::Human; 2], seed);
+    (game.layout, game.standing) = (layout(&balls), Standing::default());
+    game
 }
 
 /// In how many of sixteen seeds this holds after the computer has played.

@@ -37,7 +37,7 @@ fn a_blast_throws_balls_away_by_distance_mass_and_layer_and_goes() {
             sim.spawn((Ball::new(1.0), at(102.0, 1.0))),
             sim.spawn((Ball::new(1.0), at(9.0, 1.0), Layers::new(2, 0))),
         ];
-        let blast = sim.spawn(Blast { mask: 1, ..blast });
+        let blast = sim.spawn(blast.with_mask(1));
         sim.ticks(3);
         assert_near(sim.velocity(near), vec2(0.0, -speed), 1e-9);
         assert!(sim.top_speed(&spared) == 0.0 && !sim.exists(blast));

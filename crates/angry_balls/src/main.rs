@@ -1,52 +1,27 @@
-//! Angry Balls: a pool table and physics sketches, in a window or on the command line.
+//! Angry Balls: a pool table and physics sketches, in a window, in a browser or on the command line.
 
-mod cli;
+#[cfg(target_family = "wasm")]
+mod browser;
+mod choices;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod felt;
-mod matches;
 mod pictures;
 mod play;
 mod pool;
-mod progress;
 mod scenes;
-mod sim;
 mod sound;
 mod table;
 
-use bevy_physics_toy::UnknownBehaviour;
-use clap::Parser;
-use cli::{Cli, Command};
-use std::{
-    error::Error,
-    io::{self, ErrorKind, Write},
-    process::ExitCode,
-};
+// Each has `run`, `fresh_seed`, `saves` and `speaker`.
+#[cfg(target_family = "wasm")]
+use browser as platform;
+#[cfg(not(target_family = "wasm"))]
+use desktop as platform;
 
 /// Its text is shown to the user as it is.
-type Failure = Box<dyn Error>;
+type Failure = Box<dyn std::error::Error>;
 
-fn main() -> ExitCode {
-    let outcome = match Cli::parse().command.unwrap_or_default() {
-        Command::List => scenes::list().and_then(print),
-        Command::Play(options) => play::run(options),
-        Command::Match(options) => matches::run(&options).and_then(print),
-        Command::Sim(options) => sim::run(&options).and_then(print),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            eprintln!("error: {failure}");
-            // Only the app knows its behaviours, so the parser cannot catch this misuse.
-            ExitCode::from(if failure.is::<UnknownBehaviour>() { 2 } else { 1 })
-        }
-    }
-}
-
-fn print(text: String) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()) {
-        // A reader such as `head` may stop early.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the output: {error}").into())
-        }
-        _ => Ok(()),
-    }
+fn main() -> std::process::ExitCode {
+    platform::run()
 }

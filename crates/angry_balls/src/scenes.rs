@@ -1,10 +1,7 @@
-//! The built-in scenes and shapes, and finding a scene by name or path.
+//! The built-in scenes and shapes.
 
-use crate::{Failure, play::panels};
-use bevy_physics_toy::{
-    scene::{PhysicsScene, SceneError, SceneReader},
-    unknown_name,
-};
+use crate::play::panels;
+use bevy_physics_toy::scene::{PhysicsScene, SceneError, SceneReader};
 use std::path::Path;
 
 /// Each name with the text of its file.
@@ -36,21 +33,4 @@ pub fn load(index: usize) -> Result<PhysicsScene, SceneError> {
 
 pub fn built_in_index(name: &Path) -> Option<usize> {
     BUILT_IN.iter().position(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known))
-}
-
-pub fn find(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
-    if let Some(index) = built_in_index(name_or_path) {
-        return Ok(load(index)?);
-    }
-    if matches!(name_or_path.try_exists(), Ok(false)) {
-        let shown = name_or_path.to_string_lossy();
-        let advice = unknown_name("built-in scene", &shown, BUILT_IN.map(|(name, _)| name));
-        return Err(format!("there is no file `{shown}`, and {advice}").into());
-    }
-    Ok(reader().read(name_or_path)?)
-}
-
-pub fn list() -> Result<String, Failure> {
-    let line = |(index, (name, _))| Ok(format!("{name:<15} {}\n", load(index)?.description()));
-    BUILT_IN.into_iter().enumerate().map(line).collect()
 }

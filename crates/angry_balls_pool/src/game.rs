@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Who plays a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Player {
     /// Someone at the window.
     Human,
@@ -18,6 +19,7 @@ pub enum Player {
 /// All that there is to a game between shots. The same shots from the same game give the same game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Game {
     /// Its rules.
     pub kind: Kind,

@@ -102,6 +102,15 @@ impl Layout {
         (0..).zip(self.0).filter_map(|(number, centre)| Some((number, centre?)))
     }
 
+    /// A hash of every bit of every centre, which is the same on every machine.
+    pub fn checksum(&self) -> u64 {
+        const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
+        const FNV_PRIME: u64 = 0x100_0000_01b3;
+        let numbers = self.iter().flat_map(|(number, at)| [number.into(), at.x, at.y]);
+        let bytes = numbers.flat_map(f64::to_le_bytes);
+        bytes.fold(FNV_START, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+    }
+
     /// Whether a ball could be here without touching any other.
     pub fn is_free(&self, number: u8, centre: DVec2) -> bool {
         self.iter()

@@ -15,6 +15,7 @@
 mod chance;
 mod game;
 mod layout;
+mod link;
 mod opponent;
 mod pocket;
 mod record;
@@ -23,10 +24,12 @@ mod save;
 mod setup;
 mod shot;
 mod simulator;
+mod stored;
 mod table;
 
 pub use game::{Game, Player};
 pub use layout::{BALLS, CUE_BALL, Layout};
+pub use link::Link;
 pub use opponent::{Decision, Level, decide};
 pub use pocket::{POCKETS, PoolPlugin};
 pub use record::{Event, Record, Recorder, Sighting};
@@ -35,4 +38,5 @@ pub use save::SaveError;
 pub use setup::{Pieces, TICK_HZ};
 pub use shot::{Call, Shot};
 pub use simulator::Simulator;
+pub use stored::FormatError;
 pub use table::{HOLE_RADIUS, Pocket, RADIUS, Table};

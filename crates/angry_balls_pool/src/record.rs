@@ -15,6 +15,7 @@ const FAR: f64 = 0.5;
 
 /// Something that happened in a shot. Balls go by their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// The cue ball touched this ball.
     Hit(u8),
@@ -39,6 +40,7 @@ pub struct Record {
 
 /// A ball at the end of a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sighting {
     /// Where it is.
     pub centre: DVec2,

@@ -9,6 +9,7 @@ pub const TICK_HZ: f64 = 512.0;
 
 /// The entities of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pieces {
     /// Its size.
     pub table: Table,

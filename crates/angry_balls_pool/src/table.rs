@@ -27,6 +27,7 @@ const SIDE: Cut = Cut { mouth: 0.129, jaw: 104.0, shelf: 0.006 };
 
 /// A size of table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Table {
     /// 1.9812 m long.
     #[default]
@@ -37,6 +38,7 @@ pub enum Table {
 
 /// One of the six pockets.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pocket {
     /// Midway between the noses.
     pub mouth: DVec2,

@@ -75,21 +75,13 @@ fn gather(
             let (velocity, spin) = kick.map_or((state.velocity, state.spin), |it| {
                 (state.velocity + it.0, state.spin + it.1)
             });
-            let outcome = solver.add_ball(core::Ball {
-                id: it.serial.id(it.entity, Kind::Ball, 0),
-                position: state.position,
-                velocity,
-                spin,
-                layers: Layers::to_core(it.layers),
-                senses,
-                radius: it.ball.radius.into(),
-                mass,
-                surface: it.surface.to_core(),
-                forces: forces.to_core(mass),
-                solid,
-                mirrors,
-            });
-            match outcome {
+            let id = it.serial.id(it.entity, Kind::Ball, 0);
+            let mut ball = core::Ball::new(id, state.position, it.ball.radius.into());
+            (ball.velocity, ball.spin, ball.mass) = (velocity, spin, mass);
+            (ball.surface, ball.forces) = (it.surface.to_core(), forces.to_core(mass));
+            ball.layers = Layers::to_core(it.layers);
+            (ball.solid, ball.mirrors, ball.senses) = (solid, mirrors, senses);
+            match solver.add_ball(ball) {
                 Ok(()) => added += 1,
                 Err(fault) => faults.report("Ball", it.entity, fault),
             }

@@ -12,6 +12,7 @@ const MOST_POINTS: usize = 4096;
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(TrailPath)]
+#[non_exhaustive]
 pub struct Trail {
     /// How far into the past it reaches, up to 4,096 ticks.
     #[reflect(@ranges::NOT_NEGATIVE)]
@@ -20,6 +21,10 @@ pub struct Trail {
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub width: f32,
 }
+
+physics_toy_core::setters!(Trail {
+    with_width(width: f32),
+});
 
 impl Trail {
     /// A narrow trail that lasts this long.

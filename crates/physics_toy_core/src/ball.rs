@@ -25,6 +25,7 @@ impl Id {
 
 /// A solid sphere that moves in the plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ball {
     /// Its name.
     pub id: Id,
@@ -51,6 +52,21 @@ pub struct Ball {
     /// Two balls that both have this keep their speeds when they collide, and mirror their headings.
     pub mirrors: bool,
 }
+
+crate::setters!(Ball {
+    with_id(id: Id),
+    with_position(position: DVec2),
+    with_velocity(velocity: DVec2),
+    with_spin(spin: f64),
+    with_radius(radius: f64),
+    with_mass(mass: f64),
+    with_surface(surface: Surface),
+    with_forces(forces: Forces),
+    with_layers(layers: Layers),
+    with_senses(senses: bool),
+    with_solid(solid: bool),
+    with_mirrors(mirrors: bool),
+});
 
 /// Where a step has left a ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +106,7 @@ impl Fault {
 
 impl Ball {
     /// A still, solid, elastic ball whose mass is its area.
+    #[inline]
     pub fn new(id: Id, position: DVec2, radius: f64) -> Self {
         Self {
             id,

@@ -9,7 +9,7 @@
 //!
 //! let ball = |serial, x| Ball::new(Id { serial, owner: 0 }, DVec2::new(x, 0.0), 0.5);
 //! let mut solver = Solver::default();
-//! solver.add_ball(Ball { velocity: DVec2::new(1000.0, 0.0), ..ball(0, 0.0) })?;
+//! solver.add_ball(ball(0, 0.0).with_velocity(DVec2::new(1000.0, 0.0)))?;
 //! solver.add_ball(ball(1, 2.0))?;
 //! solver.step(1.0 / 60.0);
 //!
@@ -38,6 +38,7 @@ mod report;
 mod resting;
 mod roster;
 mod sensors;
+mod setters;
 mod shape;
 mod sleep;
 mod solver;

@@ -21,6 +21,7 @@ const MOST_TRIES: u32 = 4;
 
 /// All that a [`Solver`] carries from one step to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Memory {
     /// The pairs that touched.
     pub touches: Vec<Touch>,
@@ -31,6 +32,13 @@ pub struct Memory {
     /// The balls that are still or asleep.
     pub rests: Vec<(Id, Rest)>,
 }
+
+crate::setters!(Memory {
+    with_touches(touches: Vec<Touch>),
+    with_resting_substeps(resting_substeps: u32),
+    with_inside(inside: Vec<[Id; 2]>),
+    with_rests(rests: Vec<(Id, Rest)>),
+});
 
 /// Moves balls among walls, one step at a time.
 ///

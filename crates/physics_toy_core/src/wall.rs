@@ -14,6 +14,7 @@ const SQUARE_ON: f64 = 1e-3;
 
 /// Something that balls bounce off, and cannot push.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Wall {
     /// Its name.
     pub id: Id,
@@ -34,6 +35,18 @@ pub struct Wall {
     /// Whether it is a segment of a closed loop. A sensor senses what is inside its loops.
     pub encloses: bool,
 }
+
+crate::setters!(Wall {
+    with_id(id: Id),
+    with_shape(shape: WallShape),
+    with_radius(radius: f64),
+    with_surface(surface: Surface),
+    with_motion(motion: Option<WallMotion>),
+    with_nose(nose: f64),
+    with_layers(layers: Layers),
+    with_one_way(one_way: Option<DVec2>),
+    with_encloses(encloses: bool),
+});
 
 /// Steady travel and turning.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ fn allocations(surface: Surface, gravity: f64, may_sleep: bool) -> (u64, usize) 
     solver.walls_mut().set(id(0), &Vec::from_iter(sides.map(side))).unwrap();
     let ball = |index: u32| {
         let site = 1.5 * DVec2::new((index % 15).into(), (index / 15).into()) - 10.5;
-        let mut ball = Ball { surface, ..Ball::new(id(index.into()), site, 0.5) };
+        let mut ball = Ball::new(id(index.into()), site, 0.5).with_surface(surface);
         (ball.velocity, ball.forces.acceleration.y) =
             (5.0 * DVec2::from_angle(index.into()), -gravity);
         ball

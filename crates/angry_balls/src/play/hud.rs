@@ -22,7 +22,7 @@ use bevy_egui::{
 use bevy_physics_toy::{
     inspector::{Inspector, step_back},
     prelude::*,
-    scene::RunningScene,
+    scene::{Notice, RunningScene},
 };
 
 /// In a window narrower than this, in points, the inspector folds away until it is asked for,
@@ -49,6 +49,7 @@ fn show_hud(
     world: &mut World,
     contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
     mut was_narrow: Local<Option<bool>>,
+    mut last_notice: Local<Option<Notice>>,
 ) {
     let Ok(mut context) = contexts.single_mut(world) else { return };
     let context = context.get_mut().clone();
@@ -85,7 +86,7 @@ fn show_hud(
     } else {
         show_scene(&mut ui, world, frame);
     }
-    notice::show(&context, world);
+    notice::show(&context, world, &mut last_notice);
 }
 
 fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {

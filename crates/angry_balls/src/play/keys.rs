@@ -1,5 +1,6 @@
 //! Keyboard shortcuts, which give way to whatever is being typed.
 
+use super::theme::is_phone_sized;
 use bevy_egui::egui::{self, Key, Modifiers, RichText};
 
 /// A button that also answers to a key, and shows which.
@@ -10,7 +11,8 @@ pub fn keyed_button(ui: &mut egui::Ui, button: egui::Button, key: Key) -> bool {
 /// As [`keyed_button`], but it may be greyed out.
 pub fn enabled_button(ui: &mut egui::Ui, enabled: bool, button: egui::Button, key: Key) -> bool {
     let shortcut = RichText::new(key.name()).small().color(egui::Color32::from_white_alpha(150));
-    let response = ui.add_enabled(enabled, button.right_text(shortcut));
+    let button = if is_phone_sized(ui.ctx()) { button } else { button.right_text(shortcut) };
+    let response = ui.add_enabled(enabled, button);
     response.clicked() || (response.enabled() && was_pressed(ui.ctx(), key))
 }
 

@@ -1,9 +1,10 @@
-//! Says what became of opening or saving a scene file.
+//! Says what became of opening or saving a file, or of a link.
 
 use super::view::View;
+use crate::Failure;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
-use bevy_physics_toy::scene::{Notice, SceneFile};
+use bevy_physics_toy::scene::{Notice, SceneFile, SceneOpened};
 
 /// Good news goes away after this many seconds. An error stays until it is mended or closed.
 const SECONDS: f64 = 4.0;
@@ -11,19 +12,54 @@ const SECONDS: f64 = 4.0;
 const ERROR: Color32 = Color32::from_rgb(105, 28, 28);
 const NEWS: Color32 = Color32::from_rgb(26, 78, 58);
 
-pub fn show(context: &egui::Context, world: &mut World) {
+/// It goes when another scene is opened.
+#[derive(Resource)]
+struct Shown {
+    text: String,
+    is_error: bool,
+    /// When it was first drawn, in egui's seconds.
+    since: Option<f64>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(|_: On<SceneOpened>, mut commands: Commands| {
+        commands.remove_resource::<Shown>()
+    });
+}
+
+pub fn post(world: &mut World, outcome: Result<String, Failure>) {
+    let is_error = outcome.is_err();
+    let text = outcome.unwrap_or_else(|failure| sentence(&failure));
+    world.insert_resource(Shown { text, is_error, since: None });
+}
+
+/// Errors are worded for a terminal, to follow "error: ".
+pub fn sentence(failure: &Failure) -> String {
+    let text = failure.to_string();
+    text.strip_prefix("cannot").map(|rest| format!("Cannot{rest}")).unwrap_or(text)
+}
+
+/// The words that are showing.
+#[cfg(target_family = "wasm")]
+pub fn text(world: &World) -> &str {
+    world.get_resource::<Shown>().map_or("", |shown| &shown.text)
+}
+
+pub fn show(context: &egui::Context, world: &mut World, last_of_file: &mut Option<Notice>) {
+    let of_file = world.resource::<SceneFile>().notice.clone();
+    if of_file != *last_of_file {
+        match &of_file {
+            Some(Notice::Failed(error)) => post(world, Err(error.clone().into())),
+            Some(news) => post(world, Ok(news.to_string())),
+            None => {}
+        }
+        *last_of_file = of_file;
+    }
     let space = world.resource::<View>().space;
-    let mut file = world.resource_mut::<SceneFile>();
-    let id = egui::Id::new("notice");
-    let Some(notice) = &file.notice else {
-        return context.data_mut(|data| data.remove::<(String, f64)>(id));
-    };
-    let (text, is_error) = (notice.to_string(), matches!(notice, Notice::Failed(_)));
+    let Some(mut shown) = world.get_resource_mut::<Shown>() else { return };
     let now = context.input(|input| input.time);
-    let since =
-        context.data(|data| data.get_temp::<(String, f64)>(id)).filter(|(shown, _)| *shown == text);
-    let since = since.map_or(now, |(_, since)| since);
-    context.data_mut(|data| data.insert_temp(id, (text.clone(), since)));
+    let since = *shown.since.get_or_insert(now);
+    let (id, text, is_error) = (egui::Id::new("notice"), &shown.text, shown.is_error);
 
     let corner = (space.min / context.zoom_factor() + 10.0).to_array();
     let shown = egui::Area::new(id).fixed_pos(corner).fade_in(false).show(context, |ui| {
@@ -39,6 +75,7 @@ pub fn show(context: &egui::Context, world: &mut World) {
         shown.inner
     });
     if shown.inner || (!is_error && now - since > SECONDS) {
-        file.notice = None;
+        world.remove_resource::<Shown>();
+        (world.resource_mut::<SceneFile>().notice, *last_of_file) = (None, None);
     }
 }

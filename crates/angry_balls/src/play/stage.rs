@@ -1,13 +1,12 @@
 //! Which scene is showing, and opening another.
 
-use crate::{Failure, scenes, table::Table};
+use crate::{scenes, table::Table};
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_physics_toy::{
     inspector::{Inspector, Tool},
     prelude::*,
     scene::{Notice, RunningScene, SceneFile, SceneOpened},
 };
-use std::path::Path;
 
 #[derive(Resource, Default)]
 pub struct Stage {
@@ -26,14 +25,6 @@ pub struct Stage {
 pub struct Scenery;
 
 impl Stage {
-    pub fn open_now(world: &mut World, name_or_path: &Path) -> Result<(), Failure> {
-        match scenes::built_in_index(name_or_path) {
-            Some(index) => open_built_in(world, index),
-            None => SceneFile::open_now(world, name_or_path)?,
-        }
-        Ok(())
-    }
-
     pub fn open(&mut self, index: usize) {
         self.requests.push(move |world: &mut World| open_built_in(world, index));
     }
@@ -77,7 +68,7 @@ fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut file: ResMu
     }
 }
 
-fn open_built_in(world: &mut World, index: usize) {
+pub fn open_built_in(world: &mut World, index: usize) {
     world.resource_mut::<SceneFile>().close();
     match scenes::load(index).and_then(|scene| scene.open(world)) {
         Ok(()) => {

@@ -28,7 +28,7 @@ fn showing(name: &str) -> App {
     .insert_resource(View { lengths_per_pixel: 1.0, ..default() })
     .insert_resource(Time::<Virtual>::from_max_delta(Duration::MAX))
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-    Stage::open_now(app.world_mut(), name.as_ref()).unwrap();
+    crate::play::links::Destination::named(name).unwrap().open(app.world_mut());
     app.update();
     app
 }
@@ -140,5 +140,17 @@ fn a_dropped_file_opens_and_a_wrong_one_leaves_the_scene_running() {
         );
         assert_eq!(app.world().resource::<RunningScene>().scene().title(), title);
         assert_eq!(app.world().resource::<Stage>().built_in, built_in);
+    }
+}
+
+#[test]
+fn the_board_follows_a_motion_sensor_from_where_it_was_levelled() {
+    let mut app = showing("tilt");
+    let level = vec2(0.0, -30.0);
+    for (slope, tilt) in [(1.0, 0.0), (11.5, 10.0), (-80.0, -20.0)] {
+        app.insert_resource(tilt::MotionSensor { degrees: level + Vec2::X * slope, level });
+        run(&mut app, 2);
+        let pull = Vec2::X * 9.81 * f32::to_radians(tilt).sin();
+        assert!(app.world().resource::<Gravity>().0.distance(pull) < 1e-5);
     }
 }

@@ -7,6 +7,11 @@ pub const BACKDROP: Color = Color::srgb(0.035, 0.042, 0.065);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 77);
 pub const GO: Color32 = Color32::from_rgb(190, 48, 44);
 
+/// Whether the window is as small as a phone's screen, where there are no keys and little room.
+pub fn is_phone_sized(context: &egui::Context) -> bool {
+    context.viewport_rect().size().min_elem() < 500.0
+}
+
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.style_mut_of(egui::Theme::Dark, |style| {

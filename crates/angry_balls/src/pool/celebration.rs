@@ -25,12 +25,10 @@ pub fn launch(
         let mut rng = PhysicsRng::seeded(session.game.seed ^ *launched as u64);
         let place = vec2(rng.between(-0.7, 0.7), rng.between(-0.4, 0.4))
             * session.game.table.half_size().as_vec2();
-        let rocket = Rocket {
-            spark_lifespan: 1.5,
-            spark_drag: 2.5,
-            burst: BURSTS[*launched % BURSTS.len()],
-            ..Rocket::new(80, 0.8)
-        };
+        let rocket = Rocket::new(80, 0.8)
+            .with_spark_lifespan(1.5)
+            .with_spark_drag(2.5)
+            .with_burst(BURSTS[*launched % BURSTS.len()]);
         // With no speed it is at its apex, and bursts at once.
         commands.spawn((
             rocket,

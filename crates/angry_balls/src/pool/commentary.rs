@@ -1,10 +1,17 @@
 //! What the screen says about the game.
 
+use crate::play::view::View;
 use angry_balls_pool::{Foul, Game, Group, Hand, Kind, Player, Ruling, Shot};
 
-/// As in [`Table::pockets`](angry_balls_pool::Table::pockets).
-pub const POCKET_NAMES: [&str; 6] =
-    ["top left", "top middle", "top right", "bottom left", "bottom middle", "bottom right"];
+/// Where a pocket of [`Table::pockets`](angry_balls_pool::Table::pockets) is on the screen.
+pub fn pocket_name(pocket: usize, view: View) -> &'static str {
+    let names = if view.is_turned {
+        ["bottom left", "middle left", "top left", "bottom right", "middle right", "top right"]
+    } else {
+        ["top left", "top middle", "top right", "bottom left", "bottom middle", "bottom right"]
+    };
+    names[pocket]
+}
 
 pub fn name(game: &Game, player: usize) -> String {
     match (game.players[player], game.players[1 - player]) {
@@ -54,7 +61,7 @@ pub fn task(game: &Game, is_push_out: bool) -> String {
 }
 
 /// What a shot came to.
-pub fn ruling(before: &Game, shot: &Shot, ruling: &Ruling) -> String {
+pub fn ruling(before: &Game, shot: &Shot, ruling: &Ruling, view: View) -> String {
     let (turn, name) = (before.standing.turn, name(before, before.standing.turn));
     let mut sentences = Vec::new();
     if shot.stroke().tip.miscues() {
@@ -84,7 +91,7 @@ pub fn ruling(before: &Game, shot: &Shot, ruling: &Ruling) -> String {
         && ruling.next.turn != turn
     {
         sentences.push(shot.call.map_or("Nothing was called".to_owned(), |it| {
-            format!("The call was the {}, {}", it.ball, POCKET_NAMES[it.pocket])
+            format!("The call was the {}, {}", it.ball, pocket_name(it.pocket, view))
         }));
     }
     if let (None, Some(groups)) = (before.standing.groups, ruling.next.groups) {

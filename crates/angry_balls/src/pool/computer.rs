@@ -1,4 +1,5 @@
 //! The computer's turn: it thinks on another thread, lines up where it can be seen to, and shoots.
+//! A link's shot is lined up in the same way.
 
 use super::{
     replay::Replay,
@@ -40,17 +41,11 @@ pub fn take_turn(world: &mut World) {
     let Turn { key: old_key, step } = std::mem::take(&mut *world.resource_mut::<Turn>());
     world.resource_scope(|world, mut session: Mut<Session>| {
         let key = (session.game.shots, session.game.standing.turn);
-        let (true, Player::Computer(level)) = (session.is_aiming(), session.game.player()) else {
+        if !session.is_aiming() || session.awaits_human() {
             return;
-        };
+        }
         let step = match step.filter(|_| key == old_key) {
-            None => Simulator::of(world, session.pieces).map(|simulator| {
-                let game = session.game.clone();
-                Step::Thinking(
-                    AsyncComputeTaskPool::get()
-                        .spawn(async move { decide(&simulator, &game, level) }),
-                )
-            }),
+            None => begin(&session, world),
             Some(Step::Thinking(mut task)) => match check_ready(&mut task) {
                 None => Some(Step::Thinking(task)),
                 Some(decision) => act_on(decision, &mut session, world),
@@ -61,6 +56,16 @@ pub fn take_turn(world: &mut World) {
         };
         world.insert_resource(Turn { key, step });
     });
+}
+
+fn begin(session: &Session, world: &mut World) -> Option<Step> {
+    if let Some(to) = session.given {
+        return Some(Step::LiningUp { from: session.shot, to, seconds: 0.0 });
+    }
+    let Player::Computer(level) = session.game.player() else { return None };
+    let (simulator, game) = (Simulator::of(world, session.pieces)?, session.game.clone());
+    let thought = async move { decide(&simulator, &game, level) };
+    Some(Step::Thinking(AsyncComputeTaskPool::get().spawn(thought)))
 }
 
 fn act_on(decision: Decision, session: &mut Session, world: &mut World) -> Option<Step> {

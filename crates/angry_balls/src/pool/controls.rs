@@ -24,6 +24,9 @@ use bevy_physics_toy::prelude::*;
 const TURN: f32 = 0.5;
 const FINE_TURN: f32 = 0.03;
 
+/// Degrees that a button turns it.
+const NUDGE: f32 = 0.15;
+
 /// The factor by which an arrow key changes the speed.
 const SPEED_STEP: f32 = 1.08;
 
@@ -53,7 +56,15 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             && !world.resource::<Replay>().is_playing()
             && !world.resource::<Menu>().open,
     );
-    let is_wide = ui.available_width() > 860.0;
+    let is_phone = theme::is_phone_sized(ui.ctx());
+    let lines = if ui.available_width() > 860.0 { 1.0 } else { 2.0 };
+    let the_rest = |ui: &mut egui::Ui, world: &mut World| {
+        ui.horizontal_wrapped(|ui| game_controls(ui, world));
+        ui.vertical(|ui| {
+            ui.set_min_height(16.0 * lines);
+            ui.weak(hint(world, is_phone));
+        });
+    };
     ui.horizontal_top(|ui| {
         ui.add_enabled_ui(may_aim, |ui| dial(ui, &mut shot.tip));
         ui.vertical(|ui| {
@@ -66,13 +77,14 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                 }
                 shot_controls(ui, &mut shot, world);
             });
-            ui.horizontal_wrapped(|ui| game_controls(ui, world));
-            ui.vertical(|ui| {
-                ui.set_min_height(if is_wide { 16.0 } else { 32.0 });
-                ui.weak(hint(world));
-            });
+            if !is_phone {
+                the_rest(ui, world);
+            }
         });
     });
+    if is_phone {
+        the_rest(ui, world);
+    }
     if may_aim {
         follow_keys(ui.ctx(), &mut shot);
         world.resource_mut::<Session>().shot = shot;
@@ -111,7 +123,15 @@ fn shot_controls(ui: &mut egui::Ui, shot: &mut Shot, world: &mut World) {
     if keyed_button(ui, shoot, Key::Space) {
         world.write_message(Request::Shoot);
     }
-    ui.spacing_mut().slider_width = (ui.available_width() - 170.0).clamp(60.0, 200.0);
+    for (arrow, sign) in [("⟲", 1.0), ("⟳", -1.0)] {
+        if ui.button(arrow).on_hover_text("Turns the stick a little").clicked() {
+            turn(shot, sign * NUDGE);
+        }
+    }
+    if theme::is_phone_sized(ui.ctx()) {
+        ui.end_row();
+    }
+    ui.spacing_mut().slider_width = (ui.available_width() - 90.0).clamp(60.0, 200.0);
     ui.add(
         egui::Slider::new(&mut shot.speed, SPEEDS)
             .logarithmic(true)
@@ -170,6 +190,8 @@ fn game_controls(ui: &mut egui::Ui, world: &mut World) {
     {
         world.write_message(Request::Undo);
     }
+    #[cfg(target_family = "wasm")]
+    crate::browser::link_button(ui, world);
     sound::mute_button(ui, world);
 
     let mut clock = world.resource_mut::<PhysicsClock>();
@@ -177,11 +199,14 @@ fn game_controls(ui: &mut egui::Ui, world: &mut World) {
     clock.set_paused(is_paused ^ was_pressed(ui.ctx(), Key::P));
 }
 
+fn turn(shot: &mut Shot, degrees: f32) {
+    shot.direction = (Rot2::degrees(degrees) * shot.direction).fast_renormalize();
+}
+
 fn follow_keys(context: &egui::Context, shot: &mut Shot) {
     for (key, sign) in [(Key::ArrowLeft, 1.0), (Key::ArrowRight, -1.0)] {
         for modifiers in presses(context, key) {
-            let turn = Rot2::degrees(sign * if modifiers.shift { FINE_TURN } else { TURN });
-            shot.direction = (turn * shot.direction).fast_renormalize();
+            turn(shot, sign * if modifiers.shift { FINE_TURN } else { TURN });
         }
     }
     for (key, factor) in [(Key::ArrowUp, SPEED_STEP), (Key::ArrowDown, 1.0 / SPEED_STEP)] {
@@ -199,7 +224,7 @@ fn follow_keys(context: &egui::Context, shot: &mut Shot) {
     }
 }
 
-fn hint(world: &World) -> String {
+fn hint(world: &World, is_phone: bool) -> String {
     let (session, behaviours) = (world.resource::<Session>(), world.resource::<Behaviours>());
     let left_out = world.resource::<Guide>().outlook.iter().flat_map(|it| &it.left_out).next();
     let hint = match world.resource::<Hold>() {
@@ -221,6 +246,7 @@ fn hint(world: &World) -> String {
         }
         _ if !session.awaits_human() => "",
         Hold::Stick { .. } => "Let go to shoot, or push the stick forward again to cancel.",
+        Hold::Aim if is_phone => "For fine aim, tap the curved arrows.",
         Hold::Aim | Hold::FineAim { .. } => {
             "For fine aim, drag with Shift or the right button, or use the arrow keys."
         }

@@ -1,6 +1,7 @@
 //! Draws the numbered balls and their shadows, as one mesh of quads.
 
 use super::{PoolSystems, looks::Looks, replay::Replay, session::Session};
+use crate::play::view::View;
 use crate::{pictures, play::stage::Scenery};
 use angry_balls_pool::{BALLS, RADIUS};
 use bevy::{
@@ -90,6 +91,7 @@ fn fill_mesh(
     mut meshes: ResMut<Assets<Mesh>>,
     (session, looks, replay): (Res<Session>, Res<Looks>, Res<Replay>),
     balls: Query<&Ball>,
+    view: Res<View>,
 ) {
     let (mut positions, mut offsets, mut turns) = (Vec::new(), Vec::new(), Vec::new());
     for (number, is_shadow) in
@@ -97,7 +99,7 @@ fn fill_mesh(
     {
         let look = replay.showing().unwrap_or(&looks).0[number];
         let (sunk, rotation) =
-            if look.is_in_tray() { (0.0, Quat::IDENTITY) } else { (look.sunk, look.rotation) };
+            if look.is_in_tray() { (0.0, view.upright()) } else { (look.sunk, look.rotation) };
         let ball = balls.get(session.pieces.balls[number]).ok().filter(|_| !look.is_in_tray());
         let centre = look.shown_at(session.game.table).filter(|centre| centre.is_finite());
         let radius = centre

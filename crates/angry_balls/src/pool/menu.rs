@@ -2,13 +2,13 @@
 
 use super::{fresh_seed, open, session::Session};
 use crate::{
-    cli::{GAMES, LEVELS},
-    play::stage::Stage,
+    choices::{GAMES, LEVELS},
+    platform::saves,
+    play::{notice, stage::Stage},
 };
 use angry_balls_pool::{Game, Kind, Level, Player, Table};
 use bevy::prelude::*;
 use bevy_egui::egui;
-use std::path::{Path, PathBuf};
 
 #[derive(Resource)]
 pub struct Menu {
@@ -18,23 +18,20 @@ pub struct Menu {
     opponent: Player,
     /// Who breaks.
     first: usize,
-    path: String,
+    /// Where the game is saved.
+    place: String,
     /// What came of the last Save or Resume.
     outcome: Option<Result<String, String>>,
 }
 
 pub fn plugin(app: &mut App) {
-    let path = dirs::data_dir()
-        .map_or_else(PathBuf::new, |folder| folder.join("angry-balls"))
-        .join("game.ron");
-    let (opponent, path) = (Player::Computer(Level::Medium), path.to_string_lossy().into_owned());
     app.insert_resource(Menu {
         open: false,
         kind: default(),
         table: default(),
-        opponent,
+        opponent: Player::Computer(Level::Medium),
         first: 0,
-        path,
+        place: saves::usual_place(),
         outcome: None,
     });
 }
@@ -98,8 +95,7 @@ impl Menu {
     }
 
     fn files(&mut self, ui: &mut egui::Ui, game: &Game) -> Option<Game> {
-        ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));
-        let path = Path::new(self.path.trim().trim_matches('"'));
+        ui.add(egui::TextEdit::singleline(&mut self.place).desired_width(f32::INFINITY));
         let mut resumed = None;
         ui.horizontal(|ui| {
             if ui
@@ -108,26 +104,21 @@ impl Menu {
                 .clicked()
             {
                 self.outcome = Some(
-                    game.save(path)
+                    saves::save(game, &self.place)
                         .map(|()| "Saved.".to_owned())
-                        .map_err(|error| error.to_string()),
+                        .map_err(|error| notice::sentence(&error)),
                 );
             }
             if ui.button("Resume").clicked() {
-                match Game::load(path) {
+                match saves::load(&self.place) {
                     Ok(game) => resumed = Some(game),
-                    Err(error) => self.outcome = Some(Err(error.to_string())),
+                    Err(error) => self.outcome = Some(Err(notice::sentence(&error))),
                 }
             }
         });
         match &self.outcome {
             Some(Ok(news)) => _ = ui.label(news),
-            Some(Err(error)) => {
-                _ = ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    error.replacen("cannot", "Cannot", 1),
-                )
-            }
+            Some(Err(error)) => _ = ui.colored_label(ui.visuals().warn_fg_color, error),
             None => {}
         }
         resumed

@@ -14,10 +14,13 @@ mod noises;
 mod replay;
 mod scoreboard;
 mod session;
+#[cfg(any(test, target_family = "wasm"))]
+pub mod sharing;
 #[cfg(test)]
 mod tests;
 
-use angry_balls_pool::{Game, Kind, Level, Pieces, Player, PoolPlugin, Table};
+use crate::{platform::fresh_seed, play::theme};
+use angry_balls_pool::{Game, Kind, Level, Pieces, Player, PoolPlugin, Shot, Table};
 use bevy::prelude::*;
 use bevy_egui::egui;
 use bevy_physics_toy::{
@@ -26,7 +29,9 @@ use bevy_physics_toy::{
     scene::{PhysicsScene, SceneFile, SceneOpened},
 };
 pub use session::Session;
-use std::time::SystemTime;
+
+/// The panel beside the table on a phone that is held sideways, in points.
+const SIDE_WIDTH: f32 = 300.0;
 
 /// The game that was left for another scene, and is taken up again on coming back.
 #[derive(Resource)]
@@ -97,10 +102,6 @@ pub fn new_game(kind: Kind) -> Game {
     )
 }
 
-fn fresh_seed() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64)
-}
-
 /// Comes back to the game that was left, or starts one.
 pub fn take_up(world: &mut World) {
     if !world.contains_resource::<Session>() {
@@ -126,6 +127,14 @@ pub fn open(world: &mut World, game: Game) {
     }
 }
 
+/// Opens a game, and plays this shot in it for whoever is up.
+pub fn open_with_shot(world: &mut World, game: Game, shot: Shot) {
+    open(world, game);
+    if let Some(mut session) = world.get_resource_mut::<Session>() {
+        session.given = Some(shot);
+    }
+}
+
 /// A restart puts the physics back as it was, and keeps the game.
 fn leave_or_restart(world: &mut World, restarted: bool) {
     let Some(Session { game, .. }) = world.remove_resource() else { return };
@@ -139,8 +148,18 @@ fn leave_or_restart(world: &mut World, restarted: bool) {
 
 /// Returns whether the table is in reach, and not behind the menu.
 pub fn panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
-    egui::Panel::top("scoreboard").frame(frame).show(ui, |ui| scoreboard::show(ui, world));
-    egui::Panel::bottom("cue").frame(frame).show(ui, |ui| controls::show(ui, world));
+    if theme::is_phone_sized(ui.ctx()) && ui.available_width() > ui.available_height() {
+        let beside = egui::Panel::left("pool").exact_size(SIDE_WIDTH).resizable(false);
+        beside.frame(frame).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                scoreboard::show(ui, world);
+                controls::show(ui, world);
+            });
+        });
+    } else {
+        egui::Panel::top("scoreboard").frame(frame).show(ui, |ui| scoreboard::show(ui, world));
+        egui::Panel::bottom("cue").frame(frame).show(ui, |ui| controls::show(ui, world));
+    }
     let is_in_reach = !world.resource::<menu::Menu>().open;
     menu::show(ui.ctx(), ui.available_rect_before_wrap(), world);
     is_in_reach

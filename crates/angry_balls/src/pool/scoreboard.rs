@@ -1,14 +1,14 @@
 //! The players, whose turn it is, and what the last shot came to.
 
 use super::{
-    commentary::{self, POCKET_NAMES},
+    commentary::{self, pocket_name},
     faces::color_of,
     guide::Guide,
     session::Session,
 };
 use crate::{
-    cli::{LEVELS, name_of},
-    play::theme,
+    choices::{LEVELS, name_of},
+    play::{theme, view::View},
 };
 use angry_balls_pool::{Game, Group, Kind, Player};
 use bevy::prelude::*;
@@ -24,6 +24,7 @@ const BAD: Color32 = Color32::from_rgb(255, 130, 115);
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let obvious = world.resource::<Guide>().outlook.as_ref().and_then(|it| it.obvious_call);
+    let view = *world.resource::<View>();
     let mut session = world.resource_mut::<Session>();
     let is_wide = ui.available_width() >= WIDE;
     if session.game.kind != Kind::Practice {
@@ -38,7 +39,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 
     let call = if session.awaits_human() { session.call(obvious) } else { session.shot.call };
     let call = match call.filter(|_| session.game.needs_call()) {
-        Some(call) => format!("Called: the {}, {}.", call.ball, POCKET_NAMES[call.pocket]),
+        Some(call) => format!("Called: the {}, {}.", call.ball, pocket_name(call.pocket, view)),
         None if session.game.needs_call() && session.awaits_human() => {
             "Nothing is called.".to_owned()
         }

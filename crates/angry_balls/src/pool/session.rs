@@ -1,7 +1,7 @@
 //! The game that is being played, and the course of a shot.
 
 use super::{commentary, computer::Turn, hand::Hold, looks::Looks, replay::Replay};
-use angry_balls_pool::{Call, Game, Kind, Pieces, Player, Recorder, Shot, Simulator};
+use angry_balls_pool::{Call, Game, Kind, Layout, Pieces, Player, Recorder, Shot, Simulator};
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_physics_toy::prelude::*;
 use std::ops::RangeInclusive;
@@ -31,6 +31,18 @@ pub struct Session {
     pub(super) phase: Phase,
     /// What the last shot came to, and whether that is bad.
     pub(super) news: (String, bool),
+    /// A link's shot, which is played before anyone has a say.
+    pub(super) given: Option<Shot>,
+    /// The last shot that the computer did not choose.
+    pub(super) last_shot: Option<Played>,
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a browser makes links"))]
+pub struct Played {
+    pub before: Game,
+    pub shot: Shot,
+    pub after: Layout,
 }
 
 #[derive(Clone)]
@@ -68,6 +80,8 @@ impl Session {
             called: default(),
             phase: Phase::Aiming,
             news: default(),
+            given: None,
+            last_shot: None,
         };
         session.take_first_aim();
         world.insert_resource(Looks::default());
@@ -84,7 +98,7 @@ impl Session {
     }
 
     pub(super) fn awaits_human(&self) -> bool {
-        self.is_aiming() && self.game.player() == Player::Human
+        self.is_aiming() && self.game.player() == Player::Human && self.given.is_none()
     }
 
     /// The call, given the obvious one.
@@ -252,9 +266,12 @@ pub fn watch_shot(
     let before = session.game.clone();
     let ruling = session.game.conclude(&session.shot, &record);
     session.news = (
-        commentary::ruling(&before, &session.shot, &ruling),
+        commentary::ruling(&before, &session.shot, &ruling, *world.resource()),
         ruling.foul.is_some() || ruling.loss.is_some(),
     );
+    if session.given.take().is_some() || before.player() == Player::Human {
+        session.last_shot = Some(Played { before, shot: session.shot, after: session.game.layout });
+    }
     session.phase = Phase::Aiming;
     session.take_first_aim();
     session.pieces.arrange(world, &session.game.layout);

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     play::{
+        links::{self, Destination},
         stage::{self, Stage},
         view::View,
     },
@@ -251,4 +252,36 @@ fn the_game_waits_while_another_scene_shows_and_survives_a_reset() {
     window.0.insert_resource(Gravity(Vec2::X)).world_mut().resource_mut::<Stage>().reset();
     (0..9).for_each(|_| window.0.update());
     assert_eq!(window.session().game, game);
+}
+
+#[test]
+fn a_link_replays_a_break_to_the_bit_and_then_leaves_the_game_to_the_player() {
+    let players = [Player::Human, Player::Computer(Level::Easy)];
+    let mut window = Window::showing(Game::new(Kind::EightBall, Table::NineFoot, players, 4));
+    assert!(window.session().link().unwrap_err().to_string().contains("Play a shot first"));
+    window.session().shot.tip = vec2(0.1, -0.2);
+    window.shoot();
+    let played = window.session().clone();
+    let address = format!("https://example.org/play/#{}", played.link().unwrap());
+
+    let mut other = Window::with_easy_pot(Kind::Practice, Player::Human);
+    Destination::of(links::read(&address).unwrap().unwrap()).unwrap().open(other.0.world_mut());
+    other.send(Request::Shoot);
+    assert!(other.session().is_playing_link());
+    other.run_until(|world| world.resource::<Session>().game.shots == 1);
+    let replayed = other.session();
+    assert_eq!((&replayed.game, replayed.given), (&played.game, None));
+    assert_eq!(
+        (replayed.last_hash(), replayed.commentary()),
+        (played.last_hash(), played.commentary())
+    );
+}
+
+#[test]
+fn a_shot_that_the_inspector_changed_gets_no_link() {
+    let mut window =
+        Window::showing(Game::new(Kind::Practice, Table::SevenFoot, [Player::Human; 2], 4));
+    window.0.world_mut().resource_mut::<Cloth>().rolling *= 2.0;
+    window.shoot();
+    assert!(window.session().link().unwrap_err().to_string().contains("inspector changed"));
 }

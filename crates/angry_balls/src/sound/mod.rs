@@ -1,8 +1,8 @@
 //! Sounds, and the mute. With no audio in the build or on the machine, the game is silent.
 
-#[cfg(any(feature = "sound", not(target_os = "linux")))]
-mod speaker;
-#[cfg(any(test, feature = "sound", not(target_os = "linux")))]
+#[cfg(has_sound)]
+mod mixer;
+#[cfg(any(test, has_sound))]
 mod synth;
 
 use crate::play::keys::keyed_button;
@@ -29,8 +29,8 @@ pub struct Sound {
 struct Muted(bool);
 
 pub fn plugin(_app: &mut App) {
-    #[cfg(any(feature = "sound", not(target_os = "linux")))]
-    speaker::plugin(_app);
+    #[cfg(has_sound)]
+    mixer::plugin(_app);
 }
 
 pub fn mute_button(ui: &mut egui::Ui, world: &mut World) {

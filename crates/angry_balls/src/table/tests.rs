@@ -24,7 +24,7 @@ impl Game {
         .add_message::<Gesture>()
         .init_resource::<View>()
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-        Stage::open_now(app.world_mut(), "angry-balls".as_ref()).unwrap();
+        crate::play::links::Destination::named("angry-balls").unwrap().open(app.world_mut());
         let mut game = Self(app);
         game.run(3);
         game

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Level {
     /// Takes the nearest pot, and often misses.
     Easy,

@@ -9,6 +9,7 @@ use std::fmt;
 
 /// A game's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Kind {
     /// No turns and no fouls.
     Practice,
@@ -61,6 +62,7 @@ pub struct Standing {
 
 /// Why a shot was a foul.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Foul {
     /// The cue ball was potted.
     Scratch,
@@ -80,6 +82,7 @@ pub enum Foul {
 
 /// Why a shot lost the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Loss {
     /// The 8 went down before the player's group was clear.
     EarlyEight,
@@ -93,6 +96,7 @@ pub enum Loss {
 
 /// What the rules make of a shot.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Ruling {
     /// How things stand after it.
     pub next: Standing,

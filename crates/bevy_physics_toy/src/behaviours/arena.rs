@@ -17,6 +17,7 @@ use physics_toy_core::{self as core, WallSet, WallShape};
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Arena {
     /// The inside, in world space.
     pub bounds: Rect,
@@ -29,6 +30,13 @@ pub struct Arena {
     /// The side at the greatest y.
     pub top: Option<Surface>,
 }
+
+physics_toy_core::setters!(Arena {
+    with_left(left: impl Into<Option<Surface>>),
+    with_right(right: impl Into<Option<Surface>>),
+    with_bottom(bottom: impl Into<Option<Surface>>),
+    with_top(top: impl Into<Option<Surface>>),
+});
 
 impl Arena {
     /// A closed box with the same surface all round.
@@ -88,11 +96,9 @@ fn set_sides(
         for (side, (surface, corner, outward)) in arena.sides().into_iter().enumerate() {
             let Some(surface) = surface else { continue };
             let shape = WallShape::Boundary { point: corner.into(), outward: outward.into() };
-            sides[count] = core::Wall {
-                nose: Cushion::rise(cushion),
-                layers: Layers::to_core(layers),
-                ..core::Wall::new(id(side), shape, surface.to_core())
-            };
+            sides[count] = core::Wall::new(id(side), shape, surface.to_core())
+                .with_nose(Cushion::rise(cushion))
+                .with_layers(Layers::to_core(layers));
             count += 1;
         }
         if arena.bounds.min.cmpgt(arena.bounds.max).any() {

@@ -15,6 +15,7 @@ pub const BLAST: BehaviourId = BehaviourId::new("blast");
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Blast {
     /// In world space.
     pub centre: Vec2,
@@ -28,6 +29,10 @@ pub struct Blast {
     /// The [`Layers`] that it acts on.
     pub mask: u32,
 }
+
+physics_toy_core::setters!(Blast {
+    with_mask(mask: u32),
+});
 
 impl Blast {
     /// One that gives up to this momentum, and so throws light balls faster.

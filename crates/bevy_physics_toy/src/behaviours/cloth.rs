@@ -18,6 +18,7 @@ pub const CLOTH: BehaviourId = BehaviourId::new("cloth");
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[non_exhaustive]
 pub struct Cloth {
     /// The coefficient of friction while a ball slides.
     pub sliding: f32,
@@ -28,6 +29,13 @@ pub struct Cloth {
     /// What presses balls onto it, in lengths a second squared.
     pub gravity: f32,
 }
+
+physics_toy_core::setters!(Cloth {
+    with_sliding(sliding: f32),
+    with_rolling(rolling: f32),
+    with_spin_decay(spin_decay: f32),
+    with_gravity(gravity: f32),
+});
 
 impl Default for Cloth {
     fn default() -> Self {

@@ -14,6 +14,7 @@ pub const DRAG: BehaviourId = BehaviourId::new("drag");
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[non_exhaustive]
 pub struct Drag {
     /// k in a = −k·v, per second.
     #[reflect(@ranges::NOT_NEGATIVE)]
@@ -25,6 +26,12 @@ pub struct Drag {
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub coefficient: f32,
 }
+
+physics_toy_core::setters!(Drag {
+    with_linear(linear: f32),
+    with_quadratic(quadratic: f32),
+    with_coefficient(coefficient: f32),
+});
 
 impl Drag {
     /// Only linear drag.

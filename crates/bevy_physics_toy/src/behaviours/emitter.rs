@@ -18,6 +18,7 @@ pub const EMITTER: BehaviourId = BehaviourId::new("emitter");
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Emitter {
     /// Where they start, in world space.
     pub position: Vec2,
@@ -54,6 +55,21 @@ pub struct Emitter {
     pub owed: f32,
 }
 
+physics_toy_core::setters!(Emitter {
+    with_position(position: Vec2),
+    with_velocity(velocity: Vec2),
+    with_fan(fan: f32),
+    with_speed_spread(speed_spread: f32),
+    with_rate(rate: f32),
+    with_remaining(remaining: impl Into<Option<u32>>),
+    with_radius(radius: f32),
+    with_lifespan(lifespan: impl Into<Option<f32>>),
+    with_drag(drag: f32),
+    with_ghosts(ghosts: bool),
+    with_surface(surface: Surface),
+    with_paint(paint: impl Into<Option<Paint>>),
+});
+
 impl Emitter {
     /// An endless jet of undrawn, elastic ghosts that live for two seconds.
     pub const fn new(position: Vec2, velocity: Vec2, rate: f32, radius: f32) -> Self {
@@ -76,13 +92,11 @@ impl Emitter {
 
     /// Checks its balls once, since each would bring a warning of its own.
     fn check(&self) -> Result<(), core::Fault> {
-        core::Ball {
-            velocity: (self.velocity * (1.0 + self.speed_spread) + 0.0 * self.fan).into(),
-            surface: self.surface.to_core(),
-            forces: core::Forces { linear_drag: self.drag.into(), ..default() },
-            ..core::Ball::new(default(), self.position.into(), self.radius.into())
-        }
-        .check()
+        core::Ball::new(default(), self.position.into(), self.radius.into())
+            .with_velocity((self.velocity * (1.0 + self.speed_spread) + 0.0 * self.fan).into())
+            .with_surface(self.surface.to_core())
+            .with_forces(core::Forces { linear_drag: self.drag.into(), ..default() })
+            .check()
     }
 }
 

@@ -33,6 +33,7 @@ const SHORTEST_LIFE: f32 = 0.7;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[non_exhaustive]
 pub struct Rocket {
     /// How many sparks it becomes.
     pub sparks: u32,
@@ -51,6 +52,15 @@ pub struct Rocket {
     /// The pattern that the sparks make.
     pub burst: Burst,
 }
+
+physics_toy_core::setters!(Rocket {
+    with_sparks(sparks: u32),
+    with_spark_speed(spark_speed: f32),
+    with_spark_lifespan(spark_lifespan: f32),
+    with_spark_drag(spark_drag: f32),
+    with_spark_trail(spark_trail: f32),
+    with_burst(burst: Burst),
+});
 
 impl Rocket {
     /// A rocket whose sparks make a sphere, live up to two seconds, and have no drag or trails.
@@ -75,6 +85,7 @@ impl Rocket {
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Launcher {
     /// Where rockets start, in world space.
     pub position: Vec2,
@@ -98,7 +109,32 @@ pub struct Launcher {
     pub countdown: f32,
 }
 
+physics_toy_core::setters!(Launcher {
+    with_position(position: Vec2),
+    with_velocity(velocity: Vec2),
+    with_spread(spread: Vec2),
+    with_radius(radius: f32),
+    with_color(color: impl Into<Option<Color>>),
+    with_rocket(rocket: Rocket),
+    with_interval(interval: f32),
+    with_countdown(countdown: f32),
+});
+
 impl Launcher {
+    /// Sends up a rocket of this radius once a second, in any colour, starting at once.
+    pub const fn new(position: Vec2, velocity: Vec2, radius: f32, rocket: Rocket) -> Self {
+        Self {
+            position,
+            velocity,
+            spread: Vec2::ZERO,
+            radius,
+            color: None,
+            rocket,
+            interval: 1.0,
+            countdown: 0.0,
+        }
+    }
+
     /// A rocket of this kind. `hue`, in degrees, is for a launcher with no colour of its own.
     pub fn shell(&self, position: Vec2, velocity: Vec2, hue: f32) -> impl Bundle + use<> {
         (
@@ -167,11 +203,9 @@ fn burst_rockets(
     for ((entity, _, rocket, ball, surface, paint), (state, velocity, _, layers, cloud)) in at_apex
     {
         // The step warns of a bad ball. Its sparks would each bring a warning of their own.
-        let ball_in_flight = core::Ball {
-            velocity: velocity.as_dvec2(),
-            surface: surface.to_core(),
-            ..core::Ball::new(default(), state.position, ball.radius.into())
-        };
+        let ball_in_flight = core::Ball::new(default(), state.position, ball.radius.into())
+            .with_velocity(velocity.as_dvec2())
+            .with_surface(surface.to_core());
         if ball_in_flight.check().is_err() {
             continue;
         }

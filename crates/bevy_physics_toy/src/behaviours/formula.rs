@@ -16,6 +16,7 @@ pub const FORMULA: BehaviourId = BehaviourId::new("formula");
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Ghost)]
+#[non_exhaustive]
 pub struct Formula {
     /// In world space.
     pub x: Wave,
@@ -31,6 +32,15 @@ pub struct Formula {
     /// t, in seconds. Each tick adds to it.
     pub time: f64,
 }
+
+physics_toy_core::setters!(Formula {
+    with_x(x: Wave),
+    with_y(y: Wave),
+    with_radius(radius: impl Into<Option<Wave>>),
+    with_hue(hue: impl Into<Option<Wave>>),
+    with_until(until: impl Into<Option<f64>>),
+    with_time(time: f64),
+});
 
 /// `start` + `rate`·t + ½·`acceleration`·t² + `amplitude`·cos(2π·t/`period` + `phase`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]

@@ -16,6 +16,7 @@ pub const LIQUID: BehaviourId = BehaviourId::new("liquid");
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Liquid {
     /// In world space.
     pub bounds: Rect,
@@ -25,6 +26,13 @@ pub struct Liquid {
 }
 
 const SPHERE: f32 = 0.5;
+
+impl Liquid {
+    /// A still liquid that fills these bounds.
+    pub const fn new(bounds: Rect, density: f32) -> Self {
+        Self { bounds, density }
+    }
+}
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Slows balls inside a region, by the square of their speed.";

@@ -11,12 +11,18 @@ pub const TILT: BehaviourId = BehaviourId::new("tilt");
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[non_exhaustive]
 pub struct Tilt {
     /// It points downhill, and its length is the board's angle in degrees.
     pub degrees: Vec2,
     /// The pull straight down, in lengths a second squared. The default is 9.81.
     pub gravity: f32,
 }
+
+physics_toy_core::setters!(Tilt {
+    with_degrees(degrees: Vec2),
+    with_gravity(gravity: f32),
+});
 
 impl Default for Tilt {
     fn default() -> Self {

@@ -13,6 +13,7 @@ pub const VELOCITY_FIELD: BehaviourId = BehaviourId::new("velocity-field");
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[non_exhaustive]
 pub struct VelocityField {
     /// In world space.
     pub centre: Vec2,
@@ -25,6 +26,14 @@ pub struct VelocityField {
     /// How a tick's step is worked out.
     pub method: Method,
 }
+
+physics_toy_core::setters!(VelocityField {
+    with_centre(centre: Vec2),
+    with_flow(flow: Vec2),
+    with_turn(turn: f32),
+    with_spread(spread: f32),
+    with_method(method: Method),
+});
 
 /// A way to step through a [`VelocityField`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]

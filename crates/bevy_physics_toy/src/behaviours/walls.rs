@@ -24,6 +24,7 @@ pub const WALLS: BehaviourId = BehaviourId::new("walls");
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform, Surface, Velocity, Spin, Pose, Serial)]
+#[non_exhaustive]
 pub struct Wall {
     /// One end, relative to the entity's `Transform`.
     pub from: Vec2,
@@ -36,6 +37,11 @@ pub struct Wall {
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub thickness: f32,
 }
+
+physics_toy_core::setters!(Wall {
+    with_radius(radius: f32),
+    with_thickness(thickness: f32),
+});
 
 impl Wall {
     /// A wall with no thickness between two points.

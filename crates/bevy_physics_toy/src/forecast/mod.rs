@@ -84,13 +84,11 @@ impl ForecastBall {
         } else {
             self.forces.to_core(self.fixed.mass)
         };
-        core::Ball {
-            position: self.position,
-            velocity: self.velocity,
-            spin: self.spin,
-            forces,
-            ..self.fixed
-        }
+        self.fixed
+            .with_position(self.position)
+            .with_velocity(self.velocity)
+            .with_spin(self.spin)
+            .with_forces(forces)
     }
 
     fn move_to(&mut self, moved: core::Moved) {
@@ -301,13 +299,11 @@ fn copy_balls(
             parked,
             strike: None,
             cling: cling.copied(),
-            fixed: core::Ball {
-                mass: ball.mass(mass),
-                surface: surface.to_core(),
-                layers: Layers::to_core(layers),
-                solid: false,
-                ..plain
-            },
+            fixed: plain
+                .with_mass(ball.mass(mass))
+                .with_surface(surface.to_core())
+                .with_layers(Layers::to_core(layers))
+                .with_solid(false),
         });
     }
     copies

@@ -45,8 +45,11 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let mut seed = world.resource::<Form>().seed.clone();
     restart_controls(ui, world, &mut seed);
     world.resource_mut::<Form>().seed = seed;
-    ui.separator();
-    world.resource_scope(|world, mut form: Mut<Form>| file_controls(ui, world, &mut form));
+    // A browser has no files.
+    if cfg!(not(target_family = "wasm")) {
+        ui.separator();
+        world.resource_scope(|world, mut form: Mut<Form>| file_controls(ui, world, &mut form));
+    }
 }
 
 fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {

@@ -13,6 +13,7 @@ use physics_toy_core::Fault;
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Component, Default)]
 #[require(Serial)]
+#[non_exhaustive]
 pub struct Effect {
     /// Particles a second.
     #[reflect(@ranges::NOT_NEGATIVE)]
@@ -64,9 +65,31 @@ pub struct Effect {
     pub owed: f32,
 }
 
+physics_toy_core::setters!(Effect {
+    with_rate(rate: f32),
+    with_burst(burst: u32),
+    with_position(position: Vec2),
+    with_area(area: Vec2),
+    with_velocity(velocity: Vec2),
+    with_fan(fan: f32),
+    with_pattern(pattern: Burst),
+    with_pattern_speed(pattern_speed: f32),
+    with_rays(rays: u32),
+    with_speed_spread(speed_spread: f32),
+    with_lifespan(lifespan: f32),
+    with_lifespan_spread(lifespan_spread: f32),
+    with_depth(depth: f32),
+    with_radius(radius: f32),
+    with_drag(drag: f32),
+    with_gravity_scale(gravity_scale: f32),
+    with_surface(surface: Surface),
+    with_look(look: Look),
+});
+
 /// How an [`Effect`]'s particles are drawn: as a soft dot, unless its entity has a `ParticleSprite`.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
 pub struct Look {
     /// Colours at even steps from birth to death. Only the first [`Self::MAX_STEPS`] count.
     pub colors: Vec<Color>,
@@ -78,6 +101,13 @@ pub struct Look {
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub trail: f32,
 }
+
+physics_toy_core::setters!(Look {
+    with_colors(colors: impl Into<Vec<Color>>),
+    with_sizes(sizes: impl Into<Vec<f32>>),
+    with_blend(blend: Blend),
+    with_trail(trail: f32),
+});
 
 /// How a particle mixes with what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]

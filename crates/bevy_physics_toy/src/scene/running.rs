@@ -37,11 +37,7 @@ impl PhysicsScene {
         }
         let mut simulation = world.resource_mut::<Simulation>();
         // The touches stay for a tick, so that the game hears them end.
-        let memory = physics_toy_core::Memory {
-            resting_substeps: 0,
-            rests: Vec::new(),
-            ..simulation.memory()
-        };
+        let memory = simulation.memory().with_resting_substeps(0).with_rests(Vec::new());
         simulation.remember(memory);
         world.insert_resource(PhysicsStats::default());
         world.resource_mut::<PhysicsClock>().reset_ticks();

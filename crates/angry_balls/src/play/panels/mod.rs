@@ -29,7 +29,7 @@ const ROOM_FOR_SIDE: f32 = 700.0;
 const HEIGHT_SHARE: f32 = 0.38;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((approach::plugin, shapes::plugin));
+    app.add_plugins((approach::plugin, shapes::plugin, tilt::plugin));
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -25,6 +25,28 @@ const ARROWS: [(Key, Vec2); 4] = [
     (Key::ArrowDown, Vec2::NEG_Y),
 ];
 
+/// A sensor's tilt is taken as none below this many degrees, or no hand could hold the board level.
+const STEADY: f32 = 1.5;
+
+/// The slope of a phone's screen, which the board follows. Both are as [`Tilt::degrees`].
+#[derive(Resource, Default)]
+pub struct MotionSensor {
+    pub degrees: Vec2,
+    /// What counts as level.
+    pub level: Vec2,
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, follow_sensor.run_if(resource_exists_and_changed::<MotionSensor>));
+}
+
+fn follow_sensor(sensor: Res<MotionSensor>, tilt: Option<ResMut<Tilt>>) {
+    if let Some(mut tilt) = tilt {
+        let slope = sensor.degrees - sensor.level;
+        tilt.degrees = slope.normalize_or_zero() * (slope.length() - STEADY).clamp(0.0, STEEPEST);
+    }
+}
+
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let mut degrees = world.get_resource::<Tilt>().map_or(Vec2::ZERO, |tilt| tilt.degrees);
     let before = degrees;
@@ -34,6 +56,9 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             ui.strong(format!("Tilt {:.1}°", degrees.length()));
             if keyed_button(ui, egui::Button::new("Level"), Key::L) {
                 degrees = Vec2::ZERO;
+                if let Some(mut sensor) = world.get_resource_mut::<MotionSensor>() {
+                    sensor.level = sensor.degrees;
+                }
             }
             if ui
                 .button("Randomize")

@@ -1,9 +1,9 @@
 //! `match`: two computer players play pool with no window.
 
+use super::{cli::MatchOptions, progress::Progress};
 use crate::{
     Failure,
-    cli::{LEVELS, MatchOptions, name_of},
-    progress::Progress,
+    choices::{LEVELS, name_of},
 };
 use angry_balls_pool::{Game, Player, Simulator};
 use bevy_physics_toy::PhysicsRng;

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::choices::{GAMES, LEVELS, choice};
 use angry_balls_pool::{Kind, Level, Table};
 use bevy_physics_toy::LaneWidth;
 use clap::{Args, Parser, Subcommand};
@@ -23,6 +24,8 @@ pub enum Command {
     Sim(SimOptions),
     /// Have two computer players play pool with no window, and print who won
     Match(MatchOptions),
+    /// Play the pool shot in a link with no window, and print where the balls stop
+    Replay(ReplayOptions),
 }
 
 impl Default for Command {
@@ -33,7 +36,7 @@ impl Default for Command {
 
 #[derive(Args)]
 pub struct PlayOptions {
-    /// A built-in scene's name, a scene file, or a game of pool: 8-ball, 9-ball or practice
+    /// A built-in scene's name, a scene file, a link, or a game of pool: 8-ball, 9-ball or practice
     pub scene: PathBuf,
     /// Save a picture of the window, then exit
     #[arg(long, value_name = "FILE.png", value_parser = png_path)]
@@ -96,30 +99,21 @@ pub struct MatchOptions {
     pub json: bool,
 }
 
-pub const GAMES: [(&str, Kind); 3] =
-    [("8-ball", Kind::EightBall), ("9-ball", Kind::NineBall), ("practice", Kind::Practice)];
-pub const LEVELS: [(&str, Level); 3] =
-    [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
+#[derive(Args)]
+pub struct ReplayOptions {
+    /// A link from the game in a browser, in quotes
+    pub link: String,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
 const LANES: [(&str, LaneWidth); 3] = [
     ("widest", LaneWidth::Widest),
     ("baseline", LaneWidth::Baseline),
     ("scalar", LaneWidth::Scalar),
 ];
 const TABLES: [(&str, Table); 2] = [("7", Table::SevenFoot), ("9", Table::NineFoot)];
-
-pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-    found.map(|&(_, value)| value).ok_or_else(|| {
-        format!(
-            "`{text}` is not one of {}",
-            choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", ")
-        )
-    })
-}
-
-pub fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
-    choices.iter().find(|it| it.1 == value).map_or("", |it| it.0)
-}
 
 fn levels(text: &str) -> Result<[Level; 2], String> {
     let (first, second) = text.split_once(',').ok_or("it takes two levels, such as hard,easy")?;

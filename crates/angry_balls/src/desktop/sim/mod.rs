@@ -3,7 +3,8 @@
 mod csv;
 
 use self::csv::Trajectories;
-use crate::{Failure, cli::SimOptions, progress::Progress, scenes};
+use super::{cli::SimOptions, find_scene, progress::Progress};
+use crate::Failure;
 use bevy::{log::LogPlugin, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{checksum, prelude::*};
 use serde::Serialize;
@@ -35,7 +36,7 @@ struct BallOutcome {
 }
 
 pub fn run(options: &SimOptions) -> Result<String, Failure> {
-    let mut scene = scenes::find(&options.scene)?;
+    let mut scene = find_scene(&options.scene)?;
     if let Some(seed) = options.seed {
         scene.set_seed(seed);
     }

@@ -1,0 +1,18 @@
+//! Plays sounds through the page.
+
+use super::page;
+use crate::Failure;
+
+pub struct Speaker {
+    pub samples_a_second: u32,
+}
+
+impl Speaker {
+    pub fn open() -> Result<Self, Failure> {
+        Ok(Self { samples_a_second: 44_100 })
+    }
+
+    pub fn play(&self, samples: Vec<f32>) {
+        page::play_sound(&samples, self.samples_a_second);
+    }
+}

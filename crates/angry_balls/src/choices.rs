@@ -1,0 +1,22 @@
+//! The names of games and levels.
+
+use angry_balls_pool::{Kind, Level};
+
+pub const GAMES: [(&str, Kind); 3] =
+    [("8-ball", Kind::EightBall), ("9-ball", Kind::NineBall), ("practice", Kind::Practice)];
+pub const LEVELS: [(&str, Level); 3] =
+    [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
+
+pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        format!(
+            "`{text}` is not one of {}",
+            choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", ")
+        )
+    })
+}
+
+pub fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
+    choices.iter().find(|it| it.1 == value).map_or("", |it| it.0)
+}

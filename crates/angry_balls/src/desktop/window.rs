@@ -1,0 +1,46 @@
+//! `play`: opens the window.
+
+use super::{cli::PlayOptions, find_scene, screenshot, startup};
+use crate::{
+    Failure,
+    play::{
+        self,
+        links::{self, Destination},
+    },
+};
+use bevy::{prelude::*, render::RenderPlugin};
+use bevy_physics_toy::scene::SceneFile;
+
+pub fn run(options: PlayOptions) -> Result<(), Failure> {
+    // A wrong scene is reported before any trouble with the display.
+    let text = options.scene.to_string_lossy();
+    let destination = match Destination::named(&text) {
+        None if !options.scene.exists() => links::read(&text)?.map(Destination::of).transpose()?,
+        named => named,
+    };
+    if destination.is_none() {
+        find_scene(&options.scene)?;
+    }
+
+    let mut app = App::new();
+    startup::explain_failure(&mut app);
+    let window =
+        Window { title: "Angry Balls".into(), resolution: (1280, 800).into(), ..default() };
+    // Otherwise an early screenshot lacks whatever is still compiling.
+    let renderer = RenderPlugin {
+        synchronous_pipeline_compilation: options.screenshot.is_some(),
+        ..default()
+    };
+    app.add_plugins((play::bevy_plugins(window).set(renderer), play::plugin));
+    match destination {
+        Some(destination) => destination.open(app.world_mut()),
+        None => SceneFile::open_now(app.world_mut(), &options.scene)?,
+    }
+
+    let screenshot =
+        options.screenshot.map(|path| screenshot::schedule(&mut app, path, options.after));
+    if app.run().is_error() {
+        return Err(startup::advice("the renderer stopped").into());
+    }
+    screenshot.map_or(Ok(()), screenshot::Outcome::check)
+}

@@ -1,0 +1,64 @@
+//! Links to scenes and to pool shots.
+
+use crate::samples::{SAVED_GAME, SHOT_LINK};
+use angry_balls_pool::*;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use bevy::prelude::*;
+
+fn refusal(address: &str) -> String {
+    Link::parse(address).unwrap_err().to_string()
+}
+
+#[test]
+fn a_link_keeps_every_bit_of_any_shot_in_under_a_thousand_bytes() {
+    for seed in 0..50 {
+        let game = Game::new(Kind::Practice, Table::NineFoot, [Player::Human; 2], seed);
+        let (sin, cos) = (seed as f32).sin_cos();
+        let direction = Dir2::from_xy(cos, sin).unwrap();
+        let shot =
+            Shot { direction, speed: 6.0 + 5.0 * sin, tip: vec2(cos, sin) / 3.0, ..default() };
+        let link = Link::Shot(Box::new(game), shot);
+        assert!(link.to_string().len() < 1000);
+        assert_eq!(Link::parse(&link.to_string()), Ok(Some(link)));
+    }
+}
+
+#[test]
+fn a_scene_is_found_among_what_other_sites_add() {
+    for address in ["#scene=pi", "?scene=pi&utm_source=x", "https://a.b/c?from=d#v=1&scene=pi\n"] {
+        assert_eq!(Link::parse(address), Ok(Some(Link::Scene("pi".into()))));
+    }
+    for address in ["", "#", "https://a.b/?v=7#top"] {
+        assert_eq!(Link::parse(address), Ok(None));
+    }
+}
+
+#[test]
+fn a_link_that_is_cut_short_changed_too_long_or_too_new_is_explained() {
+    let good = SHOT_LINK.trim();
+    for at in good.rfind('=').unwrap() + 1..good.len() {
+        assert!(refusal(&good[..at]).contains("missing or changed"));
+        let changed = Link::parse(&format!("{}A{}", &good[..at], &good[at + 1..]));
+        assert!(changed.is_err() || changed == Link::parse(good));
+    }
+    assert!(refusal(&good.repeat(9)).contains("limit of 4096 bytes"));
+    assert!(refusal(&good.replace("v=1", "v=2")).contains("version 2"));
+
+    let bomb = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 2 << 20], 9);
+    assert!(refusal(&format!("shot={}", URL_SAFE_NO_PAD.encode(bomb))).contains("damaged"));
+}
+
+#[test]
+fn a_shot_that_no_player_could_make_is_refused() {
+    let game = Box::new(Game::from_ron(SAVED_GAME).unwrap());
+    let cases = [
+        (Shot { speed: f32::NAN, ..default() }, "speed"),
+        (Shot { speed: 1e9, ..default() }, "speed"),
+        (Shot { tip: Vec2::ONE, ..default() }, "misses the ball"),
+        (Shot { call: Some(Call { ball: 1, pocket: 6 }), ..default() }, "pocket"),
+        (Shot { call: Some(Call { ball: 16, pocket: 0 }), ..default() }, "ball"),
+    ];
+    for (shot, problem) in cases {
+        assert!(refusal(&Link::Shot(game.clone(), shot).to_string()).contains(problem));
+    }
+}
