@@ -24,6 +24,7 @@ mod inspector;
 mod inspector_tools;
 mod layers;
 mod links;
+mod manual;
 mod messages;
 mod moving_walls;
 mod observers;

@@ -13,7 +13,8 @@ fn racked(kind: Kind) -> Game {
 fn with_balls(kind: Kind, balls: &[u8], groups: Option<[Group; 2]>) -> Game {
     let mut game = racked(kind);
     (1..16).filter(|ball| !balls.contains(ball)).for_each(|ball| game.layout[ball] = None);
-    Game { standing: Standing { groups, ..Standing::default() }, ..game }
+    game.standing = Standing { groups, ..Standing::default() };
+    game
 }
 
 fn play_as(game: &mut Game, shot: Shot, events: &[Event]) -> Ruling {

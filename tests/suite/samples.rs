@@ -45,38 +45,3 @@ fn links_of_version_1_open() {
     assert_eq!((*shot.direction, shot.speed, shot.tip), (vec2(0.6, 0.8), 3.5, vec2(0.1, -0.25)));
     assert_eq!((shot.call, shot.push_out), (Some(Call { ball: 3, pocket: 4 }), false));
 }
-
-#[test]
-#[ignore]
-fn make() {
-    let mut sim = Sim::from_text(SCENE);
-    sim.seconds(3.0);
-    std::fs::write(
-        "tests/data/v1/saved-scene.ron",
-        PhysicsScene::capture(sim.world()).to_ron().unwrap(),
-    )
-    .unwrap();
-    let mut game = Game::new(
-        Kind::EightBall,
-        Table::SevenFoot,
-        [Player::Human, Player::Computer(Level::Hard)],
-        12,
-    );
-    let simulator = angry_balls_pool::Simulator::standard(game.table);
-    while game.standing.groups.is_none() || game.standing.turn == 1 {
-        simulator.play_turn(&mut game, Level::Medium);
-    }
-    std::fs::write("tests/data/v1/saved-game.ron", game.to_ron().unwrap()).unwrap();
-    let shot = angry_balls_pool::Shot {
-        direction: Dir2::new_unchecked(vec2(0.6, 0.8)),
-        speed: 3.5,
-        tip: vec2(0.1, -0.25),
-        call: Some(Call { ball: 3, pocket: 4 }),
-        push_out: false,
-    };
-    std::fs::write(
-        "tests/data/v1/shot-link.txt",
-        format!("https://example.org/#{}\n", Link::Shot(Box::new(game), shot)),
-    )
-    .unwrap();
-}

@@ -123,6 +123,10 @@ fn errors_name_their_cause_with_status_1_or_2_for_usage() {
         ("play bad.ron", 1, "bad.ron: line 1: balls[0].radius"),
         ("sim gravity --seconds 1 --off gravty", 2, "`gravty`"),
         ("sim gravity", 2, "--seconds"),
+        ("replay #scene=pi", 1, "no shot"),
+        ("replay #shot=AAAA", 1, "missing or changed"),
+        ("play #shot=AAAA", 1, "missing or changed"),
+        ("play #scene=galtn", 1, "did you mean `galton`"),
         ("match --players hard", 2, "two levels"),
         ("match --players hard,eazy", 2, "`eazy` is not one of easy, medium, hard"),
         ("match --game practice", 2, "8-ball, 9-ball"),
@@ -197,4 +201,13 @@ fn hard_beats_easy_at_both_games_and_a_seed_fixes_a_match() {
     }
     let seeded = |seed| play(&format!("--game 9-ball --players easy,easy --games 3 --seed {seed}"));
     assert!(seeded(1) == seeded(1) && seeded(1) != seeded(2));
+}
+
+#[test]
+fn the_sample_link_replays_as_it_did_when_it_was_made() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/v1/shot-link.txt");
+    let link = std::fs::read_to_string(path).unwrap();
+    let outcome: Value = serde_json::from_str(&text(&format!("replay {link} --json"))).unwrap();
+    assert_eq!(outcome["hash"], "f4ccd4d096354fc7");
+    assert!(text(&format!("replay {link}")).contains(outcome["hash"].as_str().unwrap()));
 }

@@ -18,8 +18,8 @@ pub fn name(game: &Game, player: usize) -> String {
         _ if game.kind == Kind::Practice => "You".to_owned(),
         (Player::Human, Player::Computer(_)) => "You".to_owned(),
         (Player::Computer(_), Player::Human) => "The computer".to_owned(),
-        (Player::Human, _) => format!("Player {}", player + 1),
         (Player::Computer(_), _) => format!("Computer {}", player + 1),
+        _ => format!("Player {}", player + 1),
     }
 }
 

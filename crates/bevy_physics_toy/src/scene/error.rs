@@ -33,10 +33,20 @@ impl fmt::Display for SceneError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!("line {line}")).unwrap_or_default();
         for place in [&self.file, &line, &self.field].into_iter().filter(|it| !it.is_empty()) {
-            write!(out, "{place}: ")?;
+            write!(out, "{}: ", shortened(place))?;
         }
-        out.write_str(&self.problem)
+        out.write_str(&shortened(&self.problem))
     }
+}
+
+/// Any part of an error may quote the file at any length. Its two ends say the most.
+fn shortened(text: &str) -> String {
+    const END: usize = 300;
+    if text.len() <= 2 * END {
+        return text.to_owned();
+    }
+    let (head, tail) = (text.floor_char_boundary(END), text.ceil_char_boundary(text.len() - END));
+    format!("{}…{}", &text[..head], &text[tail..])
 }
 
 impl std::error::Error for SceneError {}

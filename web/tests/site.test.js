@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { test } from "node:test";
+import * as site from "./harness.js";
+
+const SAMPLE_LINK = readFileSync(new URL("../../tests/data/v1/shot-link.txt", import.meta.url), "utf8");
+const SAMPLE_SHOT = SAMPLE_LINK.trim().replace(/.*#/, "#");
+
+const hashOnDesktop = (link) => JSON.parse(site.runDesktop("replay", link, "--json")).hash;
+const isWhite = (r, g, b) => Math.min(r, g, b) > 200;
+const isFelt = (r, g, b) => g > 80 && r < 50 && g > b;
+const isRed = (r, g, b) => r > 180 && g < 70 && b < 70;
+
+test("the whole site is under 10 MB", (test) => {
+  const bytes = readdirSync(site.SITE).reduce((sum, name) => sum + statSync(new URL(name, site.SITE)).size, 0);
+  test.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 10e6);
+});
+
+test("a bar shows until the game has come, and is then full", async (test) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const prepare = (page) => page.route("**/*.gz", (route) => held.then(() => route.continue()));
+  const page = await site.visit(test, { prepare });
+  const share = () => page.$eval("#loading", (bar) => bar.position);
+  assert.deepEqual([await page.isVisible("#loading"), await share()], [true, 0]);
+  release();
+  await site.started(page);
+  assert.equal(await share(), 1);
+});
+
+test("without WebGL the page says so", async (test) => {
+  const page = await site.visit(test, { flags: ["--disable-3d-apis"] });
+  await site.until("a message", async () => /needs WebGL 2/.test(await page.textContent("#message")));
+  assert.deepEqual([await page.isVisible("#message"), await page.isVisible("#loading")], [true, false]);
+});
+
+test("a drag breaks, and its link ends on the same hash on the desktop and in another browser", async (test) => {
+  const page = await site.play(test);
+  const rack = () => site.find(page, isFelt, { x: 730, y: 360, width: 40, height: 80 });
+  const before = await rack();
+  await site.dragMouse(page, [150, 401], [40, 401]);
+  const hash = await site.shotsHash(page);
+  assert.ok((await rack()).count > before.count + 300, "the rack has scattered");
+
+  await site.press(page, "l");
+  await site.says(page, /address bar/);
+  const link = new URL(page.url()).hash;
+  test.diagnostic(`${hash}, from a link of ${link.length} bytes`);
+  assert.equal(hashOnDesktop(link), hash);
+  await page.close();
+  assert.equal(await site.shotsHash(await site.play(test, { link })), hash);
+});
+
+test("a shot with side spin that the desktop stored replays exactly", async (test) => {
+  assert.equal(await site.shotsHash(await site.play(test, { link: SAMPLE_SHOT })), hashOnDesktop(SAMPLE_SHOT));
+});
+
+test("a bad link gets a message, and leaves a game to play", async (test) => {
+  const page = await site.play(test, { link: SAMPLE_SHOT.slice(0, -9) });
+  await site.says(page, /missing or changed/);
+  const cases = [
+    [`#shot=${"A".repeat(100_000)}`, /limit of 4096 bytes/],
+    ["#v=2&scene=pi", /version 2/],
+    ["#scene=galtn", /did you mean `galton`/],
+  ];
+  for (const [link, words] of cases) {
+    await page.evaluate((link) => (location.hash = link), link);
+    await site.says(page, words);
+  }
+  await site.press(page, "Space");
+  await site.shotsHash(page);
+});
+
+test("a link opens each built-in scene, and each looks different", async (test) => {
+  const page = await site.play(test, { device: { viewport: { width: 800, height: 600 } } });
+  const names = site.runDesktop("list").match(/^\S+/gm);
+  const amounts = new Set();
+  for (const name of names) {
+    await page.evaluate((name) => (location.hash = `scene=${name}`), name);
+    await site.until(name, async () => (await page.getAttribute("#status", "data-scene")) === name);
+    await site.frames(page, 6);
+    amounts.add((await site.find(page, (r, g, b) => r + g + b > 150)).count);
+  }
+  assert.ok(names.length > 20 && amounts.size === names.length);
+});
+
+for (const [name, device, from, to] of [
+  ["upright", site.phone(390, 844), [0, 0], [0, 0]],
+  ["on its side", site.phone(844, 390), [0, 0], [0, 0]],
+]) {
+  test(`a finger breaks on a phone that is ${name}`, async (test) => {
+    const page = await site.play(test, { device });
+    await site.touch(page, from, to);
+    await site.shotsHash(page);
+  });
+}
+
+// Each has the phone's left edge down.
+for (const [type, reading] of [
+  ["devicemotion", { accelerationIncludingGravity: { x: 3, y: 0, z: 9.3 } }],
+  ["deviceorientation", { alpha: 0, beta: 0, gamma: -18 }],
+]) {
+  test(`a ${type} event tilts the board`, async (test) => {
+    const page = await site.play(test, { link: "#scene=tilt", device: site.phone(390, 844) });
+    const redBall = async () => (await site.find(page, isRed)).x;
+    const start = await redBall();
+    await site.frames(page, 20);
+    assert.equal(await redBall(), start);
+    await page.evaluate(
+      ([type, reading]) => dispatchEvent(new (type === "devicemotion" ? DeviceMotionEvent : DeviceOrientationEvent)(type, reading)),
+      [type, reading],
+    );
+    await site.until("the red ball to roll left", async () => (await redBall()) < start - 100);
+  });
+}
+
+test("a saved game outlasts the page, and a damaged one is left alone", async (test) => {
+  const [key, save, resume] = ["angry-balls/My game", [0, 0], [0, 0]];
+  const stored = () => page.evaluate((key) => localStorage.getItem(key), key);
+  const inMenu = async (button) => {
+    await site.press(page, "o");
+    await site.click(page, ...button);
+  };
+  const page = await site.play(test, { link: "#scene=practice" });
+  await site.press(page, "Space");
+  await site.shotsHash(page);
+  await inMenu(save);
+  const saved = await site.until("a saved game", stored);
+
+  await page.goto(site.ADDRESS);
+  await site.started(page);
+  await inMenu(resume);
+  await page.evaluate(() => localStorage.clear());
+  await inMenu(save);
+  assert.equal(await stored(), saved);
+
+  await page.evaluate((key) => localStorage.setItem(key, "(version"), key);
+  await site.click(page, ...save);
+  assert.equal(await stored(), "(version");
+});
