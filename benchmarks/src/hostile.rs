@@ -27,6 +27,10 @@ pub fn time_all() {
     stray.balls.push(still(vec2(1e9, 1.0), 0.5));
     time("Gas 10,000, and a stray at 1e9", start(&stray), |_| {});
 
+    let mut wild = gas.clone();
+    wild.balls.iter_mut().for_each(|ball| ball.velocity *= 1e4);
+    time("Gas 10,000 at 10,000 times its speed", start(&wild), |_| {});
+
     let one = Scene { balls: vec![still(vec2(2.0, 5.0), 0.5)], ..gas };
     let mut crush = start(&one);
     let press = Wall::new(vec2(4.0, 0.0), vec2(4.0, 10.0));

@@ -73,3 +73,26 @@ fn nearly_inelastic_balls_stay_in_a_box_that_shrinks_too_far() {
     }
     assert!(strain > 0 && sim.top_speed(&balls) < 100.0);
 }
+
+#[test]
+fn a_gas_that_crosses_its_room_many_times_a_tick_stays_in_it_and_is_exact_again_afterwards() {
+    for (gravity, speed) in [(4e9, 1.0), (0.0, 1e5)] {
+        let mut sim = Sim::new(60.0);
+        sim.spawn(Arena::new(ROOM, Surface::ELASTIC));
+        sim.world().insert_resource(Gravity(vec2(gravity, 0.0)));
+        let balls = gas(&mut sim, Surface::ELASTIC);
+        for &ball in &balls {
+            let velocity = speed * sim.get::<Velocity>(ball).0;
+            sim.insert(ball, Velocity(velocity));
+        }
+        sim.ticks(2);
+        assert_eq!(sim.stats().crowded, 400);
+        sim.assert_inside(&balls, ROOM, 0.26);
+
+        sim.world().insert_resource(Gravity(Vec2::ZERO));
+        balls.iter().for_each(|&ball| _ = sim.world().despawn(ball));
+        gas(&mut sim, Surface::ELASTIC);
+        sim.ticks(10);
+        assert!(sim.stats().impacts > 0 && sim.stats().crowded + sim.stats().held == 0);
+    }
+}

@@ -93,3 +93,11 @@ fn a_scene_past_a_limit_is_refused_with_that_limit() {
     assert!(SceneReader::default().read(&huge).unwrap_err().problem.contains("512 MiB"));
     assert!(error_of(&format!("(balls: {}", "[(".repeat(100_000))).starts_with("a.ron"));
 }
+
+#[test]
+fn an_error_stays_short_however_long_the_name_at_fault() {
+    let name = "é".repeat(9000);
+    for text in [format!("({name}: 1)"), format!("(off: [\"{name}\"])")] {
+        assert!(error_of(&text).len() < 1500);
+    }
+}

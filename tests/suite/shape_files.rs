@@ -99,6 +99,8 @@ fn a_wrong_shape_file_is_named_with_its_fault() {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"9\" height=\"9\"/>",
             "no outline",
         ),
+        ("a.svg", "<svg><path d='M0 0A1 1 0 0 0 .5.3e38z'/></svg>", "`d` has 3e37, past the limit"),
+        ("a.svg", "<svg><circle r='1e30em'/></svg>", "`r` has 1e30"),
         ("a.png", "", ".svg or .obj"),
     ];
     for (name, text, problem) in cases {

@@ -37,7 +37,7 @@ pub struct PhysicsStats {
     pub substeps: u32,
     /// How often a ball was held still for a moment, because it was wedged or had too many impacts.
     pub held: usize,
-    /// Balls so deep in a heap of overlapping balls that some of their collisions were skipped.
+    /// Balls that share their place or their path with so many that some of their collisions were skipped.
     pub crowded: usize,
     /// Wall-clock time.
     pub tick_time: Duration,

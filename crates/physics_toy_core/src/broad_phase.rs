@@ -4,6 +4,7 @@
 //! that is knocked off course enlarges its claim, and gains the pairs that this adds.
 
 use crate::{
+    allowance::{Allowance, most_pairs},
     body::Body,
     bounds::Bounds,
     grid::Grid,
@@ -42,6 +43,7 @@ pub(crate) struct BroadPhase {
     pub ordered_count: usize,
     /// By ball.
     pub claims: Vec<Bounds>,
+    pub allowance: Allowance,
     solid_claims: Grid,
     /// The indices of solid balls.
     solid: Vec<u32>,
@@ -74,6 +76,7 @@ impl BroadPhase {
     /// Starts a tick afresh, first bringing back any ball that is beyond a boundary.
     pub fn find_pairs(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> Census {
         let size = part_size(bodies.len());
+        self.allowance = Allowance::for_balls(bodies.len());
         self.claims.resize(bodies.len(), Bounds::EMPTY);
         self.findings.resize_with(bodies.len().div_ceil(size), Findings::default);
         let parts =
@@ -160,26 +163,35 @@ impl BroadPhase {
 
     /// Calls `visit` for each other solid ball that may cross a ball's `path` in this substep.
     pub fn for_each_near(
-        &self,
+        &mut self,
         index: u32,
         bodies: &[Body],
         path: &Bounds,
-        visit: impl FnMut(u32),
+        mut visit: impl FnMut(u32),
     ) {
-        let _ = self.solid_claims.search(path, 0, unless_crowded(index, bodies, visit));
+        let mut found = 0;
+        let count = unless_crowded(index, bodies, |other| {
+            found += 1;
+            visit(other);
+        });
+        let _ = self.solid_claims.search(path, 0, count);
+        self.allowance.pay_for_search(found);
     }
 
     /// Pairs a ball with all that a `new` claim reaches and its present one does not.
     #[inline(never)]
     fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
         let (old, first) = (self.claims[index as usize], self.pairs.len());
-        if bodies[index as usize].solid {
+        if bodies[index as usize].solid && !self.allowance.is_spent() {
+            let mut found = 0;
             let pair_up = unless_crowded(index, bodies, |other| {
+                found += 1;
                 if !self.claims[other as usize].overlaps(&old) {
                     self.pairs.push(Pair::of_balls(index, other));
                 }
             });
             let _ = self.solid_claims.search(new, 0, pair_up);
+            self.allowance.pay_for_search(found);
         }
         walls.for_each_near(new, bodies[index as usize].layers, |wall| {
             if !walls.is_near(wall, &old) {
@@ -233,9 +245,11 @@ impl Findings {
         let Self { near: near_pairs, far, crowded, .. } = self;
         near_pairs.clear();
         *crowded = 0;
+        let most = most_pairs(slots.len(), bodies.len());
         grid.find_pairs(slots, near_pairs, |found, index, claim, skip| {
+            let is_full = found.len() > most;
             let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
-            *crowded += usize::from(grid.search(claim, skip, pair_up).is_break());
+            *crowded += usize::from(is_full || grid.search(claim, skip, pair_up).is_break());
         });
         // Each pair is written to both lists and counted in one, since a branch would be mispredicted.
         far.resize(near_pairs.len(), [0; 2]);

@@ -18,6 +18,7 @@
 //! # Ok::<(), physics_toy_core::Fault>(())
 //! ```
 
+mod allowance;
 mod ball;
 mod body;
 mod bounds;

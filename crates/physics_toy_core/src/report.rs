@@ -50,7 +50,7 @@ pub struct Report {
     pub substeps: u32,
     /// How often a ball was held still because it ran out of events or was wedged.
     pub held: usize,
-    /// Balls that shared their place with so many that some of their pairs were left out.
+    /// Balls that shared their place or their path with so many that some of their pairs were left out.
     pub crowded: usize,
 }
 

@@ -92,6 +92,9 @@ impl Stepper {
         let rate = 1.0 / timing.substep;
         self.broad_phase.pairs.iter_mut().for_each(|pair| self.contacts.read(pair, rate));
         (stage.report.substeps, stage.report.resting) = (substeps, self.contacts.count());
+        if self.broad_phase.allowance.is_spent() {
+            stage.report.crowded = stage.bodies.iter().filter(|body| body.solid).count();
+        }
     }
 
     fn may_rest(&self, stage: &Stage, tick: f64) -> bool {

@@ -2,7 +2,11 @@
 
 use super::{PhysicsScene, check, format::Line, shapes::Drawing};
 use bevy::prelude::*;
-use usvg::tiny_skia_path::{PathSegment, Point};
+use svgtypes::NumberListParser;
+use usvg::{
+    roxmltree::{Document, ParsingOptions},
+    tiny_skia_path::{PathSegment, Point},
+};
 
 /// How far a straight piece may stray from its curve, as a share of the drawing's size.
 const TOLERANCE: f32 = 0.002;
@@ -10,14 +14,23 @@ const TOLERANCE: f32 = 0.002;
 /// The most straight pieces for one curve.
 const MOST_PIECES: f32 = 64.0;
 
+/// usvg cuts an arc into more pieces the larger it is, which for a vast one takes hours.
+const LARGEST_NUMBER: f64 = 1e12;
+
+/// The attributes that the size of an arc can come from.
+const LENGTHS: [&str; 8] = ["d", "r", "rx", "ry", "width", "height", "viewBox", "font-size"];
+
 /// The drawing takes the colours of its largest path.
 pub(super) fn parse(text: &str) -> Result<Drawing, String> {
     let mut resolvers = usvg::Resolvers::default();
     // Otherwise a drawing could have any file read as an image.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
-    let tree =
-        usvg::Tree::from_str(text, &default(), &resolvers).map_err(|error| error.to_string())?;
+    let options = ParsingOptions { allow_dtd: true, ..default() };
+    let xml = Document::parse_with_options(text, options).map_err(|error| error.to_string())?;
+    check_lengths(&xml)?;
+    let tree = usvg::Tree::from_xmltree(&xml, &default(), &resolvers)
+        .map_err(|error| error.to_string())?;
     let mut paths = Vec::new();
     find_paths(tree.root(), &mut paths);
 
@@ -39,6 +52,19 @@ pub(super) fn parse(text: &str) -> Result<Drawing, String> {
             largest.stroke().and_then(|it| color(it.paint(), it.opacity())).or(drawing.fill);
     }
     Ok(drawing)
+}
+
+fn check_lengths(xml: &Document) -> Result<(), String> {
+    let attributes = xml.descendants().flat_map(|node| node.attributes());
+    for length in attributes.filter(|it| LENGTHS.contains(&it.name())) {
+        let runs = length.value().split(|it: char| it.is_alphabetic() && !"eE".contains(it));
+        let mut numbers = runs.flat_map(|run| NumberListParser::from(run).map_while(Result::ok));
+        if let Some(number) = numbers.find(|number| number.abs() > LARGEST_NUMBER) {
+            let name = length.name();
+            return Err(format!("`{name}` has {number:e}, past the limit of {LARGEST_NUMBER:e}"));
+        }
+    }
+    Ok(())
 }
 
 fn find_paths<'a>(group: &'a usvg::Group, paths: &mut Vec<&'a usvg::Path>) {

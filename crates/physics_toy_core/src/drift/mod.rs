@@ -50,7 +50,7 @@ impl Drift<'_> {
                 let body = &self.bodies[index as usize];
                 body.held || body.events >= EVENTS_PER_BALL
             };
-            if budget == 0 || event.balls().any(spent) {
+            if budget == 0 || self.broad_phase.allowance.is_spent() || event.balls().any(spent) {
                 self.hold(&event);
             } else {
                 budget -= 1;
@@ -95,14 +95,18 @@ impl Drift<'_> {
             }
         }
         self.watched.update(&broad_phase.pairs, self.bed);
+        broad_phase.allowance.pay_for_substep(self.watched.indices.len(), bodies.len());
+        let only_walls = broad_phase.allowance.is_spent();
         for pair in self.watched.of(&broad_phase.pairs) {
             match (pair.is_wall, pair.resting) {
                 (true, true) => {
                     agenda.predict_sinking(bodies, walls, pair.ball, pair.other, timing)
                 }
                 (true, false) => agenda.predict_wall(bodies, walls, pair.ball, pair.other, timing),
-                (false, false) => agenda.predict_balls(bodies, pair.ball, pair.other, timing),
-                (false, true) => {}
+                (false, false) if !only_walls => {
+                    agenda.predict_balls(bodies, pair.ball, pair.other, timing)
+                }
+                (false, _) => {}
             }
         }
     }
@@ -114,7 +118,7 @@ impl Drift<'_> {
             walls.for_each_near(&path, bodies[ball as usize].layers, |wall| {
                 agenda.predict_wall(bodies, walls, ball, wall, timing)
             });
-            if !bodies[ball as usize].solid {
+            if !bodies[ball as usize].solid || broad_phase.allowance.is_spent() {
                 continue;
             }
             broad_phase.for_each_near(ball, bodies, &path, |other| {
