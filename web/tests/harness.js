@@ -77,6 +77,8 @@ export const frames = (page, count) =>
   }, count);
 
 export const says = (page, words) => until(words, async () => words.test(await page.textContent("#status")));
+export const opens = (page, scene) =>
+  until(scene, async () => (await page.getAttribute("#status", "data-scene")) === scene);
 export const shotsHash = (page) => until("the shot to end", () => page.getAttribute("#status", "data-hash"));
 
 export async function click(page, x, y) {
@@ -99,8 +101,7 @@ export async function dragMouse(page, from, to) {
   }
 }
 
-/** With one place, it is a tap. */
-export async function touch(page, ...places) {
+export async function dragFinger(page, ...places) {
   const session = await page.context().newCDPSession(page);
   const steps = places.map(([x, y], index) => [index ? "touchMove" : "touchStart", [{ x, y }]]);
   for (const [type, touchPoints] of [...steps, ["touchEnd", []]]) {

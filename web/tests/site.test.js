@@ -7,7 +7,6 @@ const SAMPLE_LINK = readFileSync(new URL("../../tests/data/v1/shot-link.txt", im
 const SAMPLE_SHOT = SAMPLE_LINK.trim().replace(/.*#/, "#");
 
 const hashOnDesktop = (link) => JSON.parse(site.runDesktop("replay", link, "--json")).hash;
-const isWhite = (r, g, b) => Math.min(r, g, b) > 200;
 const isFelt = (r, g, b) => g > 80 && r < 50 && g > b;
 const isRed = (r, g, b) => r > 180 && g < 70 && b < 70;
 
@@ -78,7 +77,7 @@ test("a link opens each built-in scene, and each looks different", async (test) 
   const amounts = new Set();
   for (const name of names) {
     await page.evaluate((name) => (location.hash = `scene=${name}`), name);
-    await site.until(name, async () => (await page.getAttribute("#status", "data-scene")) === name);
+    await site.opens(page, name);
     await site.frames(page, 6);
     amounts.add((await site.find(page, (r, g, b) => r + g + b > 150)).count);
   }
@@ -86,15 +85,22 @@ test("a link opens each built-in scene, and each looks different", async (test) 
 });
 
 for (const [name, device, from, to] of [
-  ["upright", site.phone(390, 844), [0, 0], [0, 0]],
-  ["on its side", site.phone(844, 390), [0, 0], [0, 0]],
+  ["upright", site.phone(390, 844), [185, 600], [185, 680]],
+  ["on its side", site.phone(844, 390), [370, 204], [280, 204]],
 ]) {
   test(`a finger breaks on a phone that is ${name}`, async (test) => {
     const page = await site.play(test, { device });
-    await site.touch(page, from, to);
+    await site.dragFinger(page, from, to);
     await site.shotsHash(page);
   });
 }
+
+test("a tap works a button on a dense screen", async (test) => {
+  const device = { ...site.phone(390, 844), deviceScaleFactor: 2 };
+  const page = await site.play(test, { device, flags: ["--force-device-scale-factor=2"] });
+  await page.touchscreen.tap(100, 22);
+  await site.opens(page, "angry-balls");
+});
 
 // Each has the phone's left edge down.
 for (const [type, reading] of [
@@ -103,7 +109,7 @@ for (const [type, reading] of [
 ]) {
   test(`a ${type} event tilts the board`, async (test) => {
     const page = await site.play(test, { link: "#scene=tilt", device: site.phone(390, 844) });
-    const redBall = async () => (await site.find(page, isRed)).x;
+    const redBall = async () => (await site.find(page, isRed, { x: 0, y: 170, width: 390, height: 240 })).x;
     const start = await redBall();
     await site.frames(page, 20);
     assert.equal(await redBall(), start);
@@ -116,7 +122,8 @@ for (const [type, reading] of [
 }
 
 test("a saved game outlasts the page, and a damaged one is left alone", async (test) => {
-  const [key, save, resume] = ["angry-balls/My game", [0, 0], [0, 0]];
+  // The buttons' places, in practice and in a new 8-ball game.
+  const [key, save, resume] = ["angry-balls/My game", [351, 358], [412, 391]];
   const stored = () => page.evaluate((key) => localStorage.getItem(key), key);
   const inMenu = async (button) => {
     await site.press(page, "o");

@@ -31,7 +31,7 @@ use bevy_physics_toy::{
 pub use session::Session;
 
 /// The panel beside the table on a phone that is held sideways, in points.
-const SIDE_WIDTH: f32 = 300.0;
+const SIDE_WIDTH: f32 = 316.0;
 
 /// The game that was left for another scene, and is taken up again on coming back.
 #[derive(Resource)]
