@@ -35,7 +35,7 @@ fn main() {
             commands.spawn(Camera2d);
             for (index, radius) in [4.0, 9.0, 20.0].into_iter().enumerate() {
                 let fountain =
-                    Emitter::new(vec2(-150.0, -340.0), vec2(0.0, 750.0), 90.0 / radius, radius);
+                    Emitter::new(vec2(-350.0, -270.0), vec2(0.0, 720.0), 90.0 / radius, radius);
                 let paint = Some(Paint::solid(Paint::nth_color(index)));
                 commands.spawn(fountain.with_paint(paint).with_fan(2.0).with_lifespan(3.5));
             }

@@ -8,7 +8,7 @@ fn main() {
         .add_plugins((DefaultPlugins, PhysicsToyPlugin::default()))
         .insert_resource(Gravity(vec2(0.0, -1000.0)))
         .add_systems(Startup, |mut commands: Commands| {
-            let arena = Arena::new(Rect::new(-400.0, -300.0, 400.0, 300.0), Surface::new(0.9, 0.0));
+            let arena = Arena::new(Rect::new(-380.0, -280.0, 380.0, 280.0), Surface::new(0.9, 0.0));
             commands.spawn(Camera2d);
             commands.spawn((arena, Outline::new(Color::WHITE, 4.0)));
             commands.spawn((
