@@ -48,21 +48,21 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn build_court(mut commands: Commands) {
     let court = Arena::new(Rect::new(-360.0, -350.0, 360.0, 345.0), Surface::ELASTIC);
-    commands.spawn((court.with_bottom(None), Outline::new(Srgba::gray(0.45), 6.0)));
+    commands.spawn((court.with_bottom(None), WallPaint::new(Srgba::gray(0.45), 6.0)));
     commands
         .spawn((
             Wall::capsule(vec2(-PADDLE_REACH, 0.0), vec2(PADDLE_REACH, 0.0), 9.0),
             Transform::from_xyz(0.0, PADDLE_Y, 0.0),
             SlideTo { position: vec2(0.0, PADDLE_Y), speed: 2500.0 },
             Layers::new(CATCHER, Layers::ALL),
-            Outline::new(Color::hsl(200.0, 0.9, 0.7), 0.0),
+            WallPaint::new(Color::hsl(200.0, 0.9, 0.7), 0.0),
         ))
         .observe(bat);
     lay_bricks(&mut commands);
     let drain = Wall::new(vec2(-400.0, -370.0), vec2(400.0, -370.0));
     commands.spawn((drain, Sensor, Layers::new(CATCHER, Layers::ALL))).observe(
         |entered: On<SensorEntered>, mut commands: Commands| {
-            commands.entity(entered.ball).despawn()
+            commands.entity(entered.body).despawn()
         },
     );
 }
@@ -70,7 +70,7 @@ fn build_court(mut commands: Commands) {
 fn lay_bricks(commands: &mut Commands) {
     for (row, column) in (0..6_u8).flat_map(|row| (0..11_u8).map(move |column| (row, column))) {
         let place = vec2(64.0 * (f32::from(column) - 5.0), 270.0 - 28.0 * f32::from(row));
-        let looks = Outline::new(Color::hsl(40.0 * f32::from(row), 0.75, 0.58), 0.0);
+        let looks = WallPaint::new(Color::hsl(40.0 * f32::from(row), 0.75, 0.58), 0.0);
         let shape =
             (Wall::rectangle(vec2(60.0, 24.0)), Transform::from_translation(place.extend(0.0)));
         commands.spawn((Brick, shape, looks)).observe(smash);
@@ -113,8 +113,8 @@ fn bat(
     paddle: Single<&Transform, With<SlideTo>>,
     mut balls: Query<&mut Velocity, Balls>,
 ) {
-    let Ok(mut velocity) = balls.get_mut(hit.ball) else {
-        commands.entity(hit.ball).despawn();
+    let Ok(mut velocity) = balls.get_mut(hit.body) else {
+        commands.entity(hit.body).despawn();
         for heading in [-0.4, 0.4] {
             commands.spawn(ball(hit.point.with_y(PADDLE_Y + 20.0), heading));
         }

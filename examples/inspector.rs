@@ -21,7 +21,7 @@ fn build_bowl(mut commands: Commands) {
     commands.spawn(Camera2d);
     let rim = [vec2(-385.0, 150.0), vec2(-290.0, -280.0), vec2(-5.0, -280.0), vec2(90.0, 150.0)];
     for ends in rim.windows(2) {
-        commands.spawn((Wall::new(ends[0], ends[1]), Outline::new(Color::WHITE, 4.0)));
+        commands.spawn((Wall::new(ends[0], ends[1]), WallPaint::new(Color::WHITE, 4.0)));
     }
 }
 

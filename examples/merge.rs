@@ -44,14 +44,14 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn build_jar(mut commands: Commands) {
     let jar = Arena::new(JAR, Surface::new(0.2, 0.3)).with_top(None);
-    commands.spawn((jar, Outline::new(Color::hsl(35.0, 0.4, 0.7), 8.0)));
+    commands.spawn((jar, WallPaint::new(Color::hsl(35.0, 0.4, 0.7), 8.0)));
     let brim = Wall::new(JAR.max.with_x(JAR.min.x), JAR.max);
-    commands.spawn((brim, Sensor, Outline::new(Color::hsla(0.0, 0.9, 0.6, 0.5), 2.0)));
+    commands.spawn((brim, Sensor, WallPaint::new(Color::hsla(0.0, 0.9, 0.6, 0.5), 2.0)));
 }
 
 pub(crate) fn fruit(size: usize, position: Vec2) -> impl Bundle {
     (
-        (Fruit(size), Ball::new(RADII[size]), Surface::new(0.2, 0.3), Drag::linear(0.6)),
+        (Fruit(size), Ball::new(RADII[size]), Surface::new(0.2, 0.3), AirDrag::linear(0.6)),
         (Paint::solid(Color::hsl(size as f32 * 98.0 % 360.0, 0.75, 0.58)), ShowSpin),
         Transform::from_translation(position.extend(0.0)),
     )
@@ -64,12 +64,12 @@ fn merge(
     fruits: Query<(&Fruit, &Transform, &Velocity)>,
     mut game: ResMut<Game>,
 ) {
-    let Ok([one, other]) = fruits.get_many([contact.ball, contact.other]) else { return };
+    let Ok([one, other]) = fruits.get_many([contact.body, contact.other]) else { return };
     // Both fruit hear of it, and one is enough.
-    if one.0 != other.0 || contact.ball > contact.other {
+    if one.0 != other.0 || contact.body > contact.other {
         return;
     }
-    commands.entity(contact.ball).despawn();
+    commands.entity(contact.body).despawn();
     commands.entity(contact.other).despawn();
     let (size, middle) = (one.0.0 + 1, one.1.translation.midpoint(other.1.translation).truncate());
     game.score += size * size;

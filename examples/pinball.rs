@@ -39,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn build_table(mut commands: Commands) {
-    let rail = (Surface::new(0.45, 0.0), Outline::new(STEEL, 4.0));
+    let rail = (Surface::new(0.45, 0.0), WallPaint::new(STEEL, 4.0));
     let gate_way = Vec2::from_angle(1.0);
     commands.spawn_batch(
         [
@@ -60,22 +60,22 @@ fn build_table(mut commands: Commands) {
     commands.spawn((
         Wall::new(DOME + 182.0 * gate_way, DOME + 218.0 * gate_way),
         OneWay(Dir2::new_unchecked(gate_way.perp())),
-        (Surface::new(0.4, 0.0), Outline::new(Color::hsl(130.0, 0.8, 0.55), 3.0)),
+        (Surface::new(0.4, 0.0), WallPaint::new(Color::hsl(130.0, 0.8, 0.55), 3.0)),
     ));
 
     for side in [-1.0, 1.0] {
         let pivot = vec2(88.0 * side, -270.0);
         let slope = Wall::capsule(vec2(196.0 * side, -205.0), pivot, 8.0);
-        commands.spawn((slope, Surface::new(0.2, 0.0), Outline::new(STEEL, 0.0)));
+        commands.spawn((slope, Surface::new(0.2, 0.0), WallPaint::new(STEEL, 0.0)));
         commands.spawn((
             (Flipper(side), Wall::capsule(Vec2::ZERO, vec2(-70.0 * side, 0.0), 8.0)),
             (Transform::from_translation(pivot.extend(0.1)), TurnTo { angle: 0.0, speed: 16.0 }),
-            (Surface::new(0.25, 0.1), Outline::new(Color::hsl(15.0, 0.95, 0.6), 0.0)),
+            (Surface::new(0.25, 0.1), WallPaint::new(Color::hsl(15.0, 0.95, 0.6), 0.0)),
         ));
     }
     commands.spawn((Wall::new(vec2(-900.0, -350.0), vec2(900.0, -350.0)), Sensor)).observe(
         |entered: On<SensorEntered>, mut commands: Commands| {
-            commands.entity(entered.ball).despawn()
+            commands.entity(entered.body).despawn()
         },
     );
 }
@@ -86,7 +86,7 @@ fn build_toys(mut commands: Commands) {
         .map(|side| Wall::capsule(vec2(150.0 * side, -110.0), vec2(108.0 * side, -195.0), 7.0));
     for wall in bumpers.map(|centre| Wall::circle(centre, 26.0)).into_iter().chain(slings) {
         commands
-            .spawn((Bumper(0.0), wall, Surface::new(0.6, 0.0), Outline::new(STEEL, 0.0)))
+            .spawn((Bumper(0.0), wall, Surface::new(0.6, 0.0), WallPaint::new(STEEL, 0.0)))
             .observe(bump);
     }
 }
@@ -101,16 +101,16 @@ fn bump(
     mut bumpers: Query<&mut Bumper>,
     mut game: ResMut<Game>,
 ) -> Result {
-    balls.get_mut(hit.ball)?.impulse -= 300.0 * hit.normal;
+    balls.get_mut(hit.body)?.impulse -= 300.0 * hit.normal;
     bumpers.get_mut(hit.entity)?.0 = 1.0;
     game.score += 100;
     Ok(())
 }
 
-fn dim_bumpers(mut bumpers: Query<(&mut Bumper, &mut Outline)>, time: Res<Time>) {
+fn dim_bumpers(mut bumpers: Query<(&mut Bumper, &mut WallPaint)>, time: Res<Time>) {
     for (mut bumper, mut outline) in &mut bumpers {
         bumper.0 = (bumper.0 - 4.0 * time.delta_secs()).max(0.0);
-        outline.set_if_neq(Outline::new(Color::hsl(315.0, 0.8, 0.5 + 0.45 * bumper.0), 0.0));
+        outline.set_if_neq(WallPaint::new(Color::hsl(315.0, 0.8, 0.5 + 0.45 * bumper.0), 0.0));
     }
 }
 

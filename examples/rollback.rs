@@ -73,7 +73,7 @@ fn start_session(mut commands: Commands) -> Result {
 }
 
 fn build_level(mut commands: Commands) {
-    let looks = Outline::new(Srgba::gray(0.6), 4.0);
+    let looks = WallPaint::new(Srgba::gray(0.6), 4.0);
     commands.spawn((
         Arena::new(Rect::new(-340.0, -350.0, 340.0, 340.0), Surface::new(0.4, 0.3)),
         looks,
@@ -90,7 +90,7 @@ fn build_level(mut commands: Commands) {
             Transform::from_xyz(0.0, -200.0, 0.0),
             SlideTo { position: vec2(0.0, -200.0), speed: 600.0 },
         ),
-        Outline::new(Color::hsl(200.0, 0.9, 0.7), 0.0),
+        WallPaint::new(Color::hsl(200.0, 0.9, 0.7), 0.0),
     ));
     commands.spawn(
         Emitter::new(vec2(-200.0, 300.0), vec2(120.0, 0.0), 6.0, 13.0)
@@ -100,9 +100,9 @@ fn build_level(mut commands: Commands) {
             .with_paint(Some(Paint::solid(Color::hsl(30.0, 0.9, 0.6)))),
     );
     let ring = Chain::arc(vec2(190.0, -20.0), 60.0, 0.0, std::f32::consts::TAU);
-    commands.spawn((ring, Sensor, Outline::new(Color::hsl(130.0, 0.8, 0.55), 3.0))).observe(
+    commands.spawn((ring, Sensor, WallPaint::new(Color::hsl(130.0, 0.8, 0.55), 3.0))).observe(
         |entered: On<SensorEntered>, mut commands: Commands, mut caught: ResMut<Caught>| {
-            commands.entity(entered.ball).despawn();
+            commands.entity(entered.body).despawn();
             caught.0 += 1;
         },
     );

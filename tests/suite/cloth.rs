@@ -25,7 +25,7 @@ fn slip(sim: &Sim, ball: Entity) -> f64 {
 fn struck(tip: Vec2) -> (Sim, Entity) {
     let (mut sim, balls) = on_cloth("", &["position: (0, 0)".into()]);
     sim.switch(CLOTH, false);
-    sim.insert(balls[0], Stroke { direction: Dir2::X, speed: 2.0, tip: Tip::at(tip) });
+    sim.insert(balls[0], CueStroke { direction: Dir2::X, speed: 2.0, tip: Tip::at(tip) });
     sim.ticks(1);
     (sim, balls[0])
 }
@@ -118,7 +118,7 @@ fn a_scenes_cue_is_a_real_stick_if_it_has_a_tip() {
 
 #[test]
 fn a_bad_roll_or_stroke_gets_one_warning_and_harms_no_other_ball() {
-    let bad_stroke = Stroke { direction: Dir2::X, speed: f32::NAN, tip: default() };
+    let bad_stroke = CueStroke { direction: Dir2::X, speed: f32::NAN, tip: default() };
     for is_stroke in [false, true] {
         let (mut sim, balls) = on_cloth(
             "",

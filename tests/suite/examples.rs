@@ -58,7 +58,8 @@ fn breakout_is_cleared_by_following_the_lowest_ball() {
         sim.press(if balls.is_empty() { &[Space] } else { &[] });
     }
     assert_eq!(sim.world().resource::<breakout::Game>().score, 660);
-    assert!(most_balls >= 3 && sim.hits().iter().all(|hit| hit.with_wall));
+    let balls: Vec<_> = sim.hits().iter().map(|hit| hit.body).collect();
+    assert!(most_balls >= 3 && sim.hits().iter().all(|hit| !balls.contains(&hit.other)));
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_games_own_behaviour_is_foretold_if_it_hands_in_its_formula_and_named_if_not
         sim.spawn(floor(Surface::new(0.8, 0.3)));
         sim.spawn((
             ball(0.5, vec2(0.0, 3.0), Vec2::ZERO),
-            Drag::linear(0.2),
+            AirDrag::linear(0.2),
             Strike(vec2(2.0, 1.0)),
         ));
         if !hands_in {

@@ -80,7 +80,7 @@ fn bouncing_balls_trade_speed_unless_the_simple_rule_is_on() {
             .filter(|&(&ball, speed)| (sim.velocity(ball).length() - speed).abs() < 1e-9);
         assert_eq!((balls.len(), kept.count()), (20, if mirrors { 20 } else { 0 }));
         assert!(
-            sim.hits().iter().filter(|hit| !hit.with_wall).count() > 100
+            sim.hits().iter().filter(|hit| sim.is_ball(hit.other)).count() > 100
                 && sim.worst_overlap(&balls) < 1e-6
         );
         assert_within(sim.totals().energy(), energy, 1e-9);
@@ -95,7 +95,7 @@ fn weights_keep_all_their_totals_until_a_wall_is_hit_and_then_their_energy() {
     assert_within(before.angular_momentum, 16.1, 1e-9);
     assert_within(before.energy(), sim.energy(&balls), 1e-12);
     sim.seconds(2.0);
-    assert!(sim.hits().len() > 2 && sim.hits().iter().all(|hit| !hit.with_wall));
+    assert!(sim.hits().len() > 2 && sim.hits().iter().all(|hit| sim.is_ball(hit.other)));
     assert_near(sim.totals().momentum, before.momentum, 1e-9);
     assert_within(sim.totals().angular_momentum, before.angular_momentum, 1e-9);
     sim.seconds(30.0);
@@ -179,9 +179,9 @@ fn shapes_have_their_own_looks_and_bounce_balls_wherever_they_are_put() {
     let shapes = sim.spawned().shapes;
     sim.seconds(8.0);
     for (index, &shape) in shapes.iter().enumerate() {
-        let outline = sim.get::<Outline>(shape);
+        let outline = sim.get::<WallPaint>(shape);
         assert!(outline.fill.is_some() && sim.hits().iter().any(|hit| hit.other == shape));
-        assert!(shapes[..index].iter().all(|&it| sim.get::<Outline>(it).fill != outline.fill));
+        assert!(shapes[..index].iter().all(|&it| sim.get::<WallPaint>(it).fill != outline.fill));
     }
     // The house on its side, far away: its floor is 10/11 of its size from its roof's tip.
     let house = Transform::from_xyz(7.0, 100.0, 0.0).with_scale(Vec3::splat(2.2));
@@ -189,7 +189,7 @@ fn shapes_have_their_own_looks_and_bounce_balls_wherever_they_are_put() {
     let probe = sim.spawn((ball(0.1, vec2(10.0, 100.0), vec2(-4.0, 0.0)), GravityScale(0.0)));
     sim.seconds(1.0);
     assert_near(
-        sim.hits().iter().find(|hit| hit.ball == probe).unwrap().point,
+        sim.hits().iter().find(|hit| hit.body == probe).unwrap().point,
         vec2(8.0, 100.0),
         1e-3,
     );

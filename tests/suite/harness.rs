@@ -176,6 +176,10 @@ impl Sim {
         self.ticks((seconds * self.hz).round() as u32);
     }
 
+    pub fn is_ball(&self, entity: Entity) -> bool {
+        self.app.world().get::<Ball>(entity).is_some()
+    }
+
     pub fn position(&self, ball: Entity) -> DVec2 {
         self.get::<BodyState>(ball).position()
     }

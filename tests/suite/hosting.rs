@@ -96,7 +96,7 @@ fn components_are_registered_and_survive_serde() {
         Blast::with_speed(point, 1.0, 2.0),
         Deceleration(1.0),
         SpeedCap(1.0),
-        Drag::linear(1.0),
+        AirDrag::linear(1.0),
         GravityScale(2.0)
     );
     check_all!(
@@ -107,7 +107,7 @@ fn components_are_registered_and_survive_serde() {
     );
     check_all!(
         Paint::glow(Color::WHITE),
-        Outline::new(Color::WHITE, 1.0),
+        WallPaint::new(Color::WHITE, 1.0),
         Trail::new(1.0),
         Strike(point),
         Gravity(point)

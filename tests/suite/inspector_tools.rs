@@ -140,9 +140,9 @@ fn a_launched_ball_bounces_off_a_drawn_wall_and_both_can_be_deleted() {
 
     stage.inspector().tool = Tool::Delete;
     stage.sim().clock().set_paused(true);
-    let at = stage.sim().position(hit.ball).as_vec2();
+    let at = stage.sim().position(hit.body).as_vec2();
     stage.click(at);
-    assert!(!stage.sim().exists(hit.ball) && stage.sim().exists(hit.other));
+    assert!(!stage.sim().exists(hit.body) && stage.sim().exists(hit.other));
     stage.drag(vec2(3.5, 4.5), vec2(4.5, 4.5), 19, 0);
     assert!(!stage.sim().exists(hit.other) && stage.sim().all::<Ball>().len() == 1);
 }

@@ -50,7 +50,7 @@ fn a_heap_that_does_not_meet_itself_is_not_crowded_and_lands_ball_by_ball() {
     sim.ticks(2);
     assert_eq!((sim.stats().crowded, sim.stats().substeps), (0, 1));
     sim.ticks(20);
-    assert_eq!(sim.hits().iter().filter(|hit| hit.ball == target).count(), 300);
+    assert_eq!(sim.hits().iter().filter(|hit| hit.body == target).count(), 300);
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn a_hit_on_a_wall_has_its_point_normal_speed_and_impulse() {
     let ball = sim.spawn((ball(10.0, vec2(0.0, 7.0), vec2(300.0, 0.0)), Mass(2.0)));
     sim.seconds(1.0);
     let &[hit] = sim.hits() else { panic!("{:?}", sim.hits()) };
-    assert_eq!((hit.ball, hit.other, hit.with_wall), (ball, wall, true));
+    assert_eq!((hit.body, hit.other), (ball, wall));
     assert_eq!(
         (hit.point, hit.normal, hit.speed, hit.impulse),
         (vec2(100.0, 7.0), Vec2::X, 300.0, 900.0)
@@ -30,7 +30,7 @@ fn a_bounce_between_balls_starts_and_ends_one_contact_in_spawn_order() {
         panic!("not one of each")
     };
     assert_eq!(
-        [(hit.ball, hit.other), (started.ball, started.other), (ended.ball, ended.other)],
+        [(hit.body, hit.other), (started.body, started.other), (ended.body, ended.other)],
         [(first, second); 3]
     );
     assert_eq!((hit.point, hit.normal), (vec2(40.0, 0.0), Vec2::NEG_X));
@@ -50,7 +50,7 @@ fn a_touch_too_gentle_to_bounce_is_still_reported_and_resting_reports_nothing_mo
 fn despawning_both_balls_in_a_hit_handler_ends_their_contact_once() {
     fn despawn_both(mut commands: Commands, mut hits: MessageReader<Hit>) {
         for hit in hits.read() {
-            commands.entity(hit.ball).despawn();
+            commands.entity(hit.body).despawn();
             commands.entity(hit.other).despawn();
         }
     }
@@ -66,7 +66,7 @@ fn despawning_both_balls_in_a_hit_handler_ends_their_contact_once() {
         });
         sim.seconds(1.0);
         let &[ended] = sim.heard::<ContactEnded>() else { panic!("not one end") };
-        assert_eq!([ended.ball, ended.other], balls);
+        assert_eq!([ended.body, ended.other], balls);
         assert_eq!((sim.stats().balls, sim.stats().resting_contacts), (0, 0));
     }
 }

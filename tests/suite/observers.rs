@@ -50,7 +50,7 @@ fn each_of_two_balls_sees_a_hit_as_its_own_and_can_read_the_other_as_both_despaw
                   mut commands: Commands,
                   mut log: ResMut<Log>| {
                 let toward = places.get(hit.other).unwrap().translation.x.signum();
-                assert_eq!((hit.entity, hit.ball), (ball, ball));
+                assert_eq!((hit.entity, hit.body), (ball, ball));
                 assert_eq!(
                     [hit.normal.x, hit.before[0].x, hit.after[0].x],
                     [toward, 100.0 * toward, -100.0 * toward]

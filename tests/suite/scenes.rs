@@ -42,7 +42,10 @@ fn every_field_reaches_the_world_from_a_file_as_windows_saves_it() {
     );
     assert_within(sim.mass(ball), std::f64::consts::FRAC_PI_2, 1e-6);
     assert_eq!((sim.get(ball), sim.get(ball)), (Velocity(vec2(2.0, 0.0)), Surface::new(0.5, 0.2)));
-    assert_eq!(sim.get::<Drag>(ball), Drag::linear(0.1).with_quadratic(0.02).with_coefficient(0.5));
+    assert_eq!(
+        sim.get::<AirDrag>(ball),
+        AirDrag::linear(0.1).with_quadratic(0.02).with_coefficient(0.5)
+    );
     assert_eq!(
         (sim.get(ball), sim.get(ball), sim.get(ball)),
         (GravityScale(2.0), Ghost, Lifespan::new(3.0))

@@ -32,7 +32,7 @@ fn a_ball_at_any_speed_enters_once_leaves_once_and_is_not_disturbed() {
                 panic!("{:?} at {speed}", counts(&sim))
             };
             assert_eq!(
-                [(entered.sensor, entered.ball), (exited.sensor, exited.ball)],
+                [(entered.sensor, entered.body), (exited.sensor, exited.body)],
                 [(sensor, crossing); 2]
             );
             assert!(

@@ -6,7 +6,7 @@ use std::fs;
 const SQUARE: &str = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3\nf 1 3 4\n";
 
 /// Reads a scene with one shape from a folder that has these files, one level down.
-fn read(named: &str, files: &[(&str, &str)]) -> Result<(Chain, Outline), SceneError> {
+fn read(named: &str, files: &[(&str, &str)]) -> Result<(Chain, WallPaint), SceneError> {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("my scenes");
     fs::create_dir_all(folder.join("sub folder")).unwrap();

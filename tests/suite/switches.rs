@@ -17,7 +17,7 @@ fn at_work(sim: &mut Sim) -> [bool; 7] {
     let [dragged, at_wall, at_ball, particle, rocket, struck] =
         [(0.0, 50.0), (100.0, 50.0), (200.0, 50.0), (300.0, 0.0), (400.0, 0.0), (500.0, 0.0)]
             .map(|(y, speed)| weightless(sim, vec2(0.0, y), speed));
-    sim.insert(dragged, Drag::linear(1.0));
+    sim.insert(dragged, AirDrag::linear(1.0));
     sim.spawn(Wall::new(vec2(20.0, 80.0), vec2(20.0, 120.0)));
     weightless(sim, vec2(30.0, 200.0), 0.0);
     sim.insert(particle, Lifespan::new(0.1));

@@ -38,7 +38,11 @@ impl Shot {
     const GAIN: f32 = 1.5385;
 
     /// What the stick does.
-    pub fn stroke(&self) -> Stroke {
-        Stroke { direction: self.direction, speed: self.speed / Self::GAIN, tip: Tip::at(self.tip) }
+    pub fn stroke(&self) -> CueStroke {
+        CueStroke {
+            direction: self.direction,
+            speed: self.speed / Self::GAIN,
+            tip: Tip::at(self.tip),
+        }
     }
 }

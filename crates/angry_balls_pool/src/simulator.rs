@@ -76,9 +76,9 @@ impl Simulator {
                     parked: ball.parked,
                 });
             }
-            let hits = forecast.hits().map(|hit| [hit.ball, hit.other]);
+            let hits = forecast.hits().map(|hit| [hit.body, hit.other]);
             let is_over = recorder.tick(
-                hits.chain(forecast.contacts_started().map(|it| [it.ball, it.other])),
+                hits.chain(forecast.contacts_started().map(|it| [it.body, it.other])),
                 &balls,
             );
             if !goes_on(&forecast, &balls, recorder.events()) || is_over {

@@ -8,7 +8,7 @@
 //!
 //! | Cargo feature | Adds |
 //! |---|---|
-//! | `draw` | drawing of whatever has a [`Paint`] or an [`Outline`], and of [`particles`] |
+//! | `draw` | drawing of whatever has a [`Paint`] or a [`WallPaint`], and of [`particles`] |
 //! | `inspector` | the `inspector` module: an egui panel |
 //! | `serialize` | serde's traits on every component and setting |
 //! | `scene` | the `scene` module: scene files |
@@ -59,7 +59,7 @@ pub use layers::Layers;
 pub use materials::{PhysicsMaterial, PhysicsMaterials};
 pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
 pub use names::unknown_name;
-pub use paint::{Outline, Paint, PaintStyle};
+pub use paint::{Paint, PaintStyle, WallPaint};
 pub use physics_toy_core::LaneWidth;
 pub use query::{Among, Found, PhysicsQuery};
 pub use random::PhysicsRng;
@@ -86,11 +86,11 @@ pub mod prelude {
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
         AddBehaviour, Among, AtRest, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling,
-        ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass, Outline,
-        Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
+        ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass, Paint,
+        PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
         PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
         Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering, Surface,
-        Totals, Trail, Velocity, behaviours::*, particles::*,
+        Totals, Trail, Velocity, WallPaint, behaviours::*, particles::*,
     };
 }
 

@@ -10,25 +10,23 @@ use physics_toy_core::Report;
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose observer this is for. In a message it is `ball`.
+    /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
     /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
-    pub ball: Entity,
+    pub body: Entity,
     /// The other ball, or the [`Wall`](crate::behaviours::Wall) or [`Arena`](crate::behaviours::Arena).
     pub other: Entity,
-    /// Whether `other` is a wall or an arena.
-    pub with_wall: bool,
     /// Where they touched, in world space.
     pub point: Vec2,
-    /// A unit vector from `ball` toward `other`.
+    /// A unit vector from `body` toward `other`.
     pub normal: Vec2,
     /// How fast they were closing along the normal, in lengths a second.
     pub speed: f32,
     /// The momentum passed along the normal.
     pub impulse: f32,
-    /// The velocities of `ball` and `other` just before.
+    /// The velocities of `body` and `other` just before.
     pub before: [Vec2; 2],
-    /// The velocities of `ball` and `other` just after.
+    /// The velocities of `body` and `other` just after.
     pub after: [Vec2; 2],
 }
 
@@ -36,10 +34,10 @@ pub struct Hit {
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactStarted {
-    /// Whose observer this is for. In a message it is `ball`.
+    /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
     /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
-    pub ball: Entity,
+    pub body: Entity,
     /// The other ball, wall, chain or arena, which makes one contact however many sides are touched.
     pub other: Entity,
 }
@@ -48,10 +46,10 @@ pub struct ContactStarted {
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactEnded {
-    /// Whose observer this is for. In a message it is `ball`.
+    /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
     /// As in the [`ContactStarted`]. It may no longer exist.
-    pub ball: Entity,
+    pub body: Entity,
     /// As in the [`ContactStarted`]. It may no longer exist.
     pub other: Entity,
 }
@@ -60,10 +58,10 @@ pub struct ContactEnded {
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SensorEntered {
-    /// Whose observer this is for. In a message it is `ball`.
+    /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
     /// The ball that was sensed.
-    pub ball: Entity,
+    pub body: Entity,
     /// The sensor.
     pub sensor: Entity,
 }
@@ -72,10 +70,10 @@ pub struct SensorEntered {
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SensorExited {
-    /// Whose observer this is for. In a message it is `ball`.
+    /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
     /// As in the [`SensorEntered`]. It may no longer exist.
-    pub ball: Entity,
+    pub body: Entity,
     /// As in the [`SensorEntered`]. It may no longer exist.
     pub sensor: Entity,
 }
@@ -93,14 +91,13 @@ pub(crate) trait Encounter: Sized {
 impl Encounter for Hit {
     fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
         report.impacts.iter().map(|impact| {
-            let [ball, other] = impact.ids.map(owner);
+            let [body, other] = impact.ids.map(owner);
             let ([a, b], [c, d]) =
                 (impact.before.map(|it| it.as_vec2()), impact.after.map(|it| it.as_vec2()));
             let hit = Self {
-                entity: ball,
-                ball,
+                entity: body,
+                body,
                 other,
-                with_wall: impact.with_wall,
                 point: impact.point.as_vec2(),
                 normal: impact.normal.as_vec2(),
                 speed: impact.speed as f32,
@@ -109,14 +106,14 @@ impl Encounter for Hit {
                 after: [c, d],
             };
             let swapped = Self {
-                ball: other,
-                other: ball,
+                body: other,
+                other: body,
                 normal: -hit.normal,
                 before: [b, a],
                 after: [d, c],
                 ..hit
             };
-            [hit, Self { entity: other, ..if hit.with_wall { hit } else { swapped } }]
+            [hit, Self { entity: other, ..if impact.with_wall { hit } else { swapped } }]
         })
     }
 }
@@ -126,13 +123,13 @@ macro_rules! contact_encounters {
         impl Encounter for $kind {
             fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
                 report.$list.iter().map(|ids| {
-                    let [ball, other] = ids.map(owner);
+                    let [body, other] = ids.map(owner);
                     let theirs = if Kind::of(ids[1]) == Kind::Ball {
-                        Self { entity: other, ball: other, other: ball }
+                        Self { entity: other, body: other, other: body }
                     } else {
-                        Self { entity: other, ball, other }
+                        Self { entity: other, body, other }
                     };
-                    [Self { entity: ball, ball, other }, theirs]
+                    [Self { entity: body, body, other }, theirs]
                 })
             }
         }
@@ -145,8 +142,8 @@ macro_rules! sensor_encounters {
         impl Encounter for $kind {
             fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
                 report.$list.iter().map(|ids| {
-                    let [sensor, ball] = ids.map(owner);
-                    [ball, sensor].map(|entity| Self { entity, ball, sensor })
+                    let [sensor, body] = ids.map(owner);
+                    [body, sensor].map(|entity| Self { entity, body, sensor })
                 })
             }
         }

@@ -62,10 +62,17 @@ impl Paint {
 /// Has the plugin draw this [`Wall`](crate::behaviours::Wall), [`Chain`](crate::behaviours::Chain),
 /// [`Arena`](crate::behaviours::Arena) or [`Liquid`](crate::behaviours::Liquid).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Outline")
+)]
 #[reflect(Component)]
 #[non_exhaustive]
-pub struct Outline {
+// The name under which games have saved it.
+#[type_path = "bevy_physics_toy::paint"]
+#[type_name = "Outline"]
+pub struct WallPaint {
     /// The line's colour.
     pub color: Color,
     /// In world units, whatever the scale. It is only for show.
@@ -76,7 +83,7 @@ pub struct Outline {
     pub fill: Option<Color>,
 }
 
-impl Outline {
+impl WallPaint {
     /// A line of this colour and width.
     pub fn new(color: impl Into<Color>, width: f32) -> Self {
         Self { color: color.into(), width, fill: None }

@@ -90,7 +90,7 @@ impl Outlook {
         let mut contact = None;
         let record = simulator.watch(layout, shot, |forecast, balls, _| {
             for hit in forecast.hits() {
-                let ends = [(hit.ball, -1.0), (hit.other, 1.0)]
+                let ends = [(hit.body, -1.0), (hit.other, 1.0)]
                     .map(|(ball, side)| Some((pieces.number_of(ball)?, side)));
                 for (number, side) in ends.into_iter().flatten() {
                     paths[usize::from(number)].push(hit.point + hit.normal * side * RADIUS as f32);

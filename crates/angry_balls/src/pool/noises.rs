@@ -21,9 +21,9 @@ pub fn listen(
     if matches!(session.phase, Phase::Rolling(_, 0)) {
         sounds.write(Sound { voice: Voice::Cue, speed: session.shot.speed });
     }
-    for hit in hits.read().filter(|hit| session.pieces.number_of(hit.ball).is_some()) {
+    for hit in hits.read().filter(|hit| session.pieces.number_of(hit.body).is_some()) {
         sounds.write(Sound {
-            voice: if hit.with_wall { Voice::Rail } else { Voice::Ball },
+            voice: session.pieces.number_of(hit.other).map_or(Voice::Rail, |_| Voice::Ball),
             speed: hit.speed,
         });
     }

@@ -139,7 +139,7 @@ impl Session {
     }
 
     fn show_stick(&self, world: &mut World, swinging: bool) {
-        let Stroke { direction, speed, tip } = self.shot.stroke();
+        let CueStroke { direction, speed, tip } = self.shot.stroke();
         let mut stick =
             CueStick::aimed(self.pieces.balls[0], direction, pull_for(self.shot.speed), speed);
         (stick.tip, stick.swinging) = (Some(tip), swinging);
@@ -251,8 +251,8 @@ pub fn watch_shot(
     readers: &mut SystemState<(MessageReader<Hit>, MessageReader<ContactStarted>)>,
 ) {
     let Ok((mut hits, mut contacts)) = readers.get_mut(world) else { return };
-    let hits = hits.read().map(|hit| [hit.ball, hit.other]);
-    let touches: Vec<_> = hits.chain(contacts.read().map(|it| [it.ball, it.other])).collect();
+    let hits = hits.read().map(|hit| [hit.body, hit.other]);
+    let touches: Vec<_> = hits.chain(contacts.read().map(|it| [it.body, it.other])).collect();
     let balls = world.resource::<Session>().pieces.sight(world);
     let mut session = world.resource_mut::<Session>();
     let Phase::Rolling(recorder, ticks) = &mut session.phase else { return };

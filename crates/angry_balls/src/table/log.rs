@@ -115,7 +115,7 @@ pub fn record_hits(
             })
         };
         let other_struck_first = hit.normal.dot(hit.before[0] + hit.before[1]) < 0.0;
-        let (striker, struck, line_of_centres) = match (party(hit.ball, 0), party(hit.other, 1)) {
+        let (striker, struck, line_of_centres) = match (party(hit.body, 0), party(hit.other, 1)) {
             (Some(ball), Some(other)) if other_struck_first => (other, Some(ball), -hit.normal),
             (Some(ball), other) => (ball, other, hit.normal),
             (None, _) => continue,

@@ -100,7 +100,7 @@ impl Table {
             log: default(),
         };
         world.despawn(cue);
-        world.entity_mut(arena).remove::<Outline>();
+        world.entity_mut(arena).remove::<WallPaint>();
         Some(table)
     }
 

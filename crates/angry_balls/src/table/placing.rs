@@ -54,7 +54,7 @@ pub fn add_targets(
     mut requests: MessageReader<Request>,
     mut table: ResMut<Table>,
     balls: Balls,
-    models: Query<(&Ball, &Surface, &Drag, Option<&Mass>)>,
+    models: Query<(&Ball, &Surface, &AirDrag, Option<&Mass>)>,
 ) {
     let wanted = requests.read().filter(|request| matches!(request, Request::AddTarget)).count();
     let (1.., Ok((ball, surface, drag, mass))) = (wanted, models.get(table.cue_ball)) else {

@@ -1,6 +1,6 @@
 //! Cue sticks and direct strikes.
 
-use super::{Stroke, Tip};
+use super::{CueStroke, Tip};
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Mass, Parameter, PhysicsClock,
     PhysicsSystems, PhysicsTick, Roll, Steering, faults::Faults, placement::Parents, ranges,
@@ -8,7 +8,7 @@ use crate::{
 };
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*, transform::TransformSystems};
 
-/// Swings each [`CueStick`], and applies each [`Strike`] and [`Stroke`]. While it is off, all wait.
+/// Swings each [`CueStick`], and applies each [`Strike`] and [`CueStroke`]. While it is off, all wait.
 pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
 
 /// A stick that travels to its ball, strikes it, and despawns.
@@ -32,7 +32,7 @@ pub struct CueStick {
     /// Lengths a second, above zero.
     #[reflect(@ranges::POSITIVE)]
     pub speed: f32,
-    /// With a tip, it gives the ball a [`Stroke`]. With none, it hands over its own speed and direction.
+    /// With a tip, it gives the ball a [`CueStroke`]. With none, it hands over its own speed and direction.
     pub tip: Option<Tip>,
     /// Whether it is on its way. Until then it waits, and can be aimed.
     pub swinging: bool,
@@ -75,7 +75,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.keep_component::<CueStick>()
         .keep_component::<Strike>()
-        .keep_component::<Stroke>()
+        .keep_component::<CueStroke>()
         .add_behaviour(behaviour.with_forecast(foretell), swing_sticks.pipe(apply_strikes))
         .add_systems(PhysicsTick, forget_travel.in_set(PhysicsSystems::Prepare))
         .add_systems(PostUpdate, place_sticks.before(TransformSystems::Propagate));
@@ -91,7 +91,7 @@ struct Struck {
 }
 
 impl StruckItem<'_, '_> {
-    fn take(&mut self, stroke: Stroke, commands: &mut Commands) {
+    fn take(&mut self, stroke: CueStroke, commands: &mut Commands) {
         let (velocity, roll, spin) =
             stroke.launch(self.ball.radius.into(), self.ball.mass(self.mass));
         self.steering.set_velocity(velocity);
@@ -129,7 +129,7 @@ fn swing_sticks(
             // One tick after it arrives, so that it is seen to touch.
             match stick.tip {
                 Some(tip) => ball.take(
-                    Stroke { direction: stick.direction, speed: stick.speed, tip },
+                    CueStroke { direction: stick.direction, speed: stick.speed, tip },
                     &mut commands,
                 ),
                 None => ball.steering.set_velocity((stick.direction * stick.speed).into()),
@@ -139,11 +139,11 @@ fn swing_sticks(
     }
 }
 
-fn apply_strikes(mut commands: Commands, mut balls: Query<(Struck, AnyOf<(&Strike, &Stroke)>)>) {
+fn apply_strikes(mut commands: Commands, mut balls: Query<(Struck, AnyOf<(&Strike, &CueStroke)>)>) {
     for (mut ball, (strike, stroke)) in &mut balls {
         strike.inspect(|strike| ball.steering.set_velocity(strike.0.into()));
         stroke.inspect(|&&stroke| ball.take(stroke, &mut commands));
-        commands.entity(ball.entity).try_remove::<(Strike, Stroke)>();
+        commands.entity(ball.entity).try_remove::<(Strike, CueStroke)>();
     }
 }
 

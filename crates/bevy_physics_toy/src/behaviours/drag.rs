@@ -7,15 +7,22 @@ use crate::{
 use bevy::prelude::*;
 use std::f64::consts::PI;
 
-/// Slows every ball that has a [`Drag`]. However strong, it never reverses one.
+/// Slows every ball that has an [`AirDrag`]. However strong, it never reverses one.
 pub const DRAG: BehaviourId = BehaviourId::new("drag");
 
 /// A ball's drag. The three kinds add up, and none may be negative.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Drag")
+)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
-pub struct Drag {
+// The name under which games have saved it.
+#[type_path = "bevy_physics_toy::behaviours::drag"]
+#[type_name = "Drag"]
+pub struct AirDrag {
     /// k in a = −k·v, per second.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub linear: f32,
@@ -27,13 +34,13 @@ pub struct Drag {
     pub coefficient: f32,
 }
 
-physics_toy_core::setters!(Drag {
+physics_toy_core::setters!(AirDrag {
     with_linear(linear: f32),
     with_quadratic(quadratic: f32),
     with_coefficient(coefficient: f32),
 });
 
-impl Drag {
+impl AirDrag {
     /// Only linear drag.
     pub fn linear(linear: f32) -> Self {
         Self { linear, ..default() }
@@ -73,7 +80,7 @@ impl Default for DragConfig {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let of_balls = Parameter::of_components::<Drag, (), f32>;
+    let of_balls = Parameter::of_components::<AirDrag, (), f32>;
     let behaviour =
         Behaviour::new(DRAG, PhysicsSystems::Forces, "Slows balls, the more the faster they go.")
             .with_parameter(of_balls("linear", 0.0..=10.0, |drag| Some(&mut drag.linear)))
@@ -90,13 +97,13 @@ pub(super) fn plugin(app: &mut App) {
             ));
     app.init_resource::<DragConfig>()
         .keep_resource::<DragConfig>()
-        .keep_component::<Drag>()
+        .keep_component::<AirDrag>()
         .add_behaviour(behaviour.with_forecast(foretell), apply_drag);
 }
 
 fn apply_drag(
     config: Res<DragConfig>,
-    mut balls: Query<(&mut Forces, &Drag, &Ball, Option<&Mass>)>,
+    mut balls: Query<(&mut Forces, &AirDrag, &Ball, Option<&Mass>)>,
 ) {
     threads::share(&mut balls, |(mut forces, drag, ball, mass)| {
         drag.slow(&mut forces, &config, ball, mass)
@@ -107,7 +114,7 @@ fn foretell(world: &mut World, formulas: &mut Formulas) {
     let config = world.get_resource_or_init::<DragConfig>().clone();
     let of_ball = |entity| {
         Some((
-            *world.get::<Drag>(entity)?,
+            *world.get::<AirDrag>(entity)?,
             *world.get::<Ball>(entity)?,
             world.get::<Mass>(entity).copied(),
         ))

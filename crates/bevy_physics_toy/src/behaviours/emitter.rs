@@ -1,6 +1,6 @@
 //! A steady source of balls.
 
-use super::{Drag, Ghost, Lifespan, LifespanConfig};
+use super::{AirDrag, Ghost, Lifespan, LifespanConfig};
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Paint, Parameter,
     PhysicsRng, PhysicsSystems, Surface, faults::Faults, random::unit_vector, ranges,
@@ -146,7 +146,7 @@ fn emit(
             // As if it had left part-way through the last tick, or a jet would be beads.
             let head_start = time.delta_secs_f64() * f64::from(index) / f64::from(count);
             let mut ball = commands.spawn((
-                (Ball::new(emitter.radius), emitter.surface, Drag::linear(emitter.drag)),
+                (Ball::new(emitter.radius), emitter.surface, AirDrag::linear(emitter.drag)),
                 BodyState::exactly(emitter.position.as_dvec2() + velocity * head_start, velocity),
             ));
             ball.insert_if(Ghost, || emitter.ghosts);

@@ -1,6 +1,6 @@
 //! Rockets that burst into sparks.
 
-use super::{Burst, Drag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
+use super::{AirDrag, Burst, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Layers, Paint,
     Parameter, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
@@ -138,7 +138,13 @@ impl Launcher {
     /// A rocket of this kind. `hue`, in degrees, is for a launcher with no colour of its own.
     pub fn shell(&self, position: Vec2, velocity: Vec2, hue: f32) -> impl Bundle + use<> {
         (
-            (Ball::new(self.radius), Ghost, Surface::new(0.35, 0.2), Drag::default(), self.rocket),
+            (
+                Ball::new(self.radius),
+                Ghost,
+                Surface::new(0.35, 0.2),
+                AirDrag::default(),
+                self.rocket,
+            ),
             BodyState::exactly(position.into(), velocity.into()),
             (
                 Paint::glow(self.color.unwrap_or(Color::hsl(hue, 1.0, 0.6))),
@@ -248,7 +254,7 @@ fn burst_rockets(
                     Ball::new(ball.radius * SPARK_SIZE),
                     Ghost,
                     *surface,
-                    Drag::linear(rocket.spark_drag),
+                    AirDrag::linear(rocket.spark_drag),
                 ),
                 BodyState::exactly(state.position, velocity.into()),
                 Lifespan::new(rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0)),

@@ -1,6 +1,6 @@
 //! Regions of thick fluid.
 
-use super::Drag;
+use super::AirDrag;
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Forces, KeepState, Mass, Parameter,
     PhysicsSystems, ranges, serial::Serial,
@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub const LIQUID: BehaviourId = BehaviourId::new("liquid");
 
 /// A box of fluid, with a drag of ½·ρ·πr²·C_d·v² on a ball that is all inside, and less on one that
-/// is partly so. C_d is the ball's [`Drag::coefficient`], or a sphere's 0.5 if it has none.
+/// is partly so. C_d is the ball's [`AirDrag::coefficient`], or a sphere's 0.5 if it has none.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -48,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn drag_in_liquids(
     liquids: Query<(&Serial, &Liquid)>,
-    mut balls: Query<(&mut Forces, &Ball, &BodyState, Option<&Mass>, Option<&Drag>)>,
+    mut balls: Query<(&mut Forces, &Ball, &BodyState, Option<&Mass>, Option<&AirDrag>)>,
 ) {
     for (_, liquid) in liquids.iter().sort::<&Serial>() {
         for (mut forces, ball, state, mass, drag) in &mut balls {
@@ -58,7 +58,7 @@ fn drag_in_liquids(
                 (0.5 + 0.5 * depth / ball.radius).clamp(Vec2::ZERO, Vec2::ONE).element_product();
             if wet > 0.0 {
                 let coefficient = drag.map(|drag| drag.coefficient).filter(|&it| it > 0.0);
-                let drag = Drag::in_fluid(coefficient.unwrap_or(SPHERE));
+                let drag = AirDrag::in_fluid(coefficient.unwrap_or(SPHERE));
                 forces.quadratic_drag +=
                     drag.total_quadratic(wet * liquid.density.max(0.0), ball, mass);
             }

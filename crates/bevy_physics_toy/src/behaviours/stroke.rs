@@ -47,9 +47,16 @@ impl Tip {
 /// A blow from a real stick, with none seen: in the next tick it replaces the ball's velocity, spin
 /// and [`Roll`](crate::Roll), and is removed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Stroke")
+)]
 #[reflect(Component)]
-pub struct Stroke {
+// The name under which games have saved it.
+#[type_path = "bevy_physics_toy::behaviours::stroke"]
+#[type_name = "Stroke"]
+pub struct CueStroke {
     /// The way that the stick points.
     pub direction: Dir2,
     /// The stick's speed, in lengths a second.
@@ -58,7 +65,7 @@ pub struct Stroke {
     pub tip: Tip,
 }
 
-impl Stroke {
+impl CueStroke {
     /// The velocity, roll and spin that it gives a ball.
     pub(super) fn launch(&self, radius: f64, mass: f64) -> (DVec2, DVec2, f64) {
         let mut offset = self.tip.offset.as_dvec2().clamp_length_max(1.0);

@@ -1,7 +1,7 @@
 //! Draws outlined walls, chains, arenas and liquids.
 
 use crate::{
-    Outline,
+    WallPaint,
     behaviours::{Arena, Chain, Liquid, Polyline, Wall},
 };
 use bevy::prelude::*;
@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 fn draw_outlines(
     mut commands: Commands,
     outlined: Query<(
-        (Entity, Ref<Outline>, Option<&Transform>, Option<&DrawnAt>),
+        (Entity, Ref<WallPaint>, Option<&Transform>, Option<&DrawnAt>),
         AnyOf<(Ref<Wall>, Ref<Chain>, Ref<Arena>, Ref<Liquid>)>,
     )>,
 ) {
@@ -72,12 +72,12 @@ fn sides(arena: &Arena, width: f32) -> impl Iterator<Item = Polyline> + use<> {
     })
 }
 
-fn erase(removed: On<Remove, Outline>, mut commands: Commands) {
+fn erase(removed: On<Remove, WallPaint>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(Shape, Mesh2d)>();
 }
 
 /// Nothing, where lyon would panic or the renderer would complain of an empty shape.
-fn shape(mut lines: Vec<Polyline>, outline: &Outline, width: f32) -> Option<Shape> {
+fn shape(mut lines: Vec<Polyline>, outline: &WallPaint, width: f32) -> Option<Shape> {
     let is_tame = |point: &Vec2| point.abs().cmplt(Vec2::splat(LARGEST)).all();
     lines.retain(|line| line.points.len() > 1 && line.points.iter().all(is_tame));
     if lines.is_empty() || !(0.0..LARGEST).contains(&width) {

@@ -6,7 +6,7 @@ use crate::{
     Ball, BehaviourId, Behaviours, BodyState, Cling, ContactStarted, Forces, Hit, Layers, Mass,
     Parked, PhysicsClock, PhysicsSystems, Roll, SensorEntered, SensorExited, Spin, Surface,
     Velocity,
-    behaviours::Stroke,
+    behaviours::CueStroke,
     messages::Encounter,
     placement::Parents,
     serial::{Kind, Serial},
@@ -50,7 +50,7 @@ pub struct ForecastBall {
     /// What acts on it in the coming tick.
     pub forces: Forces,
     /// A blow that it is about to be given.
-    pub stroke: Option<Stroke>,
+    pub stroke: Option<CueStroke>,
     /// Whether it is [`Parked`].
     pub parked: bool,
     pub(crate) strike: Option<Vec2>,

@@ -2,8 +2,8 @@
 
 use super::{Gesture, Inspector, Tab, picking, stage::Stage};
 use crate::{
-    Ball, Mass, Outline, Paint, PhysicsClock, PhysicsSystems, PhysicsTick, Surface, Velocity,
-    behaviours::{Arena, Drag, Ghost, Lifespan, Tether, Wall},
+    Ball, Mass, Paint, PhysicsClock, PhysicsSystems, PhysicsTick, Surface, Velocity, WallPaint,
+    behaviours::{AirDrag, Arena, Ghost, Lifespan, Tether, Wall},
     clock::BeforeTick,
     pose::Pose,
     serial::in_order,
@@ -148,7 +148,7 @@ impl Hand {
                 let (middle, half) =
                     (stroke.from.midpoint(stroke.to), 0.5 * (stroke.to - stroke.from));
                 let place = Transform::from_translation(middle.extend(0.0));
-                world.spawn((Wall::new(-half, half), place, Outline::plain(stage.size())));
+                world.spawn((Wall::new(-half, half), place, WallPaint::plain(stage.size())));
                 return;
             }
             Tool::Play | Tool::Grab => {
@@ -271,7 +271,7 @@ fn add_ball(stroke: &Stroke, world: &mut World, stage: &Stage) {
         .unwrap_or(Ball::new(stage.size().min_element() / 30.0));
     let mass = model.and_then(|it| it.get::<Mass>().copied());
     let surface = model.and_then(|it| it.get::<Surface>().copied()).unwrap_or_default();
-    let drag = model.and_then(|it| it.get::<Drag>().copied()).unwrap_or_default();
+    let drag = model.and_then(|it| it.get::<AirDrag>().copied()).unwrap_or_default();
     let paint = Paint::solid(Paint::nth_color(balls.len()));
     let velocity =
         if stroke.is_click { Vec2::ZERO } else { (stroke.to - stroke.from) / LAUNCH_SECONDS };

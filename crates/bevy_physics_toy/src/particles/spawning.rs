@@ -7,7 +7,7 @@ use super::{
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Parameter,
     PhysicsRng, PhysicsSystems,
-    behaviours::{Burst, Drag, Ghost, GravityScale, Lifespan, LifespanConfig},
+    behaviours::{AirDrag, Burst, Ghost, GravityScale, Lifespan, LifespanConfig},
     faults::Faults,
     ranges,
     serial::Serial,
@@ -116,7 +116,7 @@ impl Effect {
             let ([x, y, vx, vy], tint) = spark(index);
             (
                 (Ball::new(self.radius), Ghost, self.surface, layers, ParticleOf { effect, tint }),
-                (Drag::linear(self.drag), GravityScale(self.gravity_scale)),
+                (AirDrag::linear(self.drag), GravityScale(self.gravity_scale)),
                 BodyState::exactly(vec2(x, y).into(), vec2(vx, vy).into()),
                 Lifespan::new((f64::from(lives.of(index)) / BEATS_A_SECOND) as f32),
             )

@@ -144,7 +144,7 @@ fn placement(entity: EntityRef) -> (DVec2, f64, Vec2) {
 fn wall(entity: EntityRef, it: &Wall) -> format::Wall {
     let (position, angle, scale) = placement(entity);
     let (restitution, friction) = surface(copied(entity));
-    let outline = entity.get::<Outline>();
+    let outline = entity.get::<WallPaint>();
     format::Wall {
         from: it.from * scale,
         to: it.to * scale,
@@ -180,7 +180,7 @@ fn shape(entity: EntityRef, it: &Chain) -> format::Shape {
         points: line.points.iter().map(|&point| point * stretch).collect(),
         open: !line.closed,
     };
-    let outline = entity.get::<Outline>();
+    let outline = entity.get::<WallPaint>();
     format::Shape {
         name: name(entity),
         position,
@@ -207,7 +207,7 @@ fn shape(entity: EntityRef, it: &Chain) -> format::Shape {
 }
 
 fn liquid(entity: EntityRef, it: &Liquid) -> format::Liquid {
-    let color = entity.get::<Outline>().and_then(|outline| outline.fill.map(Hex));
+    let color = entity.get::<WallPaint>().and_then(|outline| outline.fill.map(Hex));
     format::Liquid { bounds: it.bounds.into(), density: it.density, color }
 }
 
@@ -219,7 +219,7 @@ fn ball(entity: EntityRef, it: &Ball) -> format::Ball {
     }
     let (restitution, friction) = surface(copied(entity));
     let (drag, paint, lifespan) =
-        (copied::<Drag>(entity), entity.get::<Paint>(), entity.get::<Lifespan>());
+        (copied::<AirDrag>(entity), entity.get::<Paint>(), entity.get::<Lifespan>());
     let rocket = entity.get::<Rocket>().map(|it| Box::new(rocket(it)));
     format::Ball {
         position: state.position,

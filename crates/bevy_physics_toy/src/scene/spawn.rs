@@ -87,7 +87,7 @@ impl PhysicsScene {
         let scene = &*self.content;
         world.get_resource_or_init::<Time<Fixed>>().set_timestep_hz(self.tick_hz());
         apply_settings(world, scene);
-        let plain = Outline::plain(self.view().size());
+        let plain = WallPaint::plain(self.view().size());
         let mut spawner = Spawner { world, materials, plain, rng: PhysicsRng::seeded(self.seed) };
 
         let arena = scene.arena.as_ref().map(|it| spawner.arena(it));

@@ -26,7 +26,7 @@ macro_rules! insert_fittings {
 pub(super) struct Spawner<'w> {
     pub world: &'w mut World,
     pub materials: PhysicsMaterials,
-    pub plain: Outline,
+    pub plain: WallPaint,
     pub rng: PhysicsRng,
 }
 
@@ -67,8 +67,8 @@ impl Spawner<'_> {
         nose.map(|nose| Cushion { nose }).or_else(|| Some(self.material(material)?.cushion?.1))
     }
 
-    fn outline(&self, color: Option<Hex>, width: Option<f32>) -> Outline {
-        Outline::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
+    fn outline(&self, color: Option<Hex>, width: Option<f32>) -> WallPaint {
+        WallPaint::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
     }
 
     pub fn arena(&mut self, it: &format::Arena) -> Entity {
@@ -111,7 +111,7 @@ impl Spawner<'_> {
         transform.translation.z = z;
         transform.scale = Vec2::splat(it.scale.unwrap_or(1.0)).extend(1.0);
         let outline =
-            Outline { fill: it.fill.map(|fill| fill.0), ..self.outline(it.stroke, it.width) };
+            WallPaint { fill: it.fill.map(|fill| fill.0), ..self.outline(it.stroke, it.width) };
         let surface = self.wall_surface(&it.material, it.restitution, it.friction);
         let cushion = self.cushion(&it.material, it.nose);
         let mut entity = self.world.spawn((
@@ -127,7 +127,7 @@ impl Spawner<'_> {
         let color = it.color.map_or(WATER, |color| color.0);
         self.world.spawn((
             Liquid { bounds: it.bounds.into(), density: it.density },
-            Outline::new(color, 0.5 * self.plain.width).filled(color),
+            WallPaint::new(color, 0.5 * self.plain.width).filled(color),
             Transform::from_xyz(0.0, 0.0, LIQUID_Z),
         ));
     }
@@ -177,7 +177,7 @@ impl Spawner<'_> {
         let mut entity = self.world.spawn((
             (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
             Stillness::new(it.still),
-            Drag {
+            AirDrag {
                 linear: it.linear_drag,
                 quadratic: it.quadratic_drag,
                 coefficient: it.drag_coefficient,

@@ -69,5 +69,5 @@ pub(crate) fn plugin(app: &mut App) {
     keep_looks::<Transform>(app);
     keep_looks::<Name>(app);
     keep_looks::<crate::Paint>(app);
-    keep_looks::<crate::Outline>(app);
+    keep_looks::<crate::WallPaint>(app);
 }

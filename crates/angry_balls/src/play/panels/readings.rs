@@ -68,7 +68,7 @@ fn speed(ball: EntityRef) -> f64 {
 
 /// The v at which k·v + c·v² = g.
 fn terminal_speed(ball: EntityRef, gravity: f32, fluid_density: f32) -> Option<f64> {
-    let drag = ball.get::<Drag>()?;
+    let drag = ball.get::<AirDrag>()?;
     let g = f64::from(gravity * ball.get::<GravityScale>().map_or(1.0, |scale| scale.abs()));
     let (k, c) = (
         f64::from(drag.linear),

@@ -94,7 +94,7 @@ fn pad(ui: &mut egui::Ui, degrees: &mut Vec2) {
 }
 
 fn sliders(ui: &mut egui::Ui, world: &mut World) {
-    let mut balls = world.query_filtered::<(&mut Surface, &mut Drag), With<Ball>>();
+    let mut balls = world.query_filtered::<(&mut Surface, &mut AirDrag), With<Ball>>();
     let Some((mut elasticity, mut friction)) =
         balls.iter(world).next().map(|(surface, drag)| (surface.restitution, drag.linear))
     else {
