@@ -40,9 +40,11 @@ fn liquid_slows_each_mass_to_its_own_terminal_speed() {
     let balls = sim.spawned().balls;
     sim.seconds(0.5);
     balls.iter().for_each(|&ball| assert_within(-sim.velocity(ball).y, 0.5 * 9.81, 1e-6));
-    sim.seconds(1.5);
+    sim.seconds(1.75);
     for ball in balls {
-        let drag = 0.5 * 80.0 * std::f64::consts::PI * 0.4 * 0.4 * 0.5;
+        let displaced = 1000.0 * Sphere::new(sim.get::<Ball>(ball).radius).volume();
+        assert!(sim.mass(ball) > 1.5 * f64::from(displaced));
+        let drag = 0.5 * 1000.0 * std::f64::consts::PI * 0.25 * 0.25 * 0.5;
         assert_within(-sim.velocity(ball).y, (sim.mass(ball) * 9.81 / drag).sqrt(), 0.005);
     }
 }
@@ -280,9 +282,9 @@ fn the_cradle_sends_one_ball_out_as_high_as_one_came_in() {
         sim.ticks(1);
         highest = std::array::from_fn(|index| highest[index].max(sim.position(balls[index]).y));
     }
-    assert_within(highest[0], 1.0, 0.001);
-    assert_within(highest[4], 1.0, 0.001);
-    assert!(highest[1..4].iter().all(|&height| height < 1e-3), "{highest:?}");
+    assert_within(highest[0], 0.5, 0.001);
+    assert_within(highest[4], 0.5, 0.001);
+    assert!(highest[1..4].iter().all(|&height| height < 5e-4), "{highest:?}");
 }
 
 #[test]

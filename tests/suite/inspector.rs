@@ -12,32 +12,36 @@ pub fn inspected(scene: &str, set_up: impl FnOnce(&mut App)) -> Sim {
     sim
 }
 
-const ONE_BALL: &str =
+pub const ONE_BALL: &str =
     "(gravity: (0, -10), balls: [(position: (0, 0), velocity: (3, 0), radius: 1, mass: 2)])";
 
-fn panel(sim: Sim) -> Harness<'static, Sim> {
+pub fn panel(sim: Sim) -> Harness<'static, Sim> {
     let builder = Harness::builder().with_size([400.0, 1400.0]);
     builder.build_ui_state(|ui, sim: &mut Sim| inspector_ui(ui, sim.world()), sim)
 }
 
-fn body_panel(mut sim: Sim) -> (Harness<'static, Sim>, Entity) {
+pub fn body_panel(mut sim: Sim) -> (Harness<'static, Sim>, Entity) {
     let ball = sim.spawned().balls[0];
     let mut inspector = sim.world().resource_mut::<Inspector>();
     (inspector.selected, inspector.tab) = (Some(ball), Tab::Body);
     (panel(sim), ball)
 }
 
-fn click(panel: &mut Harness<Sim>, role: Role, label: &str) {
+pub fn click(panel: &mut Harness<Sim>, role: Role, label: &str) {
     panel.get_by_role_and_label(role, label).click();
     panel.run();
 }
 
-fn enter(panel: &mut Harness<Sim>, role: Role, label: &str, text: &str) {
+pub fn type_into(panel: &mut Harness<Sim>, role: Role, label: &str, text: &str) {
     panel.get_by_role_and_label(role, label).focus();
     panel.run();
     panel.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
     panel.event(egui::Event::Text(text.to_owned()));
     panel.run();
+}
+
+pub fn enter(panel: &mut Harness<Sim>, role: Role, label: &str, text: &str) {
+    type_into(panel, role, label, text);
     panel.key_press(egui::Key::Enter);
     panel.run();
 }
@@ -86,10 +90,7 @@ fn pause_step_and_resume_drive_the_clock_and_the_counts_follow() {
 #[test]
 fn a_typed_parameter_reaches_the_simulation() {
     let mut panel = panel(inspected("()", |_| {}));
-    let fold = panel.get_by_label("Gravity").rect().left_center() - egui::vec2(10.0, 0.0);
-    panel.drag_at(fold);
-    panel.drop_at(fold);
-    panel.run();
+    click(&mut panel, Role::Button, "gravity settings");
     enter(&mut panel, Role::SpinButton, "y", "-25");
     assert_eq!(panel.state_mut().world().resource::<Gravity>().0, vec2(0.0, -25.0));
 }

@@ -178,3 +178,68 @@ fn clicks_go_through_a_stack_of_balls_and_reach_an_emitter_under_its_spray() {
         assert_eq!(stage.inspector().selected, Some(expected));
     }
 }
+
+#[test]
+fn looking_at_a_moving_ball_leaves_the_run_as_it_would_have_been() {
+    let moving = SCENE.replace("mass: 3", "velocity: (0.37, 0.11), linear_drag: 0.3");
+    for tool in [Tool::Play, Tool::Grab] {
+        let mut stage = Stage::new(&moving, tool);
+        stage.0.run_steps(5);
+        stage.drag(vec2(2.0, 2.0), vec2(2.03, 2.0), 2, 10);
+        let ball = stage.sim().spawned().balls[0];
+        assert_eq!(stage.inspector().selected, Some(ball));
+        let mut unseen = inspected(&moving, |_| {});
+        unseen.ticks(stage.sim().clock().ticks() as u32);
+        assert_eq!(stage.sim().checksum(), unseen.checksum(), "{tool:?}");
+    }
+}
+
+#[test]
+fn a_cancelled_touch_adds_nothing_and_throws_nothing() {
+    for tool in [Tool::Grab, Tool::Ball, Tool::Wall] {
+        let mut stage = Stage::new(SCENE, tool);
+        let pos = TO_PIXELS.transform_point2(vec2(3.0, 4.0)).to_array().into();
+        stage.button(vec2(2.0, 2.0), true);
+        stage.0.event(egui::Event::PointerMoved(pos));
+        stage.0.step();
+        let phase = egui::TouchPhase::Cancel;
+        let device_id = egui::TouchDeviceId(0);
+        let cancel =
+            egui::Event::Touch { device_id, id: egui::TouchId(0), phase, pos, force: None };
+        stage.0.input_mut().events.extend([cancel, egui::Event::PointerGone]);
+        stage.0.step();
+        stage.button(vec2(3.5, 4.0), false);
+        let balls = stage.sim().all::<Ball>();
+        assert_eq!((balls.len(), stage.sim().all::<Wall>().len()), (1, 1), "{tool:?}");
+        assert_eq!(stage.sim().get::<Velocity>(balls[0]).0, Vec2::ZERO);
+    }
+}
+
+#[test]
+fn deleting_a_side_of_an_arena_leaves_the_others() {
+    let mut stage = Stage::new(SCENE, Tool::Delete);
+    stage.click(vec2(0.03, 4.0));
+    let arena = stage.sim().all::<Arena>()[0];
+    let Arena { left, right, bottom, top, .. } = stage.sim().get(arena);
+    assert_eq!([left, right, bottom, top].map(|side| side.is_some()), [false, true, true, true]);
+}
+
+#[test]
+fn an_arena_and_an_emitter_are_found_where_their_transforms_put_them() {
+    let mut stage = Stage::new("()", Tool::Grab);
+    stage.sim().clock().set_paused(true);
+    let room = Arena::new(Rect::new(-1.0, -1.0, 1.0, 1.0), default());
+    let left = stage.sim().spawn((room, Transform::from_xyz(2.0, 2.0, 0.0)));
+    let right = stage.sim().spawn((room, Transform::from_xyz(6.0, 2.0, 0.0)));
+    let source = Emitter::new(Vec2::Y, Vec2::ZERO, 0.0, 0.1);
+    let emitter = stage.sim().spawn((source, Transform::from_xyz(4.0, 4.0, 0.0)));
+    for (at, expected) in
+        [(vec2(1.0, 2.0), left), (vec2(7.0, 2.0), right), (vec2(4.0, 5.0), emitter)]
+    {
+        stage.click(at);
+        assert_eq!(stage.inspector().selected, Some(expected));
+    }
+    let ball = stage.sim().spawn(ball(0.25, vec2(2.0, 2.0), Vec2::ZERO));
+    stage.drag(vec2(2.0, 2.0), vec2(7.5, 2.0), 10, 12);
+    assert_near(stage.sim().get::<Transform>(ball).translation.truncate(), vec2(6.75, 2.0), 1e-3);
+}

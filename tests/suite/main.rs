@@ -21,6 +21,8 @@ mod host_game;
 mod hostile;
 mod hosting;
 mod inspector;
+mod inspector_fields;
+mod inspector_hosts;
 mod inspector_tools;
 mod layers;
 mod links;

@@ -7,13 +7,14 @@ use crate::{
 };
 use bevy::{math::DVec2, prelude::*};
 
-/// The energy and momentum of some balls, as of the last tick.
+/// The energy and momentum of some balls, with any velocity or spin that the game has set since
+/// the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// Of travel and spin.
+    /// Of travel and spin together.
     pub kinetic_energy: f64,
-    /// In gravity, from zero at the origin.
+    /// In [`Gravity`] alone, from zero at the origin.
     pub potential_energy: f64,
     /// Mass times velocity.
     pub momentum: DVec2,
@@ -52,10 +53,9 @@ impl Totals {
     }
 
     fn of_one(entity: EntityRef, gravity: DVec2) -> Option<Self> {
-        let (ball, state) = (
-            entity.get::<Ball>().filter(|_| !entity.contains::<Parked>())?,
-            entity.get::<BodyState>()?,
-        );
+        let ball = entity.get::<Ball>().filter(|_| !entity.contains::<Parked>())?;
+        let mut state = entity.get::<BodyState>()?.clone();
+        state.adopt_motion(entity.get()?, entity.get()?);
         let mass = ball.mass(entity.get::<Mass>());
         let scale = entity.get::<GravityScale>().map_or(1.0, |scale| scale.0.into());
         let inertia = INERTIA * mass * f64::from(ball.radius).powi(2);

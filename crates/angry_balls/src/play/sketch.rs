@@ -5,6 +5,9 @@ use crate::table::Table;
 use bevy::prelude::*;
 use bevy_physics_toy::{inspector::Gesture, prelude::*, scene::RunningScene};
 
+/// How near to a launcher a press is meant for it, in pixels.
+const LAUNCHER_REACH: f32 = 28.0;
+
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (move_targets, launch_rockets).run_if(not(resource_exists::<Table>)));
 }
@@ -15,7 +18,7 @@ pub fn hint(world: &mut World) -> String {
     lines
         .into_iter()
         .find(|line| !line.is_empty())
-        .unwrap_or("Drag a ball to throw it, or click it to edit it.")
+        .unwrap_or("Drag a ball to throw it, or click or tap it to edit it in the inspector.")
         .to_owned()
 }
 
@@ -23,8 +26,10 @@ fn move_targets(
     mut gestures: MessageReader<Gesture>,
     mut seekers: Query<&mut Seek>,
     view: Res<View>,
+    clock: Res<PhysicsClock>,
 ) {
-    for gesture in gestures.read() {
+    // In a pause, the pointer is only for looking.
+    for gesture in gestures.read().filter(|_| !clock.is_paused()) {
         if let Gesture::Move { to } | Gesture::Press { at: to, .. } = *gesture
             && view.space.contains(view.to_pixel(to))
         {
@@ -39,10 +44,18 @@ fn launch_rockets(
     mut gestures: MessageReader<Gesture>,
     launchers: Query<(&Launcher, Option<&SparksInto>)>,
     gravity: Res<Gravity>,
+    clock: Res<PhysicsClock>,
+    view: Res<View>,
     mut launched: Local<usize>,
 ) {
-    for gesture in gestures.read() {
+    // A press in a pause is only for looking, and so is one that selects a launcher.
+    for gesture in gestures.read().filter(|_| !clock.is_paused()) {
+        let is_on_launcher = |at: Vec2| {
+            let reach = LAUNCHER_REACH * view.lengths_per_pixel;
+            launchers.iter().any(|(launcher, _)| launcher.position.distance(at) <= reach)
+        };
         if let Gesture::Press { at, .. } = *gesture
+            && !is_on_launcher(at)
             && let Some((launcher, cloud)) =
                 launchers.iter().nth(*launched % launchers.count().max(1))
         {

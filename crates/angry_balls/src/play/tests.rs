@@ -15,7 +15,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{inspector::Gesture, prelude::*, scene::*};
 use std::time::Duration;
 
-fn showing(name: &str) -> App {
+pub fn showing(name: &str) -> App {
     let mut app = App::new();
     app.add_plugins((
         MinimalPlugins,
@@ -25,7 +25,7 @@ fn showing(name: &str) -> App {
         sketch::plugin,
     ))
     .add_message::<Gesture>()
-    .insert_resource(View { lengths_per_pixel: 1.0, ..default() })
+    .insert_resource(View { lengths_per_pixel: 0.1, ..default() })
     .insert_resource(Time::<Virtual>::from_max_delta(Duration::MAX))
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     crate::play::links::Destination::named(name).unwrap().open(app.world_mut());
@@ -33,7 +33,7 @@ fn showing(name: &str) -> App {
     app
 }
 
-fn run(app: &mut App, updates: u32) {
+pub fn run(app: &mut App, updates: u32) {
     (0..updates).for_each(|_| app.update());
 }
 

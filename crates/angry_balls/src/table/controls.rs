@@ -2,12 +2,12 @@
 
 use super::{Request, Table, hand::Hold};
 use crate::play::{
-    keys::{keyed_button, presses},
+    keys::{keyed_button, presses, was_pressed},
     panels, theme,
 };
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText};
-use bevy_physics_toy::{prelude::*, scene::RunningScene};
+use bevy_physics_toy::{inspector::NumberField, prelude::*, scene::RunningScene};
 
 /// Degrees that an arrow key turns the stick, and with Shift.
 const TURN: f32 = 1.0;
@@ -49,7 +49,8 @@ pub fn shoot_button(ui: &mut egui::Ui, world: &mut World) {
 
 pub fn options(ui: &mut egui::Ui, world: &mut World) {
     if keyed_button(ui, egui::Button::new("Add ball"), Key::A) {
-        world.write_message(Request::AddTarget);
+        let pointer = world.resource::<Table>().pointer.filter(|_| was_pressed(ui.ctx(), Key::A));
+        world.write_message(Request::AddTarget(pointer));
     }
     let mut open = world.resource::<OptionsOpen>().0;
     open ^= keyed_button(ui, egui::Button::new("Options").selected(open), Key::O);
@@ -64,12 +65,11 @@ pub fn options(ui: &mut egui::Ui, world: &mut World) {
     }
     if open {
         // A slider is several widgets, which would wrap apart.
-        if ui.available_size_before_wrap().x < 270.0 {
+        if ui.available_size_before_wrap().x < 300.0 {
             ui.end_row();
         }
-        let slider =
-            egui::Slider::new(&mut speed, table.speeds()).clamping(egui::SliderClamping::Edits);
-        ui.add(slider.max_decimals(2).suffix(" m/s").text("Shot speed"));
+        let field = NumberField::new("shot speed", speed).range(table.speeds()).unit("m/s");
+        speed = field.show(ui).map_or(speed, |typed| typed as f32);
     }
     if speed != table.aim.speed {
         world.write_message(Request::SetSpeed(speed));
@@ -94,18 +94,23 @@ pub fn hint(world: &mut World) -> String {
         Some(Hold::Stick { .. } | Hold::Felt) | None if panels::is_shown(running, "tilt") => {
             &running.scene().show().hint
         }
-        Some(Hold::Stick { .. } | Hold::Felt) => "The arrow keys fine-tune the aim and the speed.",
+        Some(Hold::Stick { .. } | Hold::Felt) => {
+            "The dashes show the shot. Options sets its speed."
+        }
         None if !world.resource::<Behaviours>().is_enabled(CUE_SHOT) => {
             "Cue shot is switched off in the inspector, so shots wait."
         }
+        None if !world.resource::<Behaviours>().is_enabled(WALLS) => {
+            "Walls is switched off in the inspector, so balls pass through the rails."
+        }
         None if !table.bed.contains(cue_ball) => {
-            "The cue ball has left the table. Switch Walls on, or Reset."
+            "The cue ball has left the table. Reset brings it back."
         }
         None if !has_stick => {
-            "The stick returns as the cue ball stops. The ring and Shoot work meanwhile."
+            "The stick returns when the cue ball stops. You can still pull its ring, or press Shoot."
         }
         None => {
-            "Drag the stick or a ball, then Shoot. Or pull the cue ball's ring back and let go."
+            "Drag the stick or a ball, then press Shoot. Or pull back the ring round the cue ball."
         }
     };
     hint.to_owned()

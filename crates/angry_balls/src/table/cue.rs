@@ -8,9 +8,11 @@ use bevy_physics_toy::prelude::*;
 /// at twice the speed.
 const NEARLY_STILL: f32 = 2.0;
 
-/// The inspector can change the stick's speed too.
+/// The inspector can change the stick's speed too, and stepping back can bring back its ball.
 pub fn read_stick(mut table: ResMut<Table>, stick: Single<&CueStick>) {
     table.aim.speed = stick.speed;
+    table.aim.ball = stick.ball;
+    table.cue_ball = stick.ball;
 }
 
 pub fn tend_stick(
@@ -31,7 +33,7 @@ pub fn tend_stick(
             Request::SetSpeed(speed) => {
                 table.aim.speed = speed.clamp(*table.speeds().start(), *table.speeds().end());
             }
-            Request::AddTarget => {}
+            Request::AddTarget(_) => {}
         }
     }
     let Ok((velocity, struck)) = balls.get(table.cue_ball) else { return };

@@ -38,8 +38,10 @@ pub struct Working {
     pub number: u32,
     /// The one that brought more of the closing speed.
     pub striker: Party,
-    /// Nothing, for a rail.
+    /// Nothing, for a rail or a wall.
     pub struck: Option<Party>,
+    /// Which of those two it was.
+    pub obstacle: &'static str,
     /// A unit vector from the striker toward what it hit.
     pub line_of_centres: Vec2,
 }
@@ -92,7 +94,8 @@ pub fn heading(direction: Vec2) -> f32 {
 pub fn record_hits(
     mut hits: MessageReader<Hit>,
     mut table: ResMut<Table>,
-    balls: Query<(&Ball, Option<&Mass>, &Paint, Option<&Name>)>,
+    balls: Query<(&Ball, Option<&Mass>, Option<&Paint>, Option<&Name>)>,
+    rails: Query<(), With<Arena>>,
     clock: Res<PhysicsClock>,
 ) {
     let log = &mut table.log;
@@ -109,7 +112,7 @@ pub fn record_hits(
             let (ball, mass, paint, name) = balls.get(entity).ok()?;
             Some(Party {
                 name: name.map_or_else(|| "Ball".to_owned(), Name::to_string),
-                color: paint.color,
+                color: paint.map_or(Color::WHITE, |paint| paint.color),
                 mass: ball.mass(mass) as f32,
                 velocities: [hit.before[index], hit.after[index]],
             })
@@ -127,6 +130,7 @@ pub fn record_hits(
             number: log.collisions_in_shot,
             striker,
             struck,
+            obstacle: if rails.contains(hit.other) { "Rail" } else { "Wall" },
             line_of_centres,
         });
     }

@@ -4,6 +4,7 @@ use super::{
     Table,
     log::{Party, Working, heading},
 };
+use crate::play::panels;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
 
@@ -27,14 +28,19 @@ const COLUMNS: [(&str, &str); 8] = [
         "Momentum, kg·m/s",
         "Of the balls together, as (x, y): before, then after. A rail takes some.",
     ),
-    ("Energy, J", "Kinetic, leaving out spin: before, then after."),
+    ("Kinetic energy, J", "Of the balls together, leaving out spin: before, then after."),
 ];
 
 pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
     let log = &world.resource::<Table>().log;
     let entries = &log.entries;
     let height = HEIGHT_SHARE * ui.ctx().viewport_rect().height();
-    egui::Panel::bottom("log").frame(frame).resizable(false).exact_size(height).show(ui, |ui| {
+    if panels::gives_way(ui.ctx(), world) {
+        return;
+    }
+    let place =
+        panels::beside_a_low_scene(ui).unwrap_or(egui::Panel::bottom("log").exact_size(height));
+    place.frame(frame).resizable(false).show(ui, |ui| {
         if entries.is_empty() {
             ui.strong("Collision log");
             ui.weak("Take a shot, and the working of each collision appears here.");
@@ -56,36 +62,40 @@ pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
 }
 
 fn as_columns<'a>(ui: &mut egui::Ui, entries: impl Iterator<Item = &'a Working>) {
-    egui::Grid::new("workings").striped(true).spacing([18.0, 6.0]).show(ui, |ui| {
-        for (title, explanation) in COLUMNS {
-            ui.strong(title).on_hover_text(explanation);
-        }
-        ui.end_row();
-        for working in entries {
-            let motions = |when: usize| {
-                let struck = working.struck.as_ref().map(|struck| motion(struck.velocities[when]));
-                format!(
-                    "{}\n{}",
-                    motion(working.striker.velocities[when]),
-                    struck.unwrap_or_default()
-                )
-            };
-            ui.weak(format!("{}.{}", working.shot, working.number));
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for party in [Some(&working.striker), working.struck.as_ref()] {
-                    ui.add(egui::Label::new(name(party)).extend());
-                }
-            });
-            ui.label(motions(0));
-            ui.label(format!("{:.1}°", heading(working.line_of_centres)));
-            ui.label(format!("{:.1}°", working.incidence()));
-            ui.label(motions(1));
-            ui.label(working.momentum().map(vector).join(" before\n") + " after");
-            ui.label(working.energy().map(number).join(" before\n") + " after");
+    egui::Grid::new("workings").min_row_height(0.0).striped(true).spacing([18.0, 6.0]).show(
+        ui,
+        |ui| {
+            for (title, explanation) in COLUMNS {
+                ui.strong(title).on_hover_text(explanation);
+            }
             ui.end_row();
-        }
-    });
+            for working in entries {
+                let motions = |when: usize| {
+                    let struck =
+                        working.struck.as_ref().map(|struck| motion(struck.velocities[when]));
+                    format!(
+                        "{}\n{}",
+                        motion(working.striker.velocities[when]),
+                        struck.unwrap_or_default()
+                    )
+                };
+                ui.weak(format!("{}.{}", working.shot, working.number));
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    for name in names(working) {
+                        ui.add(egui::Label::new(name).extend());
+                    }
+                });
+                ui.label(motions(0));
+                ui.label(format!("{:.1}°", heading(working.line_of_centres)));
+                ui.label(format!("{:.1}°", working.incidence()));
+                ui.label(motions(1));
+                ui.label(working.momentum().map(vector).join(" before\n") + " after");
+                ui.label(working.energy().map(number).join(" before\n") + " after");
+                ui.end_row();
+            }
+        },
+    );
 }
 
 fn as_lines(ui: &mut egui::Ui, working: &Working) {
@@ -93,9 +103,10 @@ fn as_lines(ui: &mut egui::Ui, working: &Working) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!("{}.{}", working.shot, working.number));
-        ui.label(name(Some(&working.striker)));
+        let [striker, struck] = names(working);
+        ui.label(striker);
         ui.label("hit");
-        ui.label(name(working.struck.as_ref()));
+        ui.label(struck);
         let line = heading(working.line_of_centres);
         ui.label(format!("· line of centres {line:.1}° · incidence {:.1}°", working.incidence()));
     });
@@ -105,20 +116,23 @@ fn as_lines(ui: &mut egui::Ui, working: &Working) {
     }
     let (momentum, energy) = (working.momentum().map(vector), working.energy().map(number));
     ui.label(format!(
-        "Momentum {} kg·m/s · energy {} J",
+        "Momentum {} kg·m/s · kinetic energy {} J",
         momentum.join(" to "),
         energy.join(" to ")
     ));
     ui.separator();
 }
 
-fn name(party: Option<&Party>) -> RichText {
-    party.map_or(RichText::new("Rail").weak(), |party| {
+/// The striker's, and that of what it hit.
+fn names(working: &Working) -> [RichText; 2] {
+    let name = |party: &Party| {
         // Lightened, so that even the black ball's name can be read.
         let [red, green, blue] =
             party.color.to_srgba().mix(&Srgba::WHITE, 0.4).to_u8_array_no_alpha();
         RichText::new(&party.name).color(Color32::from_rgb(red, green, blue))
-    })
+    };
+    let obstacle = RichText::new(working.obstacle).weak();
+    [name(&working.striker), working.struck.as_ref().map_or(obstacle, name)]
 }
 
 fn motion(velocity: Vec2) -> String {

@@ -1,19 +1,20 @@
 //! The classic table. Any scene with an arena and a cue is played as one.
 //!
-//! Sizes and speeds here are in radii of the cue ball, so a scene may use any unit.
+//! Sizes and speeds here are in radii of the cue ball as the scene began, so a scene may use any unit.
 
 mod controls;
 mod cue;
-
 mod guide;
 mod hand;
 mod log;
 mod log_panel;
+mod looks;
 mod placing;
+mod preview;
 #[cfg(test)]
 mod tests;
 
-use crate::{felt, play::stage::Scenery};
+use crate::felt;
 use bevy::prelude::*;
 use bevy_physics_toy::{prelude::*, scene::SpawnedScene};
 pub use controls::{hint, options, shoot_button};
@@ -29,9 +30,13 @@ pub struct Table {
     radius: f32,
     /// Inside the cushions.
     bed: Rect,
+    /// Whether it has a left, a right, a bottom and a top rail.
+    rails: [bool; 4],
     /// The stick as it waits for the next shot.
     aim: CueStick,
     stick_paint: Paint,
+    /// A press that is down. It takes hold only once it is dragged.
+    press: Option<hand::Press>,
     hold: Option<hand::Hold>,
     /// Where the pointer was last seen.
     pointer: Option<Vec2>,
@@ -43,7 +48,8 @@ pub struct Table {
 #[derive(Message, Clone, Copy)]
 enum Request {
     Shoot,
-    AddTarget,
+    /// Near this point, or else where a rack would be.
+    AddTarget(Option<Vec2>),
     /// Radians anticlockwise.
     Turn(f32),
     SetSpeed(f32),
@@ -51,15 +57,17 @@ enum Request {
 
 /// The table's rules and input, which need no renderer.
 pub fn plugin(app: &mut App) {
-    app.add_message::<Request>().add_systems(
+    app.add_message::<Request>().init_resource::<preview::Preview>().add_systems(
         Update,
         (
+            read_rails,
             cue::read_stick,
             hand::follow_gestures,
             hand::carry_ball,
             placing::add_targets,
             cue::tend_stick,
             log::record_hits,
+            preview::update,
         )
             .chain()
             .in_set(TableSystems)
@@ -68,15 +76,26 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn looks_plugin(app: &mut App) {
-    let is_undrawn = resource_exists::<Table>.and_then(not(any_with_component::<Scenery>));
-    app.add_plugins((guide::plugin, controls::plugin))
-        .add_systems(Update, draw_table.run_if(is_undrawn));
+    app.add_plugins((guide::plugin, controls::plugin, looks::plugin));
 }
 
-fn draw_table(mut commands: Commands, table: Res<Table>) {
-    let bed = table.bed.half_size() / table.radius;
-    let shapes = [felt::wood(bed), felt::cushions(bed), felt::felt(bed), felt::markings(bed)];
-    felt::spawn(&mut commands, shapes.into_iter().flatten(), table.bed.center(), table.radius);
+/// The inspector can move the rails, or take them away.
+fn read_rails(
+    mut table: ResMut<Table>,
+    arenas: Query<(&Arena, Option<&Transform>), (Without<Parked>, Without<WallPaint>)>,
+) {
+    let Some((arena, place)) = arenas.iter().next() else {
+        table.rails = [false; 4];
+        return;
+    };
+    table.rails = [arena.left, arena.right, arena.bottom, arena.top].map(|side| side.is_some());
+    let offset = place.map_or(Vec2::ZERO, |place| place.translation.truncate());
+    let bed = Rect { min: arena.bounds.min + offset, max: arena.bounds.max + offset };
+    // lyon cannot draw every size that can be typed.
+    let radii = bed.size() / table.radius;
+    if radii.min_element() > 0.0 && radii.max_element() < 1e5 {
+        table.bed = bed;
+    }
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,8 +111,10 @@ impl Table {
             cue_ball: aim.ball,
             radius: world.get::<Ball>(aim.ball)?.radius,
             bed: world.get::<Arena>(arena)?.bounds,
+            rails: [true; 4],
             aim,
             stick_paint: *world.get::<Paint>(cue)?,
+            press: None,
             hold: None,
             pointer: None,
             targets_added: 0,

@@ -54,20 +54,21 @@ pub fn add_targets(
     mut requests: MessageReader<Request>,
     mut table: ResMut<Table>,
     balls: Balls,
-    models: Query<(&Ball, &Surface, &AirDrag, Option<&Mass>)>,
+    models: Query<(&Ball, &Surface, Option<&AirDrag>, Option<&Mass>)>,
 ) {
-    let wanted = requests.read().filter(|request| matches!(request, Request::AddTarget)).count();
-    let (1.., Ok((ball, surface, drag, mass))) = (wanted, models.get(table.cue_ball)) else {
-        return;
-    };
     let mut others = discs(&balls);
-    for _ in 0..wanted.min(MAX_BALLS.saturating_sub(others.len())) {
-        let under_pointer = table.pointer.filter(|&pointer| table.bed.contains(pointer));
+    for request in requests.read() {
+        let Request::AddTarget(pointer) = *request else { continue };
+        let Ok((ball, surface, drag, mass)) = models.get(table.cue_ball) else { continue };
+        if others.len() >= MAX_BALLS {
+            continue;
+        }
+        let under_pointer = pointer.filter(|&pointer| table.bed.contains(pointer));
         let rack = table.bed.center() + Vec2::X * 0.3 * table.bed.width();
         let Some(centre) =
             free_spot_near(under_pointer.unwrap_or(rack), ball.radius, &others, &table)
         else {
-            return;
+            continue;
         };
 
         let (color_name, color) = TARGETS[table.targets_added % TARGETS.len()];
@@ -78,8 +79,15 @@ pub fn add_targets(
         table.targets_added += 1;
         let looks =
             (Name::new(name), Paint::solid(color), Transform::from_translation(centre.extend(0.0)));
-        let entity =
-            commands.spawn((*ball, *surface, *drag, Mass(ball.mass(mass) as f32), looks)).id();
+        let entity = commands
+            .spawn((
+                *ball,
+                *surface,
+                drag.copied().unwrap_or_default(),
+                Mass(ball.mass(mass) as f32),
+                looks,
+            ))
+            .id();
         others.push(Disc { entity, centre, radius: ball.radius });
     }
 }

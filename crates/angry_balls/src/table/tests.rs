@@ -1,11 +1,11 @@
 //! Plays the table in a headless app.
 
-use super::{Request, Table, discs, guide, log::heading};
+use super::{Request, Table, log::heading, preview::Preview};
 use crate::play::{
     stage::{self, Stage},
     view::View,
 };
-use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{inspector::Gesture, prelude::*};
 
 const RADIUS: f32 = 0.045;
@@ -149,17 +149,109 @@ fn a_moving_target_is_logged_as_the_striker_when_it_is_the_faster() {
 }
 
 #[test]
-fn the_aim_line_ends_where_the_shot_makes_contact() {
+fn the_guide_shows_what_the_shot_then_does_whatever_has_been_changed() {
+    let changes: [(&str, fn(&mut Game)); 5] = [
+        ("nothing", |_| {}),
+        ("a larger cue ball", |game| _ = game.ball("Cue ball").insert(Ball::new(0.08))),
+        ("a moving target", |game| _ = game.ball("Red").insert(Velocity(vec2(0.0, -0.2)))),
+        ("a slope", |game| _ = game.0.insert_resource(Gravity(vec2(0.0, 0.8)))),
+        ("a wall", |game| _ = game.0.world_mut().spawn(Wall::new(vec2(0.0, -0.3), vec2(0.2, 0.3)))),
+    ];
+    for (name, change) in changes {
+        let mut game = Game::new();
+        change(&mut game);
+        game.0.world_mut().resource_mut::<PhysicsClock>().set_paused(true);
+        game.run(2);
+        let preview = game.0.world_mut().remove_resource::<Preview>().unwrap();
+        game.send(Request::Shoot);
+        game.0.world_mut().resource_mut::<PhysicsClock>().set_paused(false);
+        let mut cue_path = Vec::new();
+        let mut red_path = Vec::new();
+        for _ in 0..100 {
+            game.run(1);
+            for (path, ball) in [(&mut cue_path, "Cue ball"), (&mut red_path, "Red")] {
+                path.push(game.ball(ball).get::<BodyState>().unwrap().position().as_vec2());
+            }
+        }
+
+        let first = &game.table().log.entries[0];
+        assert_eq!(first.struck.is_none(), name == "a wall", "{name}");
+        assert_eq!(preview.target.is_empty(), name == "a wall", "{name}");
+        let passes = |path: &[Vec2], shown: &[Vec2]| {
+            shown.last().is_none_or(|&end| path.iter().any(|point| point.distance(end) < 1e-5))
+        };
+        assert!(preview.rebound.len() > 5 && passes(&cue_path, &preview.rebound), "{name}");
+        assert!(passes(&red_path, &preview.target), "{name}");
+        if let Some(&target) = preview.target.first() {
+            assert!((target - preview.rebound[0]).angle_to(first.line_of_centres).abs() < 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_click_on_a_moving_ball_leaves_it_moving() {
     let mut game = Game::new();
-    let path = Ray2d::new(game.at("Cue ball"), game.table().aim.direction);
-    let mut others =
-        game.0.world_mut().run_system_once(|balls: super::Balls| discs(&balls)).unwrap();
-    others.retain(|disc| disc.entity != game.table().cue_ball);
-    let (distance, target) = guide::first_contact(game.table(), path, &others);
-    game.send(Request::Shoot);
+    game.0.world_mut().resource_mut::<PhysicsClock>().set_paused(true);
+    game.ball("Red").insert((Velocity(vec2(1.0, 0.5)), Spin(3.0)));
+    let at = game.at("Red");
+    game.drag(at, at + 0.008, false);
+    assert_eq!(game.at("Red"), at);
+    assert_eq!(game.ball("Red").get::<Velocity>().unwrap().0, vec2(1.0, 0.5));
+    assert_eq!(game.ball("Red").get::<Spin>().unwrap().0, 3.0);
+}
+
+#[test]
+fn a_slip_on_the_ring_is_no_shot_at_any_size_of_screen() {
+    for lengths_per_pixel in [0.002, 0.009] {
+        let mut game = Game::new();
+        game.0.insert_resource(View { lengths_per_pixel, ..default() });
+        let ring = game.at("Cue ball") - Vec2::Y * 2.0 * RADIUS;
+        for secondary in [false, true] {
+            game.drag(ring, ring - Vec2::Y * 12.0 * lengths_per_pixel, secondary);
+            assert_eq!(game.cue_velocity(), Vec2::ZERO);
+        }
+    }
+}
+
+#[test]
+fn a_ball_that_rolls_away_from_a_press_on_its_ring_is_not_shot() {
+    let mut game = Game::new();
+    let ring = game.at("Cue ball") - Vec2::X * 2.0 * RADIUS;
+    game.send(Gesture::Press { at: ring, secondary: false });
+    game.ball("Cue ball").insert(Velocity(Vec2::X));
     game.run(60);
-    let foretold = target.unwrap().centre - path.get_point(distance);
-    assert!(foretold.angle_to(game.table().log.entries[0].line_of_centres).abs() < 1e-4);
+    game.send(Gesture::Release { at: ring + 0.02 });
+    assert!(game.cue_velocity().x < 0.7 && game.cue_velocity().y == 0.0);
+}
+
+#[test]
+fn a_cancelled_touch_puts_back_what_it_held_and_the_next_tap_does_not_shoot() {
+    let mut game = Game::new();
+    let cue_ball = game.at("Cue ball");
+    let red = game.at("Red");
+    let aim = game.table().aim;
+    for from in [cue_ball - Vec2::Y * 0.08, red, cue_ball - aim.direction * 0.5] {
+        game.send(Gesture::Press { at: from, secondary: false });
+        game.send(Gesture::Move { to: from - Vec2::Y * 0.3 });
+        game.send(Gesture::Cancel);
+        assert_eq!((game.at("Red"), game.table().aim), (red, aim));
+    }
+    game.drag(vec2(-0.4, -0.5), vec2(-0.4, -0.5), false);
+    assert_eq!(game.cue_velocity(), Vec2::ZERO);
+}
+
+#[test]
+fn the_table_has_the_rails_and_the_size_that_the_world_has() {
+    let mut game = Game::new();
+    let world = game.0.world_mut();
+    let (entity, mut arena) = world.query::<(Entity, &mut Arena)>().single_mut(world).unwrap();
+    arena.top = None;
+    arena.bounds.max.x = 2.0;
+    game.run(1);
+    assert_eq!((game.table().rails, game.table().bed.max.x), ([true, true, true, false], 2.0));
+    game.0.world_mut().despawn(entity);
+    game.run(1);
+    assert_eq!(game.table().rails, [false; 4]);
 }
 
 #[test]
@@ -197,7 +289,7 @@ fn a_ball_cannot_be_dropped_on_another_or_off_the_table() {
 #[test]
 fn the_slingshot_fires_away_from_the_pull_and_harder_for_a_longer_one() {
     let mut speeds = Vec::new();
-    for (grab, secondary, pull) in [(0.08, false, 0.08), (0.08, false, 0.2), (0.0, true, 0.4)] {
+    for (grab, secondary, pull) in [(0.08, false, 0.08), (0.08, false, 0.25), (0.0, true, 0.45)] {
         let mut game = Game::new();
         let centre = game.at("Cue ball");
         game.drag(centre - Vec2::Y * grab, centre - Vec2::Y * pull, secondary);
@@ -210,7 +302,7 @@ fn the_slingshot_fires_away_from_the_pull_and_harder_for_a_longer_one() {
 #[test]
 fn the_log_keeps_the_start_of_a_long_shot() {
     let mut game = Game::new();
-    (0..62).for_each(|_| game.send(Request::AddTarget));
+    (0..62).for_each(|_| game.send(Request::AddTarget(None)));
     game.send(Request::SetSpeed(9.0));
     game.send(Request::Shoot);
     game.run(360);
@@ -223,7 +315,7 @@ fn the_log_keeps_the_start_of_a_long_shot() {
 fn added_targets_find_room_and_reset_takes_them_away() {
     let mut game = Game::new();
     let start = game.at("Red");
-    (0..20).for_each(|_| game.send(Request::AddTarget));
+    (0..20).for_each(|_| game.send(Request::AddTarget(None)));
     let stats = game.0.world().resource::<PhysicsStats>();
     assert_eq!((stats.balls, stats.resting_contacts), (22, 0));
     game.send(Request::Shoot);

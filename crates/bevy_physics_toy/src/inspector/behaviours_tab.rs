@@ -1,82 +1,129 @@
 //! Every behaviour's switch, parameters and time, and the counts.
 
-use super::editor::{number_box, title};
+use super::{Inspector, NumberField, editor::title, units::parameter_dimension};
 use crate::{
-    Behaviours, Parameter, PhysicsClock, PhysicsStats,
-    particles::{Backend, Cloud, CloudBackend},
+    Ball, BehaviourId, Behaviours, Parameter, Parked, PhysicsClock, PhysicsStats,
+    behaviours::{Arena, Chain, DRAG, GRAVITY, Gravity, Lifespan, Sensor, TILT, Tilt, Wall},
+    particles::{Backend, Cloud, CloudBackend, CloudParticles},
 };
 use bevy::prelude::*;
-use bevy_egui::egui::{self, collapsing_header::CollapsingState};
+use bevy_egui::egui::{
+    self,
+    collapsing_header::{CollapsingState, paint_default_icon},
+};
+
+/// The behaviours that have had something to act on, in the order that they came to. None leaves
+/// the list while a scene runs, so that no row jumps.
+#[derive(Resource, Default)]
+pub(super) struct Listed(Vec<BehaviourId>);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Listed>();
+}
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
-    let behaviours = world.resource::<Behaviours>();
-    let (needed, idle): (Vec<_>, Vec<_>) = behaviours
-        .iter()
-        .enumerate()
-        .map(|(index, it)| (index, it.is_needed(world)))
-        .partition(|&(_, needed)| needed);
-    needed.iter().for_each(|&(index, _)| behaviour_row(ui, world, index));
+    let mut listed = world.resource::<Listed>().0.clone();
+    let mut idle = Vec::new();
+    for behaviour in world.resource::<Behaviours>().iter() {
+        if !listed.contains(&behaviour.id()) {
+            if behaviour.is_needed(world) { &mut listed } else { &mut idle }.push(behaviour.id());
+        }
+    }
+    listed.iter().for_each(|&id| behaviour_row(ui, world, id));
+    world.resource_mut::<Listed>().0 = listed;
     if !idle.is_empty() {
         let fold =
             egui::CollapsingHeader::new(format!("{} more, with nothing to act on", idle.len()));
-        fold.id_salt("idle").show_unindented(ui, |ui| {
-            idle.iter().for_each(|&(index, _)| behaviour_row(ui, world, index))
-        });
+        fold.id_salt("idle")
+            .show_unindented(ui, |ui| idle.iter().for_each(|&id| behaviour_row(ui, world, id)));
     }
     ui.separator();
     if world.query::<&Cloud>().iter(world).next().is_some() {
         backend(ui, &mut world.resource_mut());
         ui.separator();
     }
-    counts(ui, world.resource::<PhysicsStats>(), world.resource::<PhysicsClock>());
+    counts(ui, world);
 }
 
-fn behaviour_row(ui: &mut egui::Ui, world: &mut World, index: usize) {
-    let Some(it) = world.resource::<Behaviours>().iter().nth(index) else { return };
-    let (id, summary, mut enabled, time) = (it.id(), it.summary(), it.is_enabled(), it.time());
-    let parameters = it.parameters().to_vec();
-    CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(id.name()), false)
-        .show_header(ui, |ui| {
-            if ui.checkbox(&mut enabled, title(id.name())).on_hover_text(summary).changed() {
-                // The id has just come from the list, so it is known.
-                let _ = world.resource_mut::<Behaviours>().set_enabled(id, enabled);
+fn behaviour_row(ui: &mut egui::Ui, world: &mut World, id: BehaviourId) {
+    let behaviours = world.resource::<Behaviours>();
+    let Some(behaviour) = behaviours.iter().find(|behaviour| behaviour.id() == id) else { return };
+    let summary = behaviour.summary();
+    let parameters = behaviour.parameters().to_vec();
+    let microseconds = behaviour.time().as_secs_f64() * 1e6;
+    let mut enabled = behaviour.is_enabled();
+    let has_no_pull = id == GRAVITY
+        && world.get_resource::<Gravity>().is_none_or(|gravity| gravity.0 == Vec2::ZERO);
+
+    let mut fold =
+        CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(id.name()), false);
+    let header = ui.horizontal(|ui| {
+        fold_button(ui, &mut fold, id);
+        // A tick would say that gravity is acting.
+        let is_dashed = enabled && has_no_pull;
+        let switch = egui::Checkbox::new(&mut enabled, title(id.name())).indeterminate(is_dashed);
+        if ui.add(switch).on_hover_text(summary).changed() {
+            // The id has just come from the list, so it is known.
+            let _ = world.resource_mut::<Behaviours>().set_enabled(id, enabled);
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if has_no_pull {
+                ui.label("none: it is set to 0");
+            } else if enabled {
+                ui.weak(format!("{microseconds:.1} µs"))
+                    .on_hover_text("Its own time in the last tick");
             }
-            if enabled {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    ui.weak(format!("{:.1} µs", time.as_secs_f64() * 1e6))
-                        .on_hover_text("Its own time in the last tick");
-                });
-            }
-        })
-        .body(|ui| {
-            ui.weak(summary);
-            parameters.iter().for_each(|parameter| parameter_row(ui, world, parameter));
         });
+    });
+    fold.show_body_indented(&header.response, ui, |ui| {
+        ui.weak(summary);
+        parameters.iter().for_each(|parameter| parameter_row(ui, world, id, parameter));
+        if let Some(note) = note(world, id) {
+            ui.weak(note);
+        }
+    });
 }
 
-fn parameter_row(ui: &mut egui::Ui, world: &mut World, parameter: &Parameter) {
-    let range = parameter.range();
+/// egui's own is too small for a finger.
+fn fold_button(ui: &mut egui::Ui, fold: &mut CollapsingState, id: BehaviourId) {
+    let side = ui.spacing().interact_size.y;
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::click());
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} settings", id.name()))
+    });
+    if response.clicked() {
+        fold.toggle(ui);
+    }
+    let icon = egui::Rect::from_center_size(rect.center(), egui::Vec2::splat(0.2 * side + 5.0));
+    paint_default_icon(ui, fold.openness(ui.ctx()), &response.with_new_rect(icon));
+}
+
+/// What the numbers alone would leave a learner to get wrong.
+fn note(world: &World, id: BehaviourId) -> Option<&'static str> {
+    let is_tilted =
+        world.contains_resource::<Tilt>() && world.resource::<Behaviours>().is_enabled(TILT);
+    match id {
+        GRAVITY if is_tilted => Some("The board's tilt sets these at every tick."),
+        DRAG => Some(
+            "Linear and quadratic slow any mass alike. The drag coefficient gives a force, which \
+             slows a heavier ball less.",
+        ),
+        _ => None,
+    }
+}
+
+fn parameter_row(ui: &mut egui::Ui, world: &mut World, id: BehaviourId, parameter: &Parameter) {
     let present = parameter.get(world);
-    let mut value = present.unwrap_or(0.0_f64.max(*range.start()));
-    let decimals = if parameter.is_whole() { 0 } else { 2 };
+    let value = present.unwrap_or(0.0_f64.max(*parameter.range().start()));
+    let dimension = parameter_dimension(id.name(), parameter.label());
+    let unit = world.resource::<Inspector>().units.name(dimension);
+    let field = NumberField::new(parameter.label(), value).range(parameter.range());
     // Greyed, not hidden, or the list would jump as sparks and sticks come and go.
     let row = ui.add_enabled_ui(present.is_some(), |ui| {
-        ui.horizontal(|ui| {
-            let editor = if (range.end() - range.start()).is_finite() {
-                let slider = egui::Slider::new(&mut value, range).fixed_decimals(decimals);
-                ui.add(slider.clamping(egui::SliderClamping::Edits))
-            } else {
-                number_box(ui, &mut value, range, parameter.is_whole())
-            };
-            let label = ui.add(egui::Label::new(parameter.label()).truncate());
-            editor
-                .labelled_by(label.id)
-                .on_disabled_hover_text("Nothing has this at the moment")
-                .changed()
-        })
-        .inner
+        field.unit(&unit).whole(parameter.is_whole()).show(ui)
     });
-    if row.inner {
+    row.response.on_disabled_hover_text("Nothing has this at the moment");
+    if let Some(value) = row.inner {
         parameter.set(world, value);
     }
 }
@@ -95,27 +142,38 @@ fn backend(ui: &mut egui::Ui, backend: &mut CloudBackend) {
     });
 }
 
-fn counts(ui: &mut egui::Ui, stats: &PhysicsStats, clock: &PhysicsClock) {
+/// Bodies are counted in the world, since the last tick's figures are stale in a pause.
+fn counts(ui: &mut egui::Ui, world: &mut World) {
+    type InPlay = (Without<Parked>, Without<Sensor>);
+    let balls = world.query_filtered::<&Ball, Without<Parked>>().iter(world).count();
+    let particles = world.query::<&Lifespan>().iter(world).count()
+        + world.query::<&CloudParticles>().iter(world).map(CloudParticles::count).sum::<usize>();
+    let mut walls = world.query_filtered::<&Wall, InPlay>().iter(world).count();
+    for chain in world.query_filtered::<&Chain, InPlay>().iter(world) {
+        walls += chain.segments().count();
+    }
+    for arena in world.query_filtered::<&Arena, InPlay>().iter(world) {
+        walls += [arena.left, arena.right, arena.bottom, arena.top].iter().flatten().count();
+    }
+
+    let stats = world.resource::<PhysicsStats>();
+    let clock = world.resource::<PhysicsClock>();
     let rows = [
-        ("Balls", stats.balls.to_string()),
-        ("Particles", stats.particles.to_string()),
-        ("Walls", stats.walls.to_string()),
-        ("Asleep", stats.asleep.to_string()),
+        ("Balls", balls.to_string()),
+        ("Particles", particles.to_string()),
+        ("Walls", walls.to_string()),
+        ("Asleep", stats.asleep.min(balls).to_string()),
         ("Resting contacts", stats.resting_contacts.to_string()),
         ("Impacts so far", stats.total_impacts.to_string()),
         ("Ticks so far", clock.ticks().to_string()),
         ("Time", format!("{:.3} s", clock.seconds())),
         ("Tick time", format!("{:.3} ms", stats.tick_time.as_secs_f64() * 1e3)),
     ];
-    egui::Grid::new("counts").num_columns(2).show(ui, |ui| {
+    egui::Grid::new("counts").num_columns(2).min_row_height(18.0).show(ui, |ui| {
         for (label, value) in rows {
             ui.label(label);
             ui.monospace(value);
             ui.end_row();
         }
     });
-    if stats.held + stats.crowded > 0 {
-        let warning = format!("Overloaded: {} held still, {} crowded", stats.held, stats.crowded);
-        ui.colored_label(ui.visuals().warn_fg_color, warning);
-    }
 }

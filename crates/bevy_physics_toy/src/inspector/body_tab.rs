@@ -1,119 +1,177 @@
 //! The selected entity's components, live.
 
 use super::{
-    Inspector,
-    editor::{Editor, labelled, title},
+    Inspector, Units,
+    editor::{Editor, Row, labelled, title},
+    field::figures,
+    layout,
 };
 use crate::{
-    Ball, BodyState, Forces, Mass, PhysicsMaterials, Spin, Surface, Velocity, behaviours::Chain,
-    pose::Pose, ranges,
+    AtRest, Ball, BodyState, Forces, Mass, PhysicsMaterials, Spin, Surface, Velocity, WallPaint,
+    behaviours::{AirDrag, Chain, CueStroke, Liquid, VelocityField},
+    pose::Pose,
+    ranges,
 };
 use bevy::{
     prelude::*,
-    reflect::{TypeRegistration, TypeRegistry},
+    reflect::{TypeInfo, TypeRegistration, TypeRegistry},
 };
 use bevy_egui::egui;
-use std::any::TypeId;
+use std::{any::TypeId, ops::RangeInclusive};
 
 const OWN_CRATE: &str = env!("CARGO_CRATE_NAME");
 
 /// These are working state, or have rows of their own.
-const UNLISTED: [TypeId; 5] = [
+const UNLISTED: [TypeId; 6] = [
     TypeId::of::<Velocity>(),
     TypeId::of::<Spin>(),
     TypeId::of::<BodyState>(),
     TypeId::of::<Forces>(),
     TypeId::of::<Mass>(),
+    TypeId::of::<AtRest>(),
+];
+
+/// Reflection knows these by the older names under which games have saved them.
+const RENAMED: [(TypeId, &str); 3] = [
+    (TypeId::of::<WallPaint>(), "WallPaint"),
+    (TypeId::of::<AirDrag>(), "AirDrag"),
+    (TypeId::of::<CueStroke>(), "CueStroke"),
+];
+
+/// What a learner would otherwise get wrong.
+const NOTES: [(TypeId, &str); 3] = [
+    (
+        TypeId::of::<AirDrag>(),
+        "Linear and quadratic slow any mass alike. The coefficient gives a force, which slows a \
+         heavier ball less.",
+    ),
+    (TypeId::of::<Liquid>(), "It only drags. It gives no buoyancy, so nothing floats."),
+    (TypeId::of::<VelocityField>(), "It sets the velocity outright. It is not a force."),
 ];
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
-    let Some(entity) = world.resource::<Inspector>().selected else {
-        ui.label("Click a ball, a wall or an emitter's square. Pause first if it is too quick.");
+    let &Inspector { selected, units, .. } = world.resource();
+    let Some(entity) = selected else {
+        ui.label("Click or tap a ball, a wall or an emitter's square. Pause if it is too quick.");
         return;
     };
     let registry = world.get_resource_or_init::<AppTypeRegistry>().clone();
     let registry = registry.read();
     let Ok(mut entity) = world.get_entity_mut(entity) else {
-        ui.label("It has gone. Click another.");
+        ui.label("It has gone. Choose another.");
         return;
     };
-    let heading = ui.horizontal(|ui| {
-        let delete = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let delete = ui.button("Delete it").clicked();
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let name =
-                    entity.get::<Name>().map_or_else(|| "No name".to_owned(), Name::to_string);
-                ui.add(egui::Label::new(egui::RichText::new(name).strong()).truncate());
-            });
-            delete
-        });
-        delete.inner
-    });
-    if heading.inner {
+    if heading(ui, &entity) {
         return entity.despawn();
     }
-    motion(ui, &mut entity, &registry);
-    material(ui, &mut entity);
-    for (about, can_go) in listed(&entity, &registry) {
-        ui.push_id(about.type_id(), |ui| component(ui, &mut entity, about, can_go, &registry));
-    }
-    if entity.contains::<Ball>() {
-        ui.separator();
-        add_menu(ui, &mut entity, &registry);
+    ui.push_id(entity.id(), |ui| {
+        motion(ui, &mut entity, &Rows { registry: &registry, units });
+        material(ui, &mut entity, units);
+        for (about, can_go) in in_steady_order(ui, listed(&entity, &registry)) {
+            let is_own = crate_of(about) == OWN_CRATE;
+            let editor = Editor { registry: &registry, units, is_own, changed: false };
+            ui.push_id(about.type_id(), |ui| component(ui, &mut entity, about, can_go, editor));
+        }
+        if !entity.is_despawned() && entity.contains::<Ball>() {
+            ui.separator();
+            add_menu(ui, &mut entity, &registry);
+        }
+    });
+}
+
+/// Returns whether to delete it.
+fn heading(ui: &mut egui::Ui, entity: &EntityWorldMut) -> bool {
+    let name = entity.get::<Name>().map_or_else(|| "No name".to_owned(), Name::to_string);
+    let sides = egui::Sides::new().shrink_left().truncate();
+    let ((), delete) = sides.show(
+        ui,
+        |ui| {
+            ui.strong(name);
+            ui.weak(if entity.contains::<AtRest>() { "at rest" } else { "" });
+        },
+        |ui| ui.button("Delete it").clicked(),
+    );
+    delete
+}
+
+/// Rows for values that are not a component's fields.
+struct Rows<'a> {
+    registry: &'a TypeRegistry,
+    units: Units,
+}
+
+impl Rows<'_> {
+    /// Returns the value if it is changed.
+    fn edit<T: PartialReflect>(
+        &self,
+        ui: &mut egui::Ui,
+        label: &str,
+        mut value: T,
+        range: RangeInclusive<f32>,
+        dimension: &'static str,
+    ) -> Option<T> {
+        let mut editor =
+            Editor { registry: self.registry, units: self.units, is_own: true, changed: false };
+        editor.row(ui, Row { label, range, dimension }, &mut value);
+        editor.changed.then_some(value)
     }
 }
 
-/// A row for a value that is not a component's field. Returns it if it is changed.
-fn edited<T: PartialReflect>(
-    ui: &mut egui::Ui,
-    label: &str,
-    mut value: T,
-    range: std::ops::RangeInclusive<f32>,
-    registry: &TypeRegistry,
-) -> Option<T> {
-    let mut editor = Editor { registry, changed: false };
-    editor.row(ui, label, &mut value, range);
-    editor.changed.then_some(value)
-}
-
-fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegistry) {
-    let (ball, is_wall) = (entity.get::<Ball>().copied(), entity.contains::<Pose>());
+fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, rows: &Rows) {
+    let ball = entity.get::<Ball>().copied();
+    let is_wall = entity.contains::<Pose>();
     let Some(mut transform) = entity.get_mut::<Transform>().filter(|_| is_wall || ball.is_some())
     else {
         return;
     };
-    if let Some(position) =
-        edited(ui, "position", transform.translation.truncate(), ranges::ANY, registry)
-    {
+    let position = transform.translation.truncate();
+    if let Some(position) = rows.edit(ui, "position", position, ranges::ANY, "L") {
         transform.translation = position.extend(transform.translation.z);
     }
     if is_wall {
         let degrees = transform.right().truncate().to_angle().to_degrees();
-        if let Some(degrees) = edited(ui, "angle", degrees, ranges::ANY, registry) {
+        if let Some(degrees) = rows.edit(ui, "angle", degrees, ranges::ANY, "°") {
             transform.rotation = Quat::from_rotation_z(degrees.to_radians());
         }
-        if let Some(scale) = edited(ui, "scale", transform.scale.x, ranges::POSITIVE, registry) {
+        if let Some(scale) = rows.edit(ui, "scale", transform.scale.x, ranges::POSITIVE, "×") {
             transform.scale = vec3(scale, scale, transform.scale.z);
         }
     }
-    if let Some(velocity) =
-        entity.get::<Velocity>().and_then(|it| edited(ui, "velocity", it.0, ranges::ANY, registry))
+    if let Some(&Velocity(velocity)) = entity.get()
+        && let Some(velocity) = rows.edit(ui, "velocity", velocity, ranges::ANY, "L/s")
     {
         entity.insert(Velocity(velocity));
     }
-    if let Some(spin) =
-        entity.get::<Spin>().and_then(|it| edited(ui, "spin", it.0, ranges::ANY, registry))
+    if let Some(&Spin(spin)) = entity.get()
+        && let Some(spin) = rows.edit(ui, "spin", spin, ranges::ANY, "rad/s")
     {
         entity.insert(Spin(spin));
     }
-    if let Some(mass) = ball.and_then(|ball| {
-        edited(ui, "mass", ball.mass(entity.get()) as f32, ranges::POSITIVE, registry)
-    }) {
+    if let Some(mass) = ball.map(|ball| ball.mass(entity.get()) as f32)
+        && let Some(mass) = rows.edit(ui, "mass", mass, ranges::POSITIVE, "M")
+    {
         entity.insert(Mass(mass));
     }
 }
 
-fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut) {
+/// A material's density is per area, and a liquid's is per volume, so a ball shows both.
+fn densities(ui: &mut egui::Ui, ball: &Ball, mass: f64, units: Units) {
+    let area = ball.mass(None);
+    let volume = 4.0 / 3.0 * area * f64::from(ball.radius);
+    let lines = [
+        format!(
+            "Density per area, as of a material: {} {}",
+            figures(mass / area),
+            units.name("M/L²")
+        ),
+        format!("Per volume, as of a liquid: {} {}", figures(mass / volume), units.name("M/L³")),
+    ];
+    for line in lines {
+        ui.add(egui::Label::new(egui::RichText::new(line).weak().size(11.5)).truncate());
+    }
+}
+
+fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
     let Some(&surface) = entity.get::<Surface>() else { return };
     let materials = entity.resource::<PhysicsMaterials>().clone();
     let current = materials
@@ -123,6 +181,7 @@ fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut) {
     labelled(ui, "material", |ui, label| {
         let menu =
             egui::ComboBox::from_id_salt("material").selected_text(current).show_ui(ui, |ui| {
+                layout::size_controls(ui);
                 for (name, material) in materials.iter() {
                     if ui.selectable_label(name == current, name).clicked() {
                         material.apply_to(entity);
@@ -131,10 +190,14 @@ fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut) {
             });
         menu.response.labelled_by(label);
     });
+    if let Some(ball) = entity.get::<Ball>() {
+        densities(ui, ball, ball.mass(entity.get()), units);
+    }
 }
 
 fn name_of(about: &TypeRegistration) -> String {
-    title(about.type_info().type_path_table().short_path())
+    let renamed = RENAMED.iter().find(|(type_id, _)| *type_id == about.type_id());
+    title(renamed.map_or(about.type_info().type_path_table().short_path(), |(_, name)| name))
 }
 
 fn crate_of(about: &TypeRegistration) -> &str {
@@ -171,7 +234,28 @@ fn listed<'r>(
         })
         .map(|(about, id)| (about, is_offered(about) && !is_required(id)))
         .collect();
-    listed.sort_by_key(|&(about, can_go)| (can_go, name_of(about)));
+    listed.sort_by_key(|&(about, can_go)| (is_marker(about), can_go, name_of(about)));
+    listed
+}
+
+/// Markers come and go the most, so they are listed last.
+fn is_marker(about: &TypeRegistration) -> bool {
+    matches!(about.type_info(), TypeInfo::Struct(fields) if fields.field_len() == 0)
+}
+
+/// Puts a component that arrives after the body was selected below the others, so that no row jumps.
+fn in_steady_order<'r>(
+    ui: &egui::Ui,
+    mut listed: Vec<(&'r TypeRegistration, bool)>,
+) -> Vec<(&'r TypeRegistration, bool)> {
+    ui.data_mut(|data| {
+        let shown = data.get_temp_mut_or_default::<(Option<egui::Id>, Vec<TypeId>)>(egui::Id::NULL);
+        let order = if shown.0 == Some(ui.id()) { &shown.1[..] } else { &[] };
+        listed.sort_by_key(|(about, _)| {
+            order.iter().position(|&type_id| type_id == about.type_id()).unwrap_or(usize::MAX)
+        });
+        *shown = (Some(ui.id()), listed.iter().map(|(about, _)| about.type_id()).collect());
+    });
     listed
 }
 
@@ -180,20 +264,21 @@ fn component(
     entity: &mut EntityWorldMut,
     about: &TypeRegistration,
     can_go: bool,
-    registry: &TypeRegistry,
+    mut editor: Editor,
 ) {
-    let Some(access) = about.data::<ReflectComponent>() else { return };
+    let Some(access) = about.data::<ReflectComponent>().filter(|_| !entity.is_despawned()) else {
+        return;
+    };
     let name = name_of(about);
     ui.separator();
     let heading = ui.horizontal(|ui| {
         ui.strong(&name);
-        can_go && ui.small_button("Remove").clicked()
+        can_go && ui.button("Remove").clicked()
     });
     if heading.inner {
-        access.remove(entity);
+        return access.remove(entity);
     }
     if let Some(mut value) = access.reflect_mut(&mut *entity) {
-        let mut editor = Editor { registry, changed: false };
         editor.fields(
             ui,
             &name.to_lowercase(),
@@ -202,6 +287,9 @@ fn component(
         if editor.changed {
             value.set_changed();
         }
+    }
+    if let Some((_, note)) = NOTES.iter().find(|(type_id, _)| *type_id == about.type_id()) {
+        ui.label(egui::RichText::new(*note).weak().size(11.5));
     }
 }
 
@@ -212,14 +300,16 @@ fn add_menu(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegis
             .filter(|it| is_offered(it) && !entity.contains_type_id(it.type_id()))
             .collect();
         offered.sort_by_key(|about| name_of(about));
-        for about in offered {
-            if let (true, Some(access), Some(default)) = (
-                ui.button(name_of(about)).clicked(),
-                about.data::<ReflectComponent>(),
-                about.data::<ReflectDefault>(),
-            ) {
-                access.insert(entity, default.default().as_partial_reflect(), registry);
+        layout::size_controls(ui);
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            for about in offered {
+                if ui.button(name_of(about)).clicked()
+                    && let Some(access) = about.data::<ReflectComponent>()
+                    && let Some(default) = about.data::<ReflectDefault>()
+                {
+                    access.insert(entity, default.default().as_partial_reflect(), registry);
+                }
             }
-        }
+        });
     });
 }

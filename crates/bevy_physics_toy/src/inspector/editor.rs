@@ -1,5 +1,6 @@
 //! Rows that edit any reflected value.
 
+use super::{NumberField, Units, field::text_field, layout, units::field_dimension};
 use crate::ranges;
 use bevy::{
     math::DVec2,
@@ -11,56 +12,64 @@ use bevy::{
         tuple::DynamicTuple,
     },
 };
-use bevy_egui::egui::{self, Response, emath::Numeric};
+use bevy_egui::egui::{self, emath::Numeric};
 use std::ops::RangeInclusive;
 
 /// The room for a row's label, in points.
-const LABEL_WIDTH: f32 = 92.0;
+const LABEL_WIDTH: f32 = 86.0;
+
+/// What is known of a value beside its type.
+#[derive(Clone)]
+pub(super) struct Row<'a> {
+    pub label: &'a str,
+    pub range: RangeInclusive<f32>,
+    /// See [`Units::name`].
+    pub dimension: &'static str,
+}
 
 /// Edits values, and notes whether any changed.
 pub(super) struct Editor<'a> {
     pub registry: &'a TypeRegistry,
+    pub units: Units,
+    /// Whether the value is the plugin's own. The units of a game's fields are not known.
+    pub is_own: bool,
     pub changed: bool,
 }
 
 impl Editor<'_> {
     /// One row for each field. A lone unnamed field takes `label`.
     pub fn fields(&mut self, ui: &mut egui::Ui, label: &str, value: &mut dyn PartialReflect) {
-        match (value.get_represented_type_info(), value.reflect_mut()) {
+        let info = value.get_represented_type_info();
+        let owner = info.and_then(|info| info.type_path_table().ident()).filter(|_| self.is_own);
+        let unit_of = |label: &str| owner.map_or("", |owner| field_dimension(owner, label));
+        match (info, value.reflect_mut()) {
             (Some(TypeInfo::Struct(info)), ReflectMut::Struct(fields)) => {
                 for about in info.iter() {
+                    let label = &about.name().replace('_', " ");
+                    let range = range_in(about.custom_attributes());
                     if let Some(field) = fields.field_mut(about.name()) {
-                        self.row(
-                            ui,
-                            &about.name().replace('_', " "),
-                            field,
-                            range_in(about.custom_attributes()),
-                        );
+                        self.row(ui, Row { label, range, dimension: unit_of(label) }, field);
                     }
                 }
             }
             (Some(TypeInfo::TupleStruct(info)), ReflectMut::TupleStruct(fields)) => {
                 for about in info.iter() {
+                    let range = range_in(about.custom_attributes());
+                    let row = Row { label, range, dimension: unit_of(label) };
                     if let Some(field) = fields.field_mut(about.index()) {
-                        self.row(ui, label, field, range_in(about.custom_attributes()));
+                        ui.push_id(about.index(), |ui| self.row(ui, row, field));
                     }
                 }
             }
-            _ => self.row(ui, label, value, ranges::ANY),
+            _ => self.row(ui, Row { label, range: ranges::ANY, dimension: "" }, value),
         }
     }
 
-    pub fn row(
-        &mut self,
-        ui: &mut egui::Ui,
-        label: &str,
-        value: &mut dyn PartialReflect,
-        range: RangeInclusive<f32>,
-    ) {
-        ui.push_id(label, |ui| {
-            let nested = labelled(ui, label, |ui, name| self.in_row(ui, name, value, &range));
+    pub fn row(&mut self, ui: &mut egui::Ui, row: Row, value: &mut dyn PartialReflect) {
+        ui.push_id(row.label, |ui| {
+            let nested = labelled(ui, row.label, |ui, name| self.in_row(ui, name, &row, value));
             if let Some(nested) = nested {
-                ui.indent("fields", |ui| self.fields(ui, label, nested));
+                ui.indent("fields", |ui| self.fields(ui, row.label, nested));
             }
         });
     }
@@ -70,25 +79,107 @@ impl Editor<'_> {
         &mut self,
         ui: &mut egui::Ui,
         name: egui::Id,
+        row: &Row,
         value: &'v mut dyn PartialReflect,
-        range: &RangeInclusive<f32>,
     ) -> Option<&'v mut dyn PartialReflect> {
-        if let Some(responses) = simple(ui, value, range) {
-            self.changed |= responses.into_iter().any(|it| it.labelled_by(name).changed());
+        if self.simple(ui, name, row, value) {
             return None;
         }
         match value.reflect_mut() {
-            ReflectMut::Struct(it) => return Some(it),
-            ReflectMut::TupleStruct(it) => return Some(it),
-            ReflectMut::Enum(it) if it.reflect_type_ident() == Some("Option") => {
-                self.presence(ui, name, it);
-                return self.in_row(ui, name, it.field_at_mut(0)?, range);
+            ReflectMut::Struct(fields) => return Some(fields),
+            ReflectMut::TupleStruct(fields) => return Some(fields),
+            ReflectMut::Enum(option) if option.reflect_type_ident() == Some("Option") => {
+                self.presence(ui, name, option);
+                return self.in_row(ui, name, row, option.field_at_mut(0)?);
             }
-            ReflectMut::Enum(it) => self.choice(ui, name, it),
-            ReflectMut::List(it) => _ = ui.weak(format!("{} in all", it.len())),
+            ReflectMut::Enum(variants) => self.choice(ui, name, variants),
+            ReflectMut::List(list) => _ = ui.weak(format!("{} in all", list.len())),
             _ => _ = ui.weak("cannot be edited"),
         }
         None
+    }
+
+    /// Edits a value of a type that fits in a row. Returns whether it is of such a type.
+    fn simple(
+        &mut self,
+        ui: &mut egui::Ui,
+        name: egui::Id,
+        row: &Row,
+        value: &mut dyn PartialReflect,
+    ) -> bool {
+        if let Some(number) = value.try_downcast_mut::<f32>() {
+            self.numbers(ui, name, row, [number]);
+        } else if let Some(number) = value.try_downcast_mut::<f64>() {
+            self.numbers(ui, name, row, [number]);
+        } else if let Some(number) = value.try_downcast_mut::<u32>() {
+            self.numbers(ui, name, row, [number]);
+        } else if let Some(number) = value.try_downcast_mut::<i32>() {
+            self.numbers(ui, name, row, [number]);
+        } else if let Some(number) = value.try_downcast_mut::<usize>() {
+            self.numbers(ui, name, row, [number]);
+        } else if let Some(Vec2 { x, y }) = value.try_downcast_mut() {
+            self.numbers(ui, name, row, [x, y]);
+        } else if let Some(DVec2 { x, y }) = value.try_downcast_mut() {
+            self.numbers(ui, name, row, [x, y]);
+        } else if let Some(direction) = value.try_downcast_mut::<Dir2>() {
+            let mut degrees = direction.to_angle().to_degrees();
+            if self.numbers(ui, name, &Row { dimension: "°", ..row.clone() }, [&mut degrees]) {
+                *direction = Rot2::degrees(degrees) * Dir2::X;
+            }
+        } else if let Some(is_on) = value.try_downcast_mut::<bool>() {
+            self.changed |= ui.checkbox(is_on, "").labelled_by(name).changed();
+        } else if let Some(text) = value.try_downcast_mut::<String>() {
+            let (response, typed) = text_field(ui, ui.id().with("text"), text);
+            response.labelled_by(name);
+            if let Some(typed) = typed {
+                *text = typed;
+                self.changed = true;
+            }
+        } else if let Some(color) = value.try_downcast_mut::<Color>() {
+            let mut bytes = color.to_srgba().to_u8_array();
+            if ui.color_edit_button_srgba_unmultiplied(&mut bytes).labelled_by(name).changed() {
+                *color = Srgba::from_u8_array(bytes).into();
+                self.changed = true;
+            }
+        } else if let Some(entity) = value.try_downcast_ref::<Entity>() {
+            ui.weak(entity.to_string());
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// A box for each, and then their unit. Returns whether any changed.
+    fn numbers<N: Numeric, const COUNT: usize>(
+        &mut self,
+        ui: &mut egui::Ui,
+        name: egui::Id,
+        row: &Row,
+        numbers: [&mut N; COUNT],
+    ) -> bool {
+        let unit = self.units.name(row.dimension);
+        let mut least = f64::from(*row.range.start());
+        let mut most = f64::from(*row.range.end());
+        if N::INTEGRAL {
+            least = least.max(N::MIN.to_f64());
+            most = most.min(N::MAX.to_f64());
+        }
+        let mut changed = false;
+        for (index, number) in numbers.into_iter().enumerate() {
+            let field = NumberField::new(row.label, number.to_f64()).range(least..=most);
+            let field = field.unit(&unit).whole(N::INTEGRAL);
+            let (response, new) = field.number_box(ui, ui.id().with(("number", index)));
+            response.labelled_by(name);
+            if let Some(new) = new {
+                *number = N::from_f64(new);
+                changed = true;
+            }
+        }
+        if !unit.is_empty() {
+            ui.add(egui::Label::new(egui::RichText::new(unit).weak()).truncate());
+        }
+        self.changed |= changed;
+        changed
     }
 
     /// A tick box for an `Option`, if there is a value to give it when it is ticked.
@@ -120,6 +211,7 @@ impl Editor<'_> {
         let menu = egui::ComboBox::from_id_salt("choice")
             .selected_text(value.variant_name())
             .show_ui(ui, |ui| {
+                layout::size_controls(ui);
                 for variant in variants.filter(|it| matches!(it, VariantInfo::Unit(_))) {
                     if ui
                         .selectable_label(variant.name() == value.variant_name(), variant.name())
@@ -150,87 +242,6 @@ pub(super) fn labelled<R>(
 
 fn range_in(attributes: &CustomAttributes) -> RangeInclusive<f32> {
     attributes.get().cloned().unwrap_or(ranges::ANY)
-}
-
-/// The widgets for a value, if it is of a type that fits in a row.
-fn simple(
-    ui: &mut egui::Ui,
-    value: &mut dyn PartialReflect,
-    range: &RangeInclusive<f32>,
-) -> Option<Vec<Response>> {
-    let range = || f64::from(*range.start())..=f64::from(*range.end());
-    macro_rules! cases {
-        ($($it:ident: $type:ty => [$($widget:expr),*],)*) => {$(
-            if let Some($it) = value.try_downcast_mut::<$type>() {
-                return Some(vec![$($widget),*]);
-            }
-        )*};
-    }
-    cases! {
-        it: f32 => [number_box(ui, it, range(), false)],
-        it: f64 => [number_box(ui, it, range(), false)],
-        it: u32 => [number_box(ui, it, range(), true)],
-        it: i32 => [number_box(ui, it, range(), true)],
-        it: usize => [number_box(ui, it, range(), true)],
-        it: Vec2 => [number_box(ui, &mut it.x, range(), false), number_box(ui, &mut it.y, range(), false)],
-        it: DVec2 => [number_box(ui, &mut it.x, range(), false), number_box(ui, &mut it.y, range(), false)],
-        it: bool => [ui.checkbox(it, "")],
-        it: String => [ui.text_edit_singleline(it)],
-        it: Dir2 => [heading(ui, it)],
-        it: Color => [color(ui, it)],
-        it: Entity => [ui.weak(it.to_string())],
-    }
-    None
-}
-
-/// A number to drag or type. What is typed is kept in range, and ignored unless it is finite.
-pub(super) fn number_box<N: Numeric>(
-    ui: &mut egui::Ui,
-    value: &mut N,
-    range: RangeInclusive<f64>,
-    whole: bool,
-) -> Response {
-    // With no unit to go by, a drag changes the value in proportion to its size.
-    let size = value.to_f64().abs();
-    // A size may be tiny, but what has a sign must not stick near zero.
-    let is_a_size = *range.start() >= 0.0 && size > 0.0;
-    let per_point = (0.01 * size).max(if whole {
-        0.1
-    } else if is_a_size {
-        1e-4
-    } else {
-        0.01
-    });
-    let access = |new: Option<f64>| {
-        if let Some(new) = new.filter(|&new| (new as f32).is_finite()) {
-            *value = N::from_f64(new.max(*range.start()).min(*range.end()));
-        }
-        value.to_f64()
-    };
-    let editor = egui::DragValue::from_get_set(access).speed(per_point).max_decimals(if whole {
-        0
-    } else {
-        4
-    });
-    ui.add(editor).on_hover_text("Drag, or click and type")
-}
-
-fn heading(ui: &mut egui::Ui, direction: &mut Dir2) -> Response {
-    let mut radians = direction.to_angle();
-    let response = ui.drag_angle(&mut radians);
-    if response.changed() {
-        *direction = Dir2::new(Vec2::from_angle(radians)).unwrap_or(*direction);
-    }
-    response
-}
-
-fn color(ui: &mut egui::Ui, color: &mut Color) -> Response {
-    let mut bytes = color.to_srgba().to_u8_array();
-    let response = ui.color_edit_button_srgba_unmultiplied(&mut bytes);
-    if response.changed() {
-        *color = Srgba::from_u8_array(bytes).into();
-    }
-    response
 }
 
 /// `circle-collision` and `CircleCollision` become `Circle collision`.

@@ -1,8 +1,9 @@
 //! The tools: selecting, carrying, throwing, adding and deleting.
 
-use super::{Gesture, Inspector, Tab, picking, stage::Stage};
+use super::{Gesture, Inspector, Tab, layout, overlays, picking, stage::Stage};
 use crate::{
-    Ball, Mass, Paint, PhysicsClock, PhysicsSystems, PhysicsTick, Surface, Velocity, WallPaint,
+    Ball, Mass, Paint, Parked, PhysicsClock, PhysicsSystems, PhysicsTick, Surface, Velocity,
+    WallPaint,
     behaviours::{AirDrag, Arena, Ghost, Lifespan, Tether, Wall},
     clock::BeforeTick,
     pose::Pose,
@@ -12,8 +13,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, CursorIcon};
 
 /// How far beside a body a press still finds it, and how far it may move and still be a click, in
-/// points.
+/// points: for a mouse, and for a finger.
 const REACH: f32 = 6.0;
+const FINGER_REACH: f32 = 14.0;
 
 /// A throw has the pointer's mean velocity over about this many seconds. A dragged wall lags by as
 /// much, so that a jerk of the pointer is not a blow.
@@ -35,7 +37,7 @@ pub enum Tool {
     Ball,
     /// Draws a wall.
     Wall,
-    /// Despawns the balls and walls that it passes over.
+    /// Despawns the balls and walls that it passes over. A click also opens a side of an arena.
     Delete,
 }
 
@@ -51,6 +53,8 @@ pub(super) struct Hand {
     carried: Option<Carried>,
     /// The seconds in which a wall that has been let go will catch up with the pointer.
     coast: Option<f64>,
+    /// Whether the press that is down is kept from the game.
+    has_press: bool,
 }
 
 /// From a press to its release.
@@ -58,8 +62,12 @@ struct Stroke {
     tool: Tool,
     /// What a click would select.
     target: Option<Entity>,
+    /// From the pointer to the target's origin, if a drag would carry it.
+    grip: Option<Vec2>,
     from: Vec2,
     to: Vec2,
+    /// [`REACH`], in lengths.
+    reach: f32,
     is_click: bool,
     /// Where the pointer was in each recent frame, and when.
     path: Vec<(f64, Vec2)>,
@@ -68,8 +76,6 @@ struct Stroke {
 #[derive(Clone, Copy)]
 struct Carried {
     entity: Entity,
-    /// From the pointer to its origin.
-    grip: Vec2,
     goal: Vec2,
     /// As it was picked up.
     velocity: Vec2,
@@ -86,17 +92,25 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn follow(mut gestures: Vec<Gesture>, world: &mut World, stage: &Stage) -> Vec<Gesture> {
     let now = stage.painter.ctx().input(|input| input.time);
     world.resource_scope(|world, mut hand: Mut<Hand>| {
-        let reach = REACH / stage.points_per_length();
-        gestures.retain(|&gesture| {
-            match gesture {
-                Gesture::Press { at, .. } => return !hand.press(at, reach, world),
-                Gesture::Move { to } => hand.drag(to, reach, world),
-                Gesture::Release { at } => {
-                    hand.drag(at, reach, world);
-                    hand.release(now, world, stage);
-                }
+        gestures.retain(|&gesture| match gesture {
+            Gesture::Press { at, .. } => {
+                hand.press(at, world, stage);
+                !hand.has_press
             }
-            true
+            Gesture::Move { to } => {
+                hand.drag(to, world);
+                !hand.has_press
+            }
+            Gesture::Release { at } => {
+                hand.drag(at, world);
+                hand.release(now, world, stage);
+                !std::mem::take(&mut hand.has_press)
+            }
+            Gesture::Cancel => {
+                hand.stroke = None;
+                hand.put_down(None, world);
+                !std::mem::take(&mut hand.has_press)
+            }
         });
         if let Some(stroke) = &mut hand.stroke {
             let stale = stroke.path.partition_point(|&(time, _)| now - time >= SWING_SECONDS);
@@ -110,76 +124,117 @@ pub(super) fn follow(mut gestures: Vec<Gesture>, world: &mut World, stage: &Stag
 }
 
 impl Hand {
-    /// Returns whether the press is taken.
-    fn press(&mut self, at: Vec2, reach: f32, world: &mut World) -> bool {
-        let tool = world.resource::<Inspector>().tool;
-        if self.stroke.is_none() {
-            self.coast = None;
-            let target = picking::anything_at(world, at, reach);
-            self.stroke =
-                Some(Stroke { tool, target, from: at, to: at, is_click: true, path: Vec::new() });
-            self.carried = target
-                .filter(|_| tool == Tool::Grab)
-                .and_then(|it| Carried::pick_up(it, at, world));
-        }
-        self.carried.is_some() || !matches!(tool, Tool::Play | Tool::Grab)
+    /// Forgets the bodies of a scene that has gone.
+    #[cfg(feature = "scene")]
+    pub fn empty(&mut self) {
+        *self = Self { has_press: self.has_press, ..default() };
     }
 
-    fn drag(&mut self, to: Vec2, reach: f32, world: &mut World) {
+    /// It changes nothing yet, since it may turn out to be a click.
+    fn press(&mut self, at: Vec2, world: &World, stage: &Stage) {
+        let tool = world.resource::<Inspector>().tool;
+        let points = if layout::is_for_fingers(stage.painter.ctx()) { FINGER_REACH } else { REACH };
+        let reach = points * stage.lengths_per_point(at);
+        let target = picking::anything_at(world, at, reach);
+        let grip = target.filter(|_| tool == Tool::Grab).and_then(|body| grip(body, at, world));
+        let path = Vec::new();
+        *self = Self {
+            stroke: Some(Stroke {
+                tool,
+                target,
+                grip,
+                from: at,
+                to: at,
+                reach,
+                is_click: true,
+                path,
+            }),
+            has_press: grip.is_some() || !matches!(tool, Tool::Play | Tool::Grab),
+            ..default()
+        };
+    }
+
+    fn drag(&mut self, to: Vec2, world: &mut World) {
         let Some(stroke) = &mut self.stroke else { return };
         stroke.to = to;
-        stroke.is_click &= stroke.from.distance(to) <= reach;
-        if let Some(carried) = self.carried.as_mut().filter(|_| !stroke.is_click) {
-            carried.goal = to + carried.grip;
+        stroke.is_click &= stroke.from.distance(to) <= stroke.reach;
+        if stroke.is_click {
+            return;
+        }
+        if let Some((entity, grip)) = stroke.target.zip(stroke.grip) {
+            let velocity = match self.carried {
+                Some(carried) => carried.velocity,
+                None => world.get::<Velocity>(entity).map_or(Vec2::ZERO, |velocity| velocity.0),
+            };
+            self.carried = Some(Carried { entity, goal: to + grip, velocity });
         }
         if stroke.tool == Tool::Delete {
-            // A click takes only what was pressed on, not what lies behind it too.
-            let doomed =
-                if stroke.is_click { stroke.target } else { picking::body_at(world, to, reach) };
-            let _ = doomed.map(|entity| world.try_despawn(entity));
+            let first =
+                stroke.target.take().and(picking::body_at(world, stroke.from, stroke.reach));
+            for doomed in first.into_iter().chain(picking::body_at(world, to, stroke.reach)) {
+                let _ = world.try_despawn(doomed);
+            }
         }
     }
 
     fn release(&mut self, now: f64, world: &mut World, stage: &Stage) {
         let Some(stroke) = self.stroke.take() else { return };
-        let selected = match stroke.tool {
-            Tool::Ball => return add_ball(&stroke, world, stage),
-            Tool::Wall if !stroke.is_click => {
-                let (middle, half) =
-                    (stroke.from.midpoint(stroke.to), 0.5 * (stroke.to - stroke.from));
-                let place = Transform::from_translation(middle.extend(0.0));
-                world.spawn((Wall::new(-half, half), place, WallPaint::plain(stage.size())));
-                return;
-            }
-            Tool::Play | Tool::Grab => {
-                let selected = world.resource::<Inspector>().selected;
-                selected
-                    .and_then(|it| picking::ball_after(world, it, stroke.from))
-                    .or(stroke.target)
-            }
-            _ => return,
-        };
-        if stroke.is_click {
-            let mut inspector = world.resource_mut::<Inspector>();
-            inspector.selected = selected;
-            if selected.is_some() && inspector.follows_clicks {
-                inspector.tab = Tab::Body;
-            }
+        match stroke.tool {
+            Tool::Ball => add_ball(&stroke, world, stage),
+            Tool::Wall if !stroke.is_click => add_wall(&stroke, world, stage),
+            Tool::Delete if stroke.is_click => delete(&stroke, world),
+            Tool::Play | Tool::Grab if stroke.is_click => select(&stroke, world),
+            Tool::Grab => self.put_down(Some(stroke.swing(now)), world),
+            _ => {}
         }
+    }
+
+    /// A ball that is not thrown gets back the velocity that it had.
+    fn put_down(&mut self, throw: Option<Vec2>, world: &mut World) {
+        let Some(carried) = self.carried else { return };
         let is_paused = world.resource::<PhysicsClock>().is_paused();
-        if let Some(carried) = self.carried {
-            carried.place(world);
-            if world.get::<Ball>(carried.entity).is_some() {
-                let is_thrown = !(stroke.is_click || is_paused);
-                let velocity = if is_thrown { stroke.swing(now) } else { carried.velocity };
-                world.entity_mut(carried.entity).insert(Velocity(velocity));
-            } else if !is_paused {
-                self.coast = Some(SWING_SECONDS);
-                return;
-            }
+        carried.place(world);
+        if world.get::<Ball>(carried.entity).is_some() {
+            let velocity = throw.filter(|_| !is_paused).unwrap_or(carried.velocity);
+            world.entity_mut(carried.entity).insert(Velocity(velocity));
+        } else if !is_paused {
+            self.coast = Some(SWING_SECONDS);
+            return;
         }
         self.carried = None;
     }
+}
+
+fn select(click: &Stroke, world: &mut World) {
+    let before = world.resource::<Inspector>().selected;
+    let underneath = before.and_then(|ball| picking::ball_after(world, ball, click.from));
+    let mut inspector = world.resource_mut::<Inspector>();
+    inspector.selected = underneath.or(click.target);
+    if inspector.selected.is_some() && inspector.follows_clicks {
+        inspector.tab = Tab::Body;
+    }
+}
+
+/// A click takes only what was pressed on: not what lies behind it, nor an arena's other sides.
+fn delete(click: &Stroke, world: &mut World) {
+    let Some(target) = click.target else { return };
+    if let Some((side, _)) = picking::nearest_side(world, target, click.from)
+        && let Some(arena) = world.get_mut::<Arena>(target).map(Mut::into_inner)
+    {
+        *[&mut arena.left, &mut arena.right, &mut arena.bottom, &mut arena.top][side] = None;
+    } else {
+        let _ = world.try_despawn(target);
+    }
+}
+
+/// From a point to the origin of a body, if the body can be carried.
+fn grip(body: Entity, at: Vec2, world: &World) -> Option<Vec2> {
+    let body = world.entity(body);
+    // A click on a shower of sparks is meant for the sky behind it.
+    let is_fleeting = body.contains::<Lifespan>() && !world.resource::<PhysicsClock>().is_paused();
+    let can_move = body.contains::<Velocity>() && !body.contains::<ChildOf>();
+    let origin = body.get::<Transform>()?.translation.truncate();
+    (can_move && !is_fleeting).then_some(origin - at)
 }
 
 impl Stroke {
@@ -190,59 +245,58 @@ impl Stroke {
     }
 
     fn preview(&self, stage: &Stage) {
-        let (from, to) = (stage.to_screen(self.from), stage.to_screen(self.to));
         let line = egui::Stroke::new(2.0, Color32::WHITE);
         match self.tool {
             Tool::Ball => {
-                stage.painter.circle_filled(from, 4.0, line.color);
-                super::overlays::arrow(&stage.painter, from, to - from, line.color);
+                if let Some(from) = stage.to_screen(self.from) {
+                    stage.painter.circle_filled(from, 4.0, line.color);
+                }
+                overlays::arrow(stage, [self.from, self.to], line.color);
             }
-            Tool::Wall => _ = stage.painter.line_segment([from, to], line),
+            Tool::Wall => stage.line([self.from, self.to], line),
             _ => {}
         }
     }
 }
 
 impl Carried {
-    fn pick_up(entity: Entity, at: Vec2, world: &World) -> Option<Self> {
-        let it = world.entity(entity);
-        // A click on a shower of sparks is meant for the sky behind it.
-        let is_fleeting =
-            it.contains::<Lifespan>() && !world.resource::<PhysicsClock>().is_paused();
-        let (goal, velocity) =
-            (it.get::<Transform>()?.translation.truncate(), it.get::<Velocity>()?.0);
-        (!is_fleeting && !it.contains::<ChildOf>()).then_some(Self {
-            entity,
-            grip: goal - at,
-            goal,
-            velocity,
-        })
-    }
-
     /// Puts a ball at its goal, and a wall too if no tick will take it there.
     fn place(&self, world: &mut World) {
         let is_paused = world.resource::<PhysicsClock>().is_paused();
-        let arena = picking::all::<Arena>(world).first().map(|(_, arena)| **arena);
-        let Ok(mut entity) = world.get_entity_mut(self.entity) else { return };
+        let Ok(entity) = world.get_entity(self.entity) else { return };
         let mut goal = self.goal;
-        if let Some(&ball) = entity.get::<Ball>() {
+        if let Some(ball) = entity.get::<Ball>() {
             if let Some(tether) = entity.get::<Tether>() {
                 goal =
                     tether.anchor + (goal - tether.anchor).clamp_length_max(tether.length.max(0.0));
             }
-            for (_, corner, outward) in
-                arena.iter().flat_map(Arena::sides).filter(|(side, ..)| side.is_some())
-            {
-                goal -= outward * (outward.dot(goal - corner) + ball.radius).max(0.0);
-            }
-            entity.insert(Velocity::default());
+            goal = inside_an_arena(world, goal, ball.radius);
+            world.entity_mut(self.entity).insert(Velocity::default());
         } else if !is_paused {
             return;
         }
-        if let Some(mut transform) = entity.get_mut::<Transform>() {
+        if let Some(mut transform) = world.get_mut::<Transform>(self.entity) {
             transform.translation = goal.extend(transform.translation.z);
         }
     }
+}
+
+/// The nearest place to `goal` at which a ball is inside an arena, if there is any arena.
+fn inside_an_arena(world: &World, goal: Vec2, radius: f32) -> Vec2 {
+    let arenas = picking::all::<Arena>(world);
+    let in_play = arenas.iter().filter(|(entity, _)| !entity.contains::<Parked>());
+    let places = in_play.map(|(entity, arena)| {
+        let to_world = picking::placement(world, entity.id());
+        let normals_to_world = to_world.matrix2.inverse().transpose();
+        let mut place = goal;
+        for (_, corner, outward) in arena.sides().into_iter().filter(|(side, ..)| side.is_some()) {
+            let outward = (normals_to_world * outward).normalize_or_zero();
+            let beyond = outward.dot(place - to_world.transform_point2(corner)) + radius;
+            place -= outward * beyond.max(0.0);
+        }
+        place
+    });
+    places.min_by(|one, other| one.distance(goal).total_cmp(&other.distance(goal))).unwrap_or(goal)
 }
 
 fn hold_ball(world: &mut World) {
@@ -261,6 +315,13 @@ fn sweep_wall(mut hand: ResMut<Hand>, mut walls: Query<&mut Pose>, time: Res<Tim
         if coast == Some(0.0) { (None, None) } else { (hand.carried, coast) };
 }
 
+fn add_wall(stroke: &Stroke, world: &mut World, stage: &Stage) {
+    let middle = stroke.from.midpoint(stroke.to);
+    let half = stroke.to - middle;
+    let place = Transform::from_translation(middle.extend(0.0));
+    world.spawn((Wall::new(-half, half), place, WallPaint::plain(stage.size_at(middle))));
+}
+
 /// It takes after the selected ball, or else the first solid one.
 fn add_ball(stroke: &Stroke, world: &mut World, stage: &Stage) {
     let balls = in_order::<Ball>(world);
@@ -268,7 +329,7 @@ fn add_ball(stroke: &Stroke, world: &mut World, stage: &Stage) {
     let model = selected.or_else(|| balls.iter().find(|it| !it.contains::<Ghost>()));
     let ball = model
         .and_then(|it| it.get().copied())
-        .unwrap_or(Ball::new(stage.size().min_element() / 30.0));
+        .unwrap_or(Ball::new(stage.size_at(stroke.from).min_element() / 30.0));
     let mass = model.and_then(|it| it.get::<Mass>().copied());
     let surface = model.and_then(|it| it.get::<Surface>().copied()).unwrap_or_default();
     let drag = model.and_then(|it| it.get::<AirDrag>().copied()).unwrap_or_default();

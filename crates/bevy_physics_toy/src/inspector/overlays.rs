@@ -6,7 +6,7 @@ use crate::{
     behaviours::Wall, serial::owner, step::Simulation, trail::TrailPath,
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_egui::egui::{self, Color32, Pos2, Stroke};
+use bevy_egui::egui::{self, Color32, Stroke};
 
 /// Each overlay marks at most this many things.
 const MOST_MARKS: usize = 3000;
@@ -128,57 +128,47 @@ pub(super) fn draw(world: &World, stage: &Stage) {
         (velocity, draw_velocities),
     ];
     wanted.iter().filter(|(on, _)| *on).for_each(|(_, draw)| draw(world, stage));
-    for (source, at) in
-        picking::sources(world).filter(|_| inspector.open && inspector.tab == Tab::Body)
-    {
-        let color =
-            if Some(source) == inspector.selected { Color32::WHITE } else { Color32::ORANGE };
-        let square = egui::Rect::from_center_size(stage.to_screen(at), egui::Vec2::splat(16.0));
-        stage.painter.rect_stroke(square, 2.0, (2.0, color), egui::StrokeKind::Middle);
+    if inspector.open && inspector.tab == Tab::Body {
+        draw_sources(world, stage, inspector.selected);
     }
-    if let Some(selected) = inspector
-        .selected
-        .filter(|_| inspector.open && (inspector.follows_clicks || inspector.tab == Tab::Body))
-        .and_then(|it| world.get_entity(it).ok())
-    {
-        draw_selection(selected, stage);
+    let shows_selection =
+        inspector.open && (inspector.follows_clicks || inspector.tab == Tab::Body);
+    if let Some(selected) = inspector.selected.filter(|_| shows_selection) {
+        draw_selection(world, stage, selected);
+    }
+}
+
+fn draw_sources(world: &World, stage: &Stage, selected: Option<Entity>) {
+    for (source, at) in picking::sources(world) {
+        let Some(centre) = stage.to_screen(at) else { continue };
+        let color = if Some(source) == selected { Color32::WHITE } else { Color32::ORANGE };
+        let square = egui::Rect::from_center_size(centre, egui::Vec2::splat(16.0));
+        stage.painter.rect_stroke(square, 2.0, (2.0, color), egui::StrokeKind::Middle);
     }
 }
 
 fn centre_of(world: &World, ball: Entity) -> Option<Vec2> {
-    Some(picking::placement(world.get_entity(ball).ok()?).translation)
-        .filter(|centre| centre.is_finite())
+    world.get::<Ball>(ball)?;
+    Some(picking::placement(world, ball).translation).filter(|centre| centre.is_finite())
 }
 
 fn draw_velocities(world: &World, stage: &Stage) {
     for (entity, _) in picking::all::<Ball>(world).into_iter().take(MOST_MARKS) {
-        if let (Some(centre), Some(velocity)) =
-            (centre_of(world, entity.id()), entity.get::<Velocity>())
+        if let Some(centre) = centre_of(world, entity.id())
+            && let Some(velocity) = entity.get::<Velocity>()
         {
-            let from = stage.to_screen(centre);
-            arrow(
-                &stage.painter,
-                from,
-                stage.to_screen(centre + velocity.0 * ARROW_SECONDS) - from,
-                VELOCITY,
-            );
+            arrow(stage, [centre, centre + velocity.0 * ARROW_SECONDS], VELOCITY);
         }
     }
 }
 
 fn draw_forces(world: &World, stage: &Stage) {
     let records = world.resource::<Records>();
-    let lengths_per_force = LONGEST_FORCE / stage.points_per_length() / records.strongest;
     for &(ball, forces) in &records.forces {
         let Some(centre) = centre_of(world, ball) else { continue };
+        let lengths_per_force = LONGEST_FORCE * stage.lengths_per_point(centre) / records.strongest;
         for (force, color) in forces.into_iter().zip([PULL, DRAG]) {
-            let from = stage.to_screen(centre);
-            arrow(
-                &stage.painter,
-                from,
-                stage.to_screen(centre + force * lengths_per_force) - from,
-                color,
-            );
+            arrow(stage, [centre, centre + force * lengths_per_force], color);
         }
     }
 }
@@ -200,17 +190,17 @@ fn draw_contacts(world: &World, stage: &Stage) {
         };
         if let Some(normal) = normal {
             let half = radius * 0.15_f32.lerp(1.0, (touch.push / heaviest).sqrt() as f32);
-            let ends = [radius - half, radius + half]
-                .map(|along| stage.to_screen(centre + normal * along));
+            let ends = [radius - half, radius + half].map(|along| centre + normal * along);
             let opacity = if simulation.is_asleep(touch.ids[0]) { 0.35 } else { 1.0 };
-            stage.painter.line_segment(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));
+            stage.line(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));
         }
     }
     let now = world.resource::<PhysicsClock>().seconds();
     for &(time, point) in world.resource::<Records>().hits.iter().filter(|(time, _)| *time <= now) {
         let age = ((now - time) / HIT_SECONDS).min(1.0) as f32;
+        let Some(point) = stage.to_screen(point) else { continue };
         stage.painter.circle_stroke(
-            stage.to_screen(point),
+            point,
             4.0 + 8.0 * age,
             Stroke::new(1.5, CONTACT.gamma_multiply(1.0 - age)),
         );
@@ -222,8 +212,7 @@ fn draw_trails(world: &World, stage: &Stage) {
     for (&ball, path) in &world.resource::<Records>().trails {
         let Some(centre) = centre_of(world, ball) else { continue };
         let points = [centre].into_iter().chain(path.past(now).map(|(_, point)| point));
-        let mut points: Vec<_> =
-            points.map(|point| stage.to_screen(point)).filter(|it| it.is_finite()).collect();
+        let mut points: Vec<_> = points.filter_map(|point| stage.to_screen(point)).collect();
         points.dedup_by(|next, kept| next.distance(*kept) < 2.0);
         // One polyline would grow spikes where a bounce folds it back.
         stage.painter.extend(
@@ -234,26 +223,30 @@ fn draw_trails(world: &World, stage: &Stage) {
     }
 }
 
-fn draw_selection(entity: EntityRef, stage: &Stage) {
+fn draw_selection(world: &World, stage: &Stage, entity: Entity) {
     let line = Stroke::new(2.0, Color32::WHITE);
     let ring = |centre: Vec2, radius: f32| {
-        let (centre, radius) = (stage.to_screen(centre), radius * stage.points_per_length() + 4.0);
-        if centre.is_finite() && radius.is_finite() {
+        let radius = radius / stage.lengths_per_point(centre) + 4.0;
+        if let Some(centre) = stage.to_screen(centre).filter(|_| radius.is_finite()) {
             stage.painter.circle_stroke(centre, radius, line);
         }
     };
-    entity.get::<Ball>().inspect(|ball| ring(picking::placement(entity).translation, ball.radius));
-
-    for ends in picking::segments(entity).take(MOST_MARKS) {
+    if let Some(ball) = world.get::<Ball>(entity) {
+        ring(picking::placement(world, entity).translation, ball.radius);
+    }
+    for ends in picking::segments(world, entity).take(MOST_MARKS) {
         if ends[0] == ends[1] {
-            ring(ends[0], entity.get::<Wall>().map_or(0.0, |wall| wall.radius));
+            ring(ends[0], world.get::<Wall>(entity).map_or(0.0, |wall| wall.radius));
         }
-        stage.painter.line_segment(ends.map(|end| stage.to_screen(end)), line);
+        stage.line(ends, line);
     }
 }
 
-/// Unlike egui's own, its head does not grow with its length.
-pub(super) fn arrow(painter: &egui::Painter, from: Pos2, span: egui::Vec2, color: Color32) {
+/// From one point of the world to another. Unlike egui's own, its head does not grow with its length.
+pub(super) fn arrow(stage: &Stage, ends: [Vec2; 2], color: Color32) {
+    let [Some(from), Some(to)] = ends.map(|end| stage.to_screen(end)) else { return };
+    let painter = &stage.painter;
+    let span = to - from;
     if !(1.5..f32::INFINITY).contains(&span.length()) {
         return;
     }

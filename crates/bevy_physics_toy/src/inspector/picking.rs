@@ -4,14 +4,27 @@ use crate::{
     Ball, Paint, Parked,
     behaviours::{Arena, Chain, Emitter, Launcher, Liquid, Wall},
 };
-use bevy::{math::Affine2, prelude::*};
+use bevy::{
+    math::{Affine2, Affine3A},
+    prelude::*,
+};
 
-/// From an entity's own space to the world, as it is drawn.
-pub(super) fn placement(entity: EntityRef) -> Affine2 {
-    // A `GlobalTransform` may be a frame old, so it is used only where it must be.
-    let global = entity.get::<GlobalTransform>().filter(|_| entity.contains::<ChildOf>());
-    let own = entity.get::<Transform>().map(Transform::compute_affine);
-    let affine = global.map(GlobalTransform::affine).or(own).unwrap_or_default();
+/// Deeper hierarchies are taken to be loops.
+const MOST_ANCESTORS: usize = 256;
+
+/// From an entity's own space to the world. It is worked out afresh, since a `GlobalTransform` may
+/// be a frame old.
+pub(super) fn to_world(world: &World, entity: Entity) -> Affine3A {
+    let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
+    std::iter::successors(Some(entity), parent)
+        .take(MOST_ANCESTORS)
+        .filter_map(|entity| world.get::<Transform>(entity))
+        .fold(Affine3A::IDENTITY, |below, transform| transform.compute_affine() * below)
+}
+
+/// As [`to_world`], in the plane.
+pub(super) fn placement(world: &World, entity: Entity) -> Affine2 {
+    let affine = to_world(world, entity);
     Affine2::from_cols(
         affine.x_axis.truncate(),
         affine.y_axis.truncate(),
@@ -28,27 +41,52 @@ pub(super) fn all<C: Component>(world: &World) -> Vec<(EntityRef<'_>, &C)> {
     query.iter(world).filter(|(entity, _)| !is_hidden(entity)).collect()
 }
 
-/// The straight pieces of a wall or a chain, in the world.
-pub(super) fn segments(entity: EntityRef<'_>) -> impl Iterator<Item = [Vec2; 2]> {
-    let to_world = placement(entity);
-    let lone = entity.get::<Wall>().map(|wall| Vec::from_iter(wall.outline().segments()));
-    let links = entity.get::<Chain>().into_iter().flat_map(Chain::segments);
+/// The straight pieces of a wall, a chain or an arena, in the world.
+pub(super) fn segments(world: &World, entity: Entity) -> impl Iterator<Item = [Vec2; 2]> {
+    let to_world = placement(world, entity);
+    let lone = world.get::<Wall>(entity).map(|wall| Vec::from_iter(wall.outline().segments()));
+    let links = world.get::<Chain>(entity).into_iter().flat_map(Chain::segments);
+    let sides = world.get::<Arena>(entity).into_iter().flat_map(|arena| {
+        let closed = [arena.left, arena.right, arena.bottom, arena.top];
+        sides_of(arena.bounds)
+            .into_iter()
+            .zip(closed)
+            .filter_map(|(ends, side)| side.and(Some(ends)))
+    });
     lone.into_iter()
         .flatten()
         .chain(links)
+        .chain(sides)
         .map(move |ends| ends.map(|end| to_world.transform_point2(end)))
+}
+
+/// Left, right, bottom and top.
+fn sides_of(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
+    let top_left = vec2(min.x, max.y);
+    let bottom_right = vec2(max.x, min.y);
+    [[min, top_left], [bottom_right, max], [min, bottom_right], [top_left, max]]
+}
+
+/// Which of an arena's left, right, bottom and top is nearest to a point, and how far it is.
+pub(super) fn nearest_side(world: &World, entity: Entity, point: Vec2) -> Option<(usize, f32)> {
+    let to_world = placement(world, entity);
+    let distances = sides_of(world.get::<Arena>(entity)?.bounds)
+        .map(|ends| distance_to(ends.map(|end| to_world.transform_point2(end)), point));
+    distances.into_iter().enumerate().min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
 /// The ball or wall that is nearest to a point, within `reach`. A ball comes first.
 pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
-    let to_ball = |entity, ball: &Ball| placement(entity).translation.distance(point) - ball.radius;
+    let to_ball =
+        |entity, ball: &Ball| placement(world, entity).translation.distance(point) - ball.radius;
     let to_wall = |entity, wall: &Wall| {
-        let is_inside = wall.thickness != 0.0 && is_enclosed(entity, point);
-        if is_inside { 0.0 } else { distance_to_lines(entity, point) - wall.radius }
+        let is_inside = wall.thickness != 0.0 && is_enclosed(world, entity, point);
+        if is_inside { 0.0 } else { distance_to_lines(world, entity, point) - wall.radius }
     };
     let to_chain = |entity, chain: &Chain| {
-        let is_inside = chain.lines.iter().all(|line| line.closed) && is_enclosed(entity, point);
-        distance_to_lines(entity, point).min(if is_inside { reach } else { f32::INFINITY })
+        let is_inside =
+            chain.lines.iter().all(|line| line.closed) && is_enclosed(world, entity, point);
+        distance_to_lines(world, entity, point).min(if is_inside { reach } else { f32::INFINITY })
     };
     nearest(world, reach, to_ball)
         .or_else(|| nearest(world, reach, to_wall))
@@ -58,55 +96,68 @@ pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> 
 /// The next ball in a stack at a point, if `ball` is in it.
 pub(super) fn ball_after(world: &World, ball: Entity, point: Vec2) -> Option<Entity> {
     let covers = |(entity, ball): &(EntityRef, &Ball)| {
-        placement(*entity).translation.distance(point) <= ball.radius
+        placement(world, entity.id()).translation.distance(point) <= ball.radius
     };
     let stack: Vec<_> =
         all::<Ball>(world).into_iter().filter(covers).map(|(entity, _)| entity.id()).collect();
-    Some(stack[(stack.iter().position(|&it| it == ball)? + 1) % stack.len()])
+    Some(stack[(stack.iter().position(|&other| other == ball)? + 1) % stack.len()])
 }
 
-/// Where each emitter and launcher is.
+/// Where each emitter and launcher is, in the world.
 pub(super) fn sources(world: &World) -> impl Iterator<Item = (Entity, Vec2)> {
-    let emitters = all::<Emitter>(world).into_iter().map(|(entity, it)| (entity.id(), it.position));
+    let emitters =
+        all::<Emitter>(world).into_iter().map(|(entity, emitter)| (entity.id(), emitter.position));
+    let launchers = all::<Launcher>(world)
+        .into_iter()
+        .map(|(entity, launcher)| (entity.id(), launcher.position));
     emitters
-        .chain(all::<Launcher>(world).into_iter().map(|(entity, it)| (entity.id(), it.position)))
+        .chain(launchers)
+        .map(|(entity, local)| (entity, placement(world, entity).transform_point2(local)))
 }
 
 /// A source of balls, or else as [`body_at`], or else an arena or a liquid.
 pub(super) fn anything_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
-    let beyond = |bounds: Rect| (bounds.min - point).max(point - bounds.max).max_element();
+    let to_arena = |entity, _: &Arena| {
+        nearest_side(world, entity, point).map_or(f32::INFINITY, |(_, distance)| distance)
+    };
+    let to_liquid = |_, Liquid { bounds, .. }: &Liquid| {
+        (bounds.min - point).max(point - bounds.max).max_element()
+    };
     let source = sources(world).find(|(_, at)| at.distance(point) <= 2.0 * reach);
     source
         .map(|(entity, _)| entity)
         .or_else(|| body_at(world, point, reach))
-        .or_else(|| nearest(world, reach, |_, it: &Arena| beyond(it.bounds).abs()))
-        .or_else(|| nearest(world, 0.0, |_, it: &Liquid| beyond(it.bounds)))
+        .or_else(|| nearest(world, reach, to_arena))
+        .or_else(|| nearest(world, 0.0, to_liquid))
 }
 
-fn nearest<'w, C: Component>(
-    world: &'w World,
+fn nearest<C: Component>(
+    world: &World,
     reach: f32,
-    distance: impl Fn(EntityRef<'w>, &C) -> f32,
+    distance: impl Fn(Entity, &C) -> f32,
 ) -> Option<Entity> {
-    let measured =
-        all::<C>(world).into_iter().map(|(entity, it)| (distance(entity, it), entity.id()));
+    let measured = all::<C>(world)
+        .into_iter()
+        .map(|(entity, body)| (distance(entity.id(), body), entity.id()));
     measured
         .filter(|&(distance, _)| distance <= reach)
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, entity)| entity)
 }
 
-fn distance_to_lines(entity: EntityRef, point: Vec2) -> f32 {
-    let distance =
-        |[from, to]: [Vec2; 2]| Segment2d::new(from, to).closest_point(point).distance(point);
-    segments(entity).map(distance).fold(f32::INFINITY, f32::min)
+fn distance_to([from, to]: [Vec2; 2], point: Vec2) -> f32 {
+    Segment2d::new(from, to).closest_point(point).distance(point)
+}
+
+fn distance_to_lines(world: &World, entity: Entity, point: Vec2) -> f32 {
+    segments(world, entity).map(|ends| distance_to(ends, point)).fold(f32::INFINITY, f32::min)
 }
 
 /// Whether a ray to the right crosses its lines an odd number of times.
-fn is_enclosed(entity: EntityRef, point: Vec2) -> bool {
+fn is_enclosed(world: &World, entity: Entity, point: Vec2) -> bool {
     let crosses = |[from, to]: &[Vec2; 2]| {
         (from.y > point.y) != (to.y > point.y)
             && from.x.lerp(to.x, (point.y - from.y) / (to.y - from.y)) > point.x
     };
-    segments(entity).filter(crosses).count() % 2 == 1
+    segments(world, entity).filter(crosses).count() % 2 == 1
 }

@@ -1,6 +1,6 @@
 //! Energy and momentum over time.
 
-use super::{Inspector, Tab};
+use super::{Inspector, Tab, field::figures, units::ENERGY};
 use crate::{PhysicsClock, PhysicsStats, Totals, clock::BeforeTick};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
@@ -20,17 +20,41 @@ const WHITE: Color32 = Color32::from_gray(235);
 
 type Series = (&'static str, Color32, fn(&Totals) -> f64);
 
-const PLOTS: [(&str, &[Series]); 3] = [
-    (
-        "Energy",
-        &[
-            ("kinetic", ORANGE, |it| it.kinetic_energy),
-            ("potential", BLUE, |it| it.potential_energy),
+struct Chart {
+    title: &'static str,
+    dimension: &'static str,
+    /// What the figures take in.
+    caption: &'static str,
+    series: &'static [Series],
+}
+
+const CHARTS: [Chart; 3] = [
+    Chart {
+        title: "Energy",
+        dimension: ENERGY,
+        caption: "Kinetic includes spin. Potential is gravity's alone, from 0 at the origin. The \
+                  total is their sum.",
+        series: &[
+            ("kinetic", ORANGE, |totals| totals.kinetic_energy),
+            ("potential", BLUE, |totals| totals.potential_energy),
             ("total", WHITE, Totals::energy),
         ],
-    ),
-    ("Momentum", &[("x", ORANGE, |it| it.momentum.x), ("y", BLUE, |it| it.momentum.y)]),
-    ("Angular momentum", &[("about the origin", WHITE, |it| it.angular_momentum)]),
+    },
+    Chart {
+        title: "Momentum",
+        dimension: "M·L/s",
+        caption: "Of all the balls together.",
+        series: &[
+            ("x", ORANGE, |totals| totals.momentum.x),
+            ("y", BLUE, |totals| totals.momentum.y),
+        ],
+    },
+    Chart {
+        title: "Angular momentum",
+        dimension: "M·L²/s",
+        caption: "Anticlockwise, with spin included.",
+        series: &[("about the origin", WHITE, |totals| totals.angular_momentum)],
+    },
 ];
 
 /// By simulated seconds, oldest first.
@@ -59,12 +83,15 @@ fn sample(world: &mut World) {
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let now = (world.resource::<PhysicsClock>().seconds(), Totals::of_all(world));
     let past = world.resource::<Samples>().0.iter().take_while(|(time, _)| *time < now.0);
-    for (title, series) in PLOTS {
-        ui.strong(title);
-        ui.horizontal_wrapped(|ui| {
+    let units = world.resource::<Inspector>().units;
+    // Nothing here is pressed, so its rows need not be a finger high.
+    ui.spacing_mut().interact_size.y = 0.0;
+    for Chart { title, dimension, caption, series } in CHARTS {
+        ui.strong(format!("{title}, {}", units.name(dimension)));
+        ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
             for (name, color, value) in series {
-                let text = egui::RichText::new(format!("{name} {}", four_figures(value(&now.1))));
+                let text = egui::RichText::new(format!("{name} {}", figures(value(&now.1))));
                 ui.add(egui::Label::new(text.size(12.0).color(*color)).extend());
             }
         });
@@ -74,12 +101,13 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
         let plot = plot.allow_boxed_zoom(false).include_y(0.0).include_x(now.0.max(1.0));
         let seconds = AxisHints::new_x()
             .label_spacing(24.0..=30.0)
-            .formatter(|mark, _| format!("{} s", four_figures(mark.value)));
+            .formatter(|mark, _| format!("{} s", figures(mark.value)));
         let values = AxisHints::new_y()
             .label_spacing(12.0..=14.0)
             .min_thickness(34.0)
-            .formatter(|mark, _| four_figures(mark.value));
-        let plot = plot.x_grid_spacer(round_steps).y_grid_spacer(round_steps);
+            .formatter(|mark, _| figures(mark.value));
+        let plot =
+            plot.sense(egui::Sense::hover()).x_grid_spacer(round_steps).y_grid_spacer(round_steps);
         plot.custom_x_axes(vec![seconds]).custom_y_axes(vec![values]).show(ui, |plot| {
             for &(name, color, value) in series {
                 let points =
@@ -87,6 +115,8 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
                 plot.line(Line::new(name, points.collect::<Vec<_>>()).color(color));
             }
         });
+        ui.label(egui::RichText::new(caption).weak().size(11.5));
+        ui.add_space(4.0);
     }
 }
 
@@ -101,13 +131,4 @@ fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
         .unwrap_or(10.0 * power);
     let values = (0..6_u8).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
-}
-
-fn four_figures(value: f64) -> String {
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) {
-        (rounded + 0.0).to_string()
-    } else {
-        format!("{rounded:e}")
-    }
 }

@@ -1,6 +1,9 @@
 //! Reset, the seed, and opening and saving scene files.
 
-use super::{Inspector, hand::Hand, history::History, overlays::Records, plots_tab::Samples};
+use super::{
+    Inspector, behaviours_tab::Listed, hand::Hand, history::History, layout::square,
+    limits::Overloads, overlays::Records, plots_tab::Samples,
+};
 use crate::{
     PhysicsRng,
     scene::{Notice, RunningScene, SceneFile, SceneOpened},
@@ -34,7 +37,9 @@ fn forget_old_scene(
     commands.insert_resource(History::default());
     commands.insert_resource(Samples::default());
     commands.insert_resource(Records::default());
-    commands.insert_resource(Hand::default());
+    commands.insert_resource(Overloads::default());
+    commands.insert_resource(Listed::default());
+    commands.queue(|world: &mut World| world.resource_mut::<Hand>().empty());
     inspector.selected = None;
     form.asks_to_replace = false;
     form.seed = running.scene().seed().to_string();
@@ -52,23 +57,32 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     }
 }
 
+fn button(ui: &mut egui::Ui, label: &str) -> egui::Response {
+    ui.add(square(ui, egui::Button::new(label)))
+}
+
+/// As high as a button, which a finger needs.
+fn text_box<'a>(ui: &egui::Ui, text: &'a mut String) -> egui::TextEdit<'a> {
+    let spare = ui.spacing().interact_size.y - ui.text_style_height(&egui::TextStyle::Body);
+    egui::TextEdit::singleline(text).margin(egui::vec2(4.0, (0.5 * spare).ceil()))
+}
+
 fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {
     let running = world.get_resource::<RunningScene>().map(|it| it.scene().clone());
     if let Some(scene) = &running {
         ui.strong(scene.title());
-        ui.weak(scene.description());
+        ui.label(scene.description());
     }
     let parse = |seed: &str| seed.trim().parse::<u64>().ok();
     let row = ui.horizontal(|ui| {
         let label = ui.label("Seed");
-        let field =
-            ui.add(egui::TextEdit::singleline(seed).desired_width(96.0)).labelled_by(label.id);
+        let field = ui.add(text_box(ui, seed).desired_width(96.0)).labelled_by(label.id);
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let next = ui.button("Next").on_hover_text("Starts again with the next seed").clicked();
+        let next = button(ui, "Next").on_hover_text("Starts again with the next seed").clicked();
         if next {
             *seed = parse(seed).map_or(0, |seed| seed.wrapping_add(1)).to_string();
         }
-        let reset = ui.add_enabled(running.is_some(), egui::Button::new("Reset"));
+        let reset = ui.add_enabled(running.is_some(), square(ui, egui::Button::new("Reset")));
         reset.on_disabled_hover_text("No scene has been opened").clicked() || entered || next
     });
     match parse(seed) {
@@ -88,7 +102,7 @@ fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {
 
 fn file_controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
     let label = ui.label("File");
-    let field = egui::TextEdit::singleline(&mut form.path).desired_width(f32::INFINITY);
+    let field = text_box(ui, &mut form.path).desired_width(f32::INFINITY);
     form.asks_to_replace &= !ui.add(field).labelled_by(label.id).changed();
     // File managers copy a path with quotes round it.
     let path = Path::new(form.path.trim().trim_matches('"'));
@@ -98,16 +112,16 @@ fn file_controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
     if form.asks_to_replace {
         ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
         ui.horizontal(|ui| {
-            save = ui.button("Replace").clicked();
-            form.asks_to_replace = !(ui.button("Cancel").clicked() || save);
+            save = button(ui, "Replace").clicked();
+            form.asks_to_replace = !(button(ui, "Cancel").clicked() || save);
         });
     } else {
         ui.horizontal(|ui| {
-            if ui.button("Save").on_hover_text("Saves the scene as it is now").clicked() {
+            if button(ui, "Save").on_hover_text("Saves the scene as it is now").clicked() {
                 form.asks_to_replace = path.is_file();
                 save = !form.asks_to_replace;
             }
-            if ui.button("Open").clicked() {
+            if button(ui, "Open").clicked() {
                 world.resource_mut::<SceneFile>().open(&path);
             }
         });

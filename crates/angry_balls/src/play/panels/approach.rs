@@ -177,7 +177,12 @@ fn choices(ui: &mut egui::Ui, world: &mut World) {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.horizontal_wrapped(|ui| {
         ui.label("Δt");
-        TICKS.into_iter().for_each(|it| _ = ui.selectable_value(&mut tick, it, it.to_string()));
+        for offered in TICKS {
+            let button = egui::Button::selectable(tick == offered, offered.to_string());
+            if ui.add(button.min_size(egui::Vec2::splat(ui.spacing().interact_size.y))).clicked() {
+                tick = offered;
+            }
+        }
     });
     ui.horizontal_wrapped(|ui| {
         ui.selectable_value(&mut method, Method::Euler, "Euler");

@@ -4,11 +4,17 @@ pub mod approach;
 mod impacts;
 mod readings;
 mod shapes;
+#[cfg(test)]
+mod tests;
 pub mod tilt;
 
+use super::theme;
 use bevy::prelude::*;
 use bevy_egui::egui;
-use bevy_physics_toy::scene::RunningScene;
+use bevy_physics_toy::{
+    inspector::{Inspector, Units},
+    scene::RunningScene,
+};
 
 const PANELS: [(&str, fn(&mut egui::Ui, &mut World)); 8] = [
     ("totals", readings::totals),
@@ -26,10 +32,11 @@ const WIDTH: f32 = 272.0;
 const ROOM_FOR_SIDE: f32 = 700.0;
 
 /// Otherwise they go below it, with this share of the height.
-const HEIGHT_SHARE: f32 = 0.38;
+const HEIGHT_SHARE: f32 = 0.42;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((approach::plugin, shapes::plugin, tilt::plugin));
+    app.world_mut().get_resource_or_init::<Inspector>().units = Units::SI;
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -40,8 +47,25 @@ pub fn is_shown(running: &RunningScene, panel: &str) -> bool {
     running.scene().show().panels.iter().any(|name| name.eq_ignore_ascii_case(panel))
 }
 
+/// Whether the panels are hidden, because a phone has no room for them and the inspector too.
+pub fn gives_way(context: &egui::Context, world: &World) -> bool {
+    theme::is_phone_sized(context) && world.resource::<Inspector>().open
+}
+
+/// A place at the side, if this is a phone that is held across and has no height to spare.
+pub fn beside_a_low_scene(ui: &egui::Ui) -> Option<egui::Panel> {
+    let screen = ui.ctx().viewport_rect();
+    let is_low = theme::is_phone_sized(ui.ctx()) && screen.width() > screen.height();
+    is_low.then(|| egui::Panel::left("beside").exact_size(WIDTH.min(0.45 * screen.width())))
+}
+
 pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
-    let place = if ui.available_width() >= ROOM_FOR_SIDE {
+    if gives_way(ui.ctx(), world) {
+        return;
+    }
+    let place = if let Some(place) = beside_a_low_scene(ui) {
+        place
+    } else if ui.available_width() >= ROOM_FOR_SIDE {
         egui::Panel::left("beside").exact_size(WIDTH)
     } else {
         egui::Panel::bottom("below").exact_size(HEIGHT_SHARE * ui.available_height())
@@ -54,10 +78,18 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
         .filter_map(|name| PANELS.iter().find(|it| it.0.eq_ignore_ascii_case(name)));
     place.frame(frame).resizable(false).show(ui, |ui| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.weak(scene.description());
-            for (index, (_, show)) in asked.take(PANELS.len()).enumerate() {
+            // On a phone, only what comes first is seen without scrolling.
+            let controls_come_first = theme::is_phone_sized(ui.ctx());
+            if !controls_come_first {
+                ui.label(scene.description());
                 ui.separator();
+            }
+            for (index, (_, show)) in asked.take(PANELS.len()).enumerate() {
                 ui.push_id(index, |ui| show(ui, world));
+                ui.separator();
+            }
+            if controls_come_first {
+                ui.label(scene.description());
             }
         });
     });
@@ -71,6 +103,11 @@ fn scene_balls(world: &World) -> impl Iterator<Item = EntityRef<'_>> {
         .balls
         .iter()
         .filter_map(|&ball| world.get_entity(ball).ok())
+}
+
+/// A table of readings. Nothing in it is pressed, so its rows need not be a finger high.
+fn grid(id: &str) -> egui::Grid {
+    egui::Grid::new(id).striped(true).min_row_height(18.0).min_col_width(20.0)
 }
 
 /// To so many decimals, and never as −0.

@@ -1,12 +1,13 @@
 //! Moves, scales, turns and resets the scene's shapes.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Slider, SliderClamping};
+use bevy_egui::egui;
 use bevy_physics_toy::{
-    inspector::Inspector,
+    inspector::{Inspector, NumberField},
     prelude::*,
     scene::{RunningScene, SceneOpened},
 };
+use std::ops::RangeInclusive;
 
 /// The most shapes that the panel lists.
 const MOST: usize = 24;
@@ -38,39 +39,45 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     else {
         return;
     };
-    for (number, &(shape, ..)) in (1..).zip(&shapes) {
-        let name = world.get::<Name>(shape).map_or(format!("Shape {number}"), Name::to_string);
-        if ui.radio(shape == chosen, name).clicked() {
-            world.resource_mut::<Inspector>().selected = Some(shape);
+    let names: Vec<_> = (1..)
+        .zip(&shapes)
+        .map(|(number, &(shape, ..))| {
+            (shape, world.get::<Name>(shape).map_or(format!("Shape {number}"), Name::to_string))
+        })
+        .collect();
+    let title = names.iter().find(|(shape, _)| *shape == chosen).map_or("", |(_, name)| name);
+    let menu = egui::ComboBox::from_id_salt("shape").width(ui.available_width()).truncate();
+    menu.selected_text(title).show_ui(ui, |ui| {
+        for (shape, name) in &names {
+            if ui.selectable_label(*shape == chosen, name).clicked() {
+                world.resource_mut::<Inspector>().selected = Some(*shape);
+            }
         }
-    }
-    ui.separator();
+    });
 
     let view = world.resource::<RunningScene>().scene().view();
     let mut query = world.query::<(&mut Transform, &mut Spin)>();
     let Ok((mut transform, mut spin)) = query.get_mut(world, chosen) else { return };
-    let mut slider = |mut value: f32, range, name| {
-        let slider =
-            Slider::new(&mut value, range).clamping(SliderClamping::Edits).fixed_decimals(1);
-        ui.add(slider.text(name)).changed().then_some(value)
+    let mut slider = |value: f32, range: RangeInclusive<f32>, name, unit| {
+        NumberField::new(name, value).range(range).unit(unit).show(ui).map(|new| new as f32)
     };
-    if let Some(x) = slider(transform.translation.x, view.min.x..=view.max.x, "x") {
+    if let Some(x) = slider(transform.translation.x, view.min.x..=view.max.x, "x", "m") {
         transform.translation.x = x;
     }
-    if let Some(y) = slider(transform.translation.y, view.min.y..=view.max.y, "y") {
+    if let Some(y) = slider(transform.translation.y, view.min.y..=view.max.y, "y", "m") {
         transform.translation.y = y;
     }
     if let Some(size) =
-        slider(transform.scale.x, 0.2 * original.scale.x..=3.0 * original.scale.x, "scale")
+        slider(transform.scale.x, 0.2 * original.scale.x..=3.0 * original.scale.x, "scale", "×")
     {
         transform.scale = vec3(size, size, 1.0);
     }
     if let Some(degrees) =
-        slider(transform.right().truncate().to_angle().to_degrees(), -180.0..=180.0, "angle")
+        slider(transform.right().truncate().to_angle().to_degrees(), -180.0..=180.0, "angle", "°")
     {
         transform.rotation = Quat::from_rotation_z(degrees.to_radians());
     }
-    if let Some(turn) = slider(spin.0, -4.0..=4.0, "spin, rad/s") {
+    if let Some(turn) = slider(spin.0, -4.0..=4.0, "spin", "rad/s") {
         spin.0 = turn;
     }
     if ui.button("Reset this shape").clicked() {

@@ -5,15 +5,15 @@ use crate::play::{
     theme,
 };
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, Key, Slider, SliderClamping};
-use bevy_physics_toy::prelude::*;
+use bevy_egui::egui::{self, Color32, Key};
+use bevy_physics_toy::{inspector::NumberField, prelude::*};
 
 /// The most tilt, and that of one press of an arrow key, in degrees.
 const STEEPEST: f32 = 20.0;
 const KEY_STEP: f32 = 1.0;
 
 /// In points.
-const PAD_RADIUS: f32 = 70.0;
+const PAD_RADIUS: f32 = 62.0;
 
 /// The fastest that Randomize sends a ball, in widths of the board a second.
 const FASTEST: f32 = 0.8;
@@ -36,15 +36,38 @@ pub struct MotionSensor {
     pub level: Vec2,
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Update, follow_sensor.run_if(resource_exists_and_changed::<MotionSensor>));
+/// How the board follows the sensor.
+#[derive(Resource, Default)]
+struct Following {
+    /// The tilt that was set by hand, which the sensor adds to.
+    offset: Vec2,
+    /// The sensor's last reading, and the tilt that it made.
+    last: Option<(Vec2, Vec2)>,
 }
 
-fn follow_sensor(sensor: Res<MotionSensor>, tilt: Option<ResMut<Tilt>>) {
-    if let Some(mut tilt) = tilt {
-        let slope = sensor.degrees - sensor.level;
-        tilt.degrees = slope.normalize_or_zero() * (slope.length() - STEADY).clamp(0.0, STEEPEST);
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Following>()
+        .add_systems(Update, follow_sensor.run_if(resource_exists_and_changed::<MotionSensor>));
+}
+
+fn follow_sensor(
+    mut sensor: ResMut<MotionSensor>,
+    mut following: ResMut<Following>,
+    tilt: Option<ResMut<Tilt>>,
+) {
+    let Some(mut tilt) = tilt else {
+        *following = default();
+        return;
+    };
+    // The pad, a key or the inspector has set the tilt since, so the sensor carries on from there.
+    if let Some((reading, _)) = following.last.filter(|&(_, made)| made != tilt.degrees) {
+        following.offset = tilt.degrees;
+        sensor.level = reading;
     }
+    let slope = sensor.degrees - sensor.level;
+    let leaning = slope.normalize_or_zero() * (slope.length() - STEADY).max(0.0);
+    tilt.degrees = (following.offset + leaning).clamp_length_max(STEEPEST);
+    following.last = Some((sensor.degrees, tilt.degrees));
 }
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
@@ -56,6 +79,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             ui.strong(format!("Tilt {:.1}°", degrees.length()));
             if keyed_button(ui, egui::Button::new("Level"), Key::L) {
                 degrees = Vec2::ZERO;
+                world.resource_mut::<Following>().offset = Vec2::ZERO;
                 if let Some(mut sensor) = world.get_resource_mut::<MotionSensor>() {
                     sensor.level = sensor.degrees;
                 }
@@ -95,29 +119,19 @@ fn pad(ui: &mut egui::Ui, degrees: &mut Vec2) {
 
 fn sliders(ui: &mut egui::Ui, world: &mut World) {
     let mut balls = world.query_filtered::<(&mut Surface, &mut AirDrag), With<Ball>>();
-    let Some((mut elasticity, mut friction)) =
-        balls.iter(world).next().map(|(surface, drag)| (surface.restitution, drag.linear))
-    else {
-        return;
-    };
-    let mut slider = |value: &mut f32, range, name, explanation| {
-        ui.add(
-            Slider::new(value, range).clamping(SliderClamping::Edits).fixed_decimals(2).text(name),
-        )
-        .on_hover_text(explanation)
-        .changed()
-    };
-    if slider(
-        &mut elasticity,
-        0.0..=1.0,
-        "elasticity",
-        "The share of closing speed that a bounce gives back",
-    ) {
-        balls.iter_mut(world).for_each(|(mut surface, _)| surface.restitution = elasticity);
+    let Some((&surface, &drag)) = balls.iter(world).next() else { return };
+    if let Some(new) =
+        NumberField::new("restitution", surface.restitution).range(0.0..=1.0).show(ui)
+    {
+        balls.iter_mut(world).for_each(|(mut surface, _)| surface.restitution = new as f32);
     }
-    if slider(&mut friction, 0.0..=3.0, "friction", "The cloth's linear drag, per second") {
-        balls.iter_mut(world).for_each(|(_, mut drag)| drag.linear = friction);
+    if let Some(new) = NumberField::new("drag", drag.linear).range(0.0..=3.0).unit("/s").show(ui) {
+        balls.iter_mut(world).for_each(|(_, mut drag)| drag.linear = new as f32);
     }
+    ui.weak(
+        "Restitution is the share of speed that a bounce gives back. These balls slide: rolling \
+         ones would gain speed only 5/7 as fast.",
+    );
 }
 
 /// Gives each ball a random place, clear of the others if one is found, and a random velocity.
