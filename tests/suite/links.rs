@@ -62,3 +62,45 @@ fn a_shot_that_no_player_could_make_is_refused() {
         assert!(refusal(&Link::Shot(game.clone(), shot).to_string()).contains(problem));
     }
 }
+
+#[test]
+fn a_link_opens_as_it_comes_out_of_a_message() {
+    for good in [SHOT_LINK.trim(), "https://example.org/#v=1&scene=upside-down"] {
+        let (page, fragment) = good.split_once('#').unwrap();
+        let escaped = fragment.replace('=', "%3D").replace('&', "%26");
+        let mut forms = vec![
+            format!("({good})."),
+            format!("<{good}>"),
+            format!("\"{good}\""),
+            format!("Try {good} and tell me"),
+            format!("[my shot]({good})"),
+            format!("_{good}_"),
+            format!("{page}?v=7#{fragment}"),
+            format!("{page}#{escaped}"),
+            format!("{page}%23{escaped}"),
+            good.replace('&', "&amp;"),
+            good.replace("v=1&", ""),
+        ];
+        let endings = [".", ")", ",", "!", "?", "…", "。", "%29", "/", "-", "--", "?utm_source=x"];
+        forms.extend(endings.map(|ending| format!("{good}{ending}")));
+        for form in forms {
+            assert_eq!(Link::parse(&form), Link::parse(good), "{form}");
+        }
+    }
+    let wrapped = format!("{}\r\n{}", &SHOT_LINK[..72], &SHOT_LINK[72..]);
+    assert_eq!(Link::parse(&wrapped), Link::parse(SHOT_LINK));
+}
+
+#[test]
+fn anything_after_the_hash_gives_a_scene_or_a_message() {
+    for address in ["#galton", "https://a.b/#galton.", "#scene%3Dgalton", "#Scene=galton"] {
+        assert_eq!(Link::parse(address), Ok(Some(Link::Scene("galton".into()))), "{address}");
+    }
+    for address in
+        ["#scene", "#scene=", "#v", "#v=", "#v=1", "#v=1&sce", "#shot=", "#scen=pi", "#%"]
+    {
+        assert!(refusal(address).contains("names no scene and no shot"), "{address}");
+    }
+    assert!(refusal("#v=2&table=1").contains("a newer release"));
+    assert!(refusal("#v=one&scene=pi").contains("version is not a number"));
+}

@@ -49,3 +49,37 @@ fn a_game_loads_a_scene_and_its_shapes_as_an_asset() {
     sim.wait_until(has_balls(2));
     assert!(sim.all::<Chain>().is_empty());
 }
+
+/// Long enough for a change to a watched file to be noticed and read.
+fn run_past_a_poll(sim: &mut Sim) {
+    for _ in 0..3 {
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        sim.ticks(1);
+        sim.wait_until(|world| !world.resource::<SceneFile>().is_reading());
+    }
+}
+
+#[test]
+fn a_file_is_followed_across_a_restart_but_not_once_another_scene_is_open() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let other: PhysicsScene = with_balls(9).parse().unwrap();
+    fs::write(&file, with_balls(1)).unwrap();
+    let mut sim = Sim::new(64.0);
+    SceneFile::open_now(sim.world(), file.path()).unwrap();
+    RunningScene::restart(sim.world());
+    fs::write(&file, with_balls(2)).unwrap();
+    sim.wait_until(has_balls(2));
+
+    other.open(sim.world()).unwrap();
+    fs::write(&file, "(wrong").unwrap();
+    run_past_a_poll(&mut sim);
+    assert_eq!(sim.world().resource::<SceneFile>().path(), None);
+
+    // Nor does a file that was refused come in once it is mended.
+    sim.world().resource_mut::<SceneFile>().open(file.path());
+    run_past_a_poll(&mut sim);
+    other.open(sim.world()).unwrap();
+    fs::write(&file, with_balls(3)).unwrap();
+    run_past_a_poll(&mut sim);
+    assert_eq!(sim.all::<Ball>().len(), 9);
+}

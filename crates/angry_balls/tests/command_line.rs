@@ -1,5 +1,7 @@
 //! Runs the real program, from another folder and with no display.
 
+mod outputs;
+
 use serde_json::{Value, json};
 use std::process::{Command, Output};
 

@@ -3,18 +3,23 @@
 //! That is `v=1&scene=NAME`, or `v=1&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
 //! damage, and written in URL-safe base64.
 
-use crate::{BALLS, Call, FormatError, Game, Shot, stored::LARGEST};
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use bevy::math::{Dir2, Vec2};
+use crate::{
+    FormatError, Game, Shot,
+    stored::{self, LARGEST, VERSION, Version},
+};
+use base64::{
+    Engine, alphabet,
+    engine::{GeneralPurpose, general_purpose::NO_PAD},
+};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The version of links that this release writes, and the newest that it reads.
-const VERSION: u32 = 1;
+/// Words that follow a link may run on from its code. zlib knows where the code ends.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&alphabet::URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// The fastest shot that a link may ask for, in metres a second.
-const FASTEST: f32 = 16.0;
+/// The keys that say what a link opens.
+const CONTENTS: [&str; 2] = ["shot", "scene"];
 
 /// What a link opens. `Display` writes the part after the `#`.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,88 +31,119 @@ pub enum Link {
     Shot(Box<Game>, Shot),
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Packed {
-    game: Game,
-    direction: (f32, f32),
-    speed: f32,
-    tip: (f32, f32),
-    call: Option<(u8, usize)>,
-    push_out: bool,
-}
-
 impl Link {
     /// The most bytes in a link. A shot takes under 1,000.
     pub const MAX_BYTES: usize = 4096;
 
-    /// Reads a whole address, or the part after its `#` or `?`. It gives nothing if that names no
-    /// scene and no shot. Other keys are ignored, since sites add their own.
+    /// Reads a whole address, or the part after its `#` or `?`, as it comes out of a message: with
+    /// punctuation after it, escaped, or with other sites' keys. `#NAME` is short for a scene.
+    ///
+    /// It gives nothing for the plain address of a page. Anything else after a `#` is a link, or
+    /// an error that says why not.
     pub fn parse(address: &str) -> Result<Option<Self>, FormatError> {
         if address.len() > Self::MAX_BYTES {
             let most = Self::MAX_BYTES;
             return Err(FormatError(format!("it is longer than the limit of {most} bytes")));
         }
-        let pairs = address.trim().split(['#', '?', '&']).filter_map(|pair| pair.split_once('='));
-        let value = |key| pairs.clone().rfind(|it| it.0 == key).map(|it| it.1);
-        let (shot, scene) = (value("shot"), value("scene"));
-        match value("v").filter(|_| shot.or(scene).is_some()) {
-            Some(version) if version.parse() != Ok(VERSION) => {
-                Err(FormatError::version(version, VERSION))
+        let parts = Part::all_of(address.trim());
+        let has_contents = |part: &&Part| CONTENTS.iter().any(|key| part.value(key).is_some());
+        if let Some(part) = parts.iter().rfind(has_contents) {
+            return part.link().map(Some);
+        }
+        let Some((_, fragment)) = address.split_once('#') else { return Ok(None) };
+        match first_word(fragment) {
+            _ if fragment.trim().is_empty() => Ok(None),
+            // To a browser, this too means the top of the page.
+            "top" => Ok(None),
+            name if name.chars().all(is_in_code) && !["", "v", "scene", "shot"].contains(&name) => {
+                Ok(Some(Self::Scene(name.into())))
             }
-            _ => shot.map(unpack).or(scene.map(|name| Ok(Self::Scene(name.into())))).transpose(),
+            _ => Part::new(fragment).link().map(Some),
         }
     }
 }
 
 impl fmt::Display for Link {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut pairs = form_urlencoded::Serializer::new(String::new());
+        pairs.append_pair("v", &VERSION.to_string());
         match self {
-            Self::Scene(name) => write!(out, "v={VERSION}&scene={name}"),
+            Self::Scene(name) => pairs.append_pair("scene", name),
             Self::Shot(game, shot) => {
-                let packed = Packed {
-                    game: (**game).clone(),
-                    direction: shot.direction.as_vec2().into(),
-                    speed: shot.speed,
-                    tip: shot.tip.into(),
-                    call: shot.call.map(|call| (call.ball, call.pocket)),
-                    push_out: shot.push_out,
-                };
-                let text = ron::to_string(&packed).map_err(|_| fmt::Error)?;
-                let code = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(text.as_bytes(), 9));
-                write!(out, "v={VERSION}&shot={code}")
+                let text = stored::write_shot(game, shot).map_err(|_| fmt::Error)?;
+                pairs.append_pair("shot", &BASE64.encode(compress_to_vec_zlib(text.as_bytes(), 9)))
             }
+        };
+        out.write_str(&pairs.finish())
+    }
+}
+
+/// The keys and values in an address's query, or in its fragment.
+struct Part(Vec<(String, String)>);
+
+impl Part {
+    fn new(text: &str) -> Self {
+        Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+    }
+
+    /// Some programs escape a link's own `#`, `&` and `=`, and so make it all one key.
+    fn all_of(address: &str) -> Vec<Self> {
+        let parts = |text: &str| text.split(['#', '?']).map(Self::new).collect::<Vec<_>>();
+        let mut all = parts(address);
+        let pairs = all.iter().flat_map(|part| &part.0);
+        let escaped = pairs.filter(|(key, _)| key.contains(['#', '=']));
+        let unescaped: Vec<_> =
+            escaped.flat_map(|(key, value)| parts(&format!("{key}={value}"))).collect();
+        all.extend(unescaped);
+        all
+    }
+
+    /// A link that is copied from a page's source has `&amp;` for `&`.
+    fn value(&self, wanted: &str) -> Option<&str> {
+        let is_wanted = |key: &str| key.trim_start_matches("amp;").eq_ignore_ascii_case(wanted);
+        let pair = self.0.iter().rfind(|(key, value)| is_wanted(key) && !value.is_empty());
+        pair.map(|(_, value)| value.as_str())
+    }
+
+    fn link(&self) -> Result<Link, FormatError> {
+        let number = self.value("v").map(|text| first_word(text).parse()).transpose();
+        let number = number.map_err(|_| FormatError::damaged("its version is not a number"))?;
+        let version = Version::numbered(number)?;
+        if let Some(code) = self.value("shot") {
+            let (game, shot) = version.read_shot(&unpack(code)?)?;
+            return Ok(Link::Shot(Box::new(game), shot));
+        }
+        match self.value("scene").map(first_word) {
+            Some(name) if !name.is_empty() => Ok(Link::Scene(name.into())),
+            _ => Err(FormatError(
+                "it names no scene and no shot, so part of it is missing or changed. \
+                 A link to a scene ends like #scene=galton"
+                    .into(),
+            )),
         }
     }
 }
 
-fn unpack(code: &str) -> Result<Link, FormatError> {
-    let bytes = URL_SAFE_NO_PAD.decode(code).ok();
-    let bytes = bytes.and_then(|bytes| decompress_to_vec_zlib_with_limit(&bytes, LARGEST).ok());
-    let bytes = bytes.ok_or_else(|| FormatError::damaged("part of it is missing or changed"))?;
-    let packed: Packed =
-        ron::de::from_bytes(&bytes).map_err(|error| FormatError::damaged(error.code))?;
-    packed.game.check().map_err(FormatError::damaged)?;
-    let shot = packed.shot().map_err(FormatError::damaged)?;
-    Ok(Link::Shot(Box::new(packed.game), shot))
+/// Without the punctuation of the sentence that it is in.
+fn first_word(text: &str) -> &str {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.trim_end_matches(|letter: char| !letter.is_alphanumeric())
 }
 
-impl Packed {
-    fn shot(&self) -> Result<Shot, &'static str> {
-        let require = |holds: bool, problem| if holds { Ok(()) } else { Err(problem) };
-        let (direction, tip) = (Vec2::from(self.direction), Vec2::from(self.tip));
-        let call = self.call.map(|(ball, pocket)| Call { ball, pocket });
-        let pockets = self.game.table.pockets().len();
-        require(self.game.standing.winner.is_none(), "its game is over")?;
-        require((direction.length_squared() - 1.0).abs() < 1e-4, "its aim is not a direction")?;
-        require(self.speed > 0.0 && self.speed <= FASTEST, "no player has its speed")?;
-        require(tip.length() < 1.0, "its tip misses the ball")?;
-        require(
-            call.is_none_or(|call| usize::from(call.ball) < BALLS && call.pocket < pockets),
-            "it calls a ball or a pocket that there is not",
-        )?;
-        // To normalise it again could change its last bit, and so the whole shot.
-        let direction = Dir2::new_unchecked(direction);
-        Ok(Shot { direction, speed: self.speed, tip, call, push_out: self.push_out })
+fn is_in_code(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "-_".contains(letter)
+}
+
+fn unpack(code: &str) -> Result<String, FormatError> {
+    // Mail breaks a long line.
+    let letters = code.chars().filter(|letter| !letter.is_whitespace());
+    let mut code: String = letters.take_while(|&letter| is_in_code(letter)).collect();
+    // One letter alone is less than a byte.
+    if code.len() % 4 == 1 {
+        code.pop();
     }
+    let packed = BASE64.decode(code).ok();
+    let bytes = packed.and_then(|bytes| decompress_to_vec_zlib_with_limit(&bytes, LARGEST).ok());
+    let bytes = bytes.ok_or_else(|| FormatError::damaged("part of it is missing or changed"))?;
+    Ok(physics_toy_files::decode(&bytes))
 }

@@ -1,10 +1,9 @@
 //! A game in a file.
 
 use crate::{Game, stored::LARGEST};
+use physics_toy_files::{cause, decode, read_at_most, write_whole};
 use std::{
-    error::Error,
-    fs::{self, File},
-    io::{Read, Write},
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -17,52 +16,39 @@ pub struct SaveError {
     problem: String,
 }
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-
 impl Game {
     /// Writes the game, and never leaves a file half written. It replaces only a sound saved game.
     pub fn save(&self, path: &Path) -> Result<(), SaveError> {
-        self.write(path).map_err(|problem| SaveError {
-            action: "save to",
-            path: path.into(),
-            problem: problem.to_string(),
-        })
+        let error = |problem| SaveError { action: "save to", path: path.into(), problem };
+        self.write(path).map_err(error)
     }
 
     /// Reads a saved game.
     pub fn load(path: &Path) -> Result<Self, SaveError> {
-        Self::read(path).map_err(|problem| SaveError {
-            action: "resume",
-            path: path.into(),
-            problem: problem.to_string(),
-        })
+        let error = |problem| SaveError { action: "resume", path: path.into(), problem };
+        Self::read(path).map_err(error)
     }
 
-    fn write(&self, path: &Path) -> Outcome<()> {
-        let text = self.to_ron()?;
+    fn write(&self, path: &Path) -> Result<(), String> {
+        let text = self.to_ron().map_err(|error| error.to_string())?;
         if path.exists() {
             Self::read(path).map_err(|problem| {
                 format!("{problem}. It is left as it is; choose another name")
             })?;
         }
-        // Through a link, so that the link survives.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().ok_or("it is not a file's name")?;
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        Ok(())
+        fs::create_dir_all(folder)
+            .and_then(|()| write_whole(path, |file| file.write_all(text.as_bytes())))
+            .map_err(|error| cause(&error))
     }
 
-    fn read(path: &Path) -> Outcome<Self> {
-        let about = fs::metadata(path)?;
+    fn read(path: &Path) -> Result<Self, String> {
+        // To open a pipe would wait for ever.
+        let about = fs::metadata(path).map_err(|error| cause(&error))?;
         if !about.is_file() || about.len() > LARGEST as u64 {
             return Err("it is not a saved game".into());
         }
-        let mut text = String::new();
-        File::open(path)?.take(LARGEST as u64).read_to_string(&mut text)?;
-        Ok(Self::from_ron(&text)?)
+        let bytes = read_at_most(path, LARGEST as u64).map_err(|error| cause(&error))?;
+        Self::from_ron(&decode(&bytes)).map_err(|error| error.to_string())
     }
 }

@@ -3,7 +3,11 @@
 use crate::choices::{GAMES, LEVELS, choice};
 use angry_balls_pool::{Kind, Level, Table};
 use bevy_physics_toy::LaneWidth;
-use clap::{Args, Parser, Subcommand};
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PathBufValueParser, TypedValueParser},
+};
+use physics_toy_files::expand_home;
 use std::path::PathBuf;
 
 /// A pool table and physics sketches. With no command, opens the game.
@@ -37,9 +41,10 @@ impl Default for Command {
 #[derive(Args)]
 pub struct PlayOptions {
     /// A built-in scene's name, a scene file, a link, or a game of pool: 8-ball, 9-ball or practice
+    #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// Save a picture of the window, then exit
-    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    #[arg(long, value_name = "FILE.png", value_parser = path().try_map(png))]
     pub screenshot: Option<PathBuf>,
     /// How long the scene runs before the picture
     #[arg(long, value_name = "SECONDS", default_value = "1", requires = "screenshot")]
@@ -50,6 +55,7 @@ pub struct PlayOptions {
 #[derive(Args)]
 pub struct SimOptions {
     /// A built-in scene's name, or a scene file
+    #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// How much time to simulate
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
@@ -63,8 +69,8 @@ pub struct SimOptions {
     /// Behaviours to switch on, if the scene has them off
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub on: Vec<String>,
-    /// Write every ball's position and velocity at every tick
-    #[arg(long, value_name = "FILE")]
+    /// Write every ball's position and velocity at every tick. With `-`, print only that
+    #[arg(long, value_name = "FILE", value_parser = path())]
     pub csv: Option<PathBuf>,
     /// Threads in Bevy's compute pool. The result does not depend on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -122,11 +128,15 @@ fn levels(text: &str) -> Result<[Level; 2], String> {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
-    seconds.ok_or("it must be a number of seconds, from 0 to 1e9")
+    seconds.ok_or("it must be a number of seconds, from 0 to 1e9, with a dot for a decimal point")
 }
 
-fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
+/// A shell leaves `~` alone in quotes, and after `--csv=`.
+fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| expand_home(&path))
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     is_png.then_some(path).ok_or("the file's name must end in .png")
 }

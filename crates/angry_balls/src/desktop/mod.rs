@@ -2,6 +2,7 @@
 
 mod cli;
 mod matches;
+mod output;
 mod progress;
 mod replay;
 pub mod saves;
@@ -10,18 +11,15 @@ mod sim;
 #[cfg(has_sound)]
 pub mod speaker;
 mod startup;
+mod terminal;
 mod window;
 
 use crate::{Failure, scenes};
 use bevy_physics_toy::{UnknownBehaviour, scene::PhysicsScene, unknown_name};
 use clap::Parser;
 use cli::{Cli, Command};
-use std::{
-    io::{self, ErrorKind, Write},
-    path::Path,
-    process::ExitCode,
-    time::SystemTime,
-};
+use std::{path::Path, process::ExitCode, time::SystemTime};
+use terminal::print;
 
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command.unwrap_or_default() {
@@ -34,20 +32,10 @@ pub fn run() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            eprintln!("error: {failure}");
+            terminal::print_error(&failure);
             // Only the app knows its behaviours, so the parser cannot catch this misuse.
             ExitCode::from(if failure.is::<UnknownBehaviour>() { 2 } else { 1 })
         }
-    }
-}
-
-fn print(text: String) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()) {
-        // A reader such as `head` may stop early.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the output: {error}").into())
-        }
-        _ => Ok(()),
     }
 }
 

@@ -1,16 +1,13 @@
 //! `--screenshot`: saves a picture of the window, then exits.
 
+use super::output::Output;
 use crate::Failure;
 use bevy::{
     diagnostic::FrameCount,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
-use std::{
-    error::Error,
-    path::{Path, PathBuf},
-    sync::mpsc,
-};
+use std::{io::Cursor, sync::mpsc};
 
 /// The panels and the camera take a few frames to settle.
 const EARLIEST_FRAME: u32 = 6;
@@ -24,7 +21,7 @@ impl Outcome {
     }
 }
 
-pub fn schedule(app: &mut App, path: PathBuf, after_seconds: f64) -> Outcome {
+pub fn schedule(app: &mut App, output: Output, after_seconds: f64) -> Outcome {
     let (sender, receiver) = mpsc::channel();
     let ask = move |mut commands: Commands,
                     time: Res<Time>,
@@ -36,16 +33,19 @@ pub fn schedule(app: &mut App, path: PathBuf, after_seconds: f64) -> Outcome {
         }
     };
     let finish = move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
-        let saved = save(&captured.image, &path);
+        let saved = save(&captured.image, &output);
         // The receiver outlives the app.
-        let _ =
-            sender.send(saved.map_err(|error| format!("cannot save {}: {error}", path.display())));
+        let _ = sender.send(saved.map_err(|failure| failure.to_string()));
         exit.write(AppExit::Success);
     };
     app.add_systems(Update, ask).add_observer(finish);
     Outcome(receiver)
 }
 
-fn save(image: &Image, path: &Path) -> Result<(), Box<dyn Error>> {
-    Ok(image.clone().try_into_dynamic()?.to_rgb8().save(path)?)
+fn save(image: &Image, output: &Output) -> Result<(), Failure> {
+    let pixels = image.clone().try_into_dynamic()?.to_rgb8();
+    let format = ImageFormat::Png.as_image_crate_format().ok_or("this build cannot write PNG")?;
+    let mut png = Cursor::new(Vec::new());
+    pixels.write_to(&mut png, format)?;
+    output.write(|file| file.write_all(png.get_ref())).map(drop)
 }

@@ -1,5 +1,6 @@
 //! Turns a failure to open the window into a plain message.
 
+use super::terminal::print_error;
 use bevy::{diagnostic::FrameCount, prelude::*};
 use std::{
     panic,
@@ -19,7 +20,7 @@ pub fn explain_failure(app: &mut App) {
         if STARTED.load(Ordering::Relaxed) {
             return usual(info);
         }
-        eprintln!("error: {}", advice(cause(info.payload_as_str().unwrap_or("unknown cause"))));
+        print_error(advice(cause(info.payload_as_str().unwrap_or("unknown cause"))));
         std::process::exit(1);
     }));
     app.add_systems(Last, |frames: Res<FrameCount>| {

@@ -1,6 +1,6 @@
 //! `play`: opens the window.
 
-use super::{cli::PlayOptions, find_scene, screenshot, startup};
+use super::{cli::PlayOptions, find_scene, output::Output, screenshot, startup, terminal};
 use crate::{
     Failure,
     play::{
@@ -18,9 +18,9 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         None if !options.scene.exists() => links::read(&text)?.map(Destination::of).transpose()?,
         named => named,
     };
-    if destination.is_none() {
-        find_scene(&options.scene)?;
-    }
+    let scene = destination.is_none().then(|| find_scene(&options.scene)).transpose()?;
+    let inputs = scene.map(|scene| scene.files().to_vec()).unwrap_or_default();
+    let picture = options.screenshot.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
 
     let mut app = App::new();
     startup::explain_failure(&mut app);
@@ -31,14 +31,16 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         synchronous_pipeline_compilation: options.screenshot.is_some(),
         ..default()
     };
-    app.add_plugins((play::bevy_plugins(window).set(renderer), play::plugin));
+    app.add_plugins((
+        play::bevy_plugins(window).set(renderer).set(terminal::log_plugin()),
+        play::plugin,
+    ));
     match destination {
         Some(destination) => destination.open(app.world_mut()),
         None => SceneFile::open_now(app.world_mut(), &options.scene)?,
     }
 
-    let screenshot =
-        options.screenshot.map(|path| screenshot::schedule(&mut app, path, options.after));
+    let screenshot = picture.map(|output| screenshot::schedule(&mut app, output, options.after));
     if app.run().is_error() {
         return Err(startup::advice("the renderer stopped").into());
     }

@@ -73,7 +73,7 @@ impl AssetLoader for SceneLoader {
         let mut bytes = Vec::new();
         let read = reader.take(PhysicsScene::MAX_BYTES + 1).read_to_end(&mut bytes).await;
         read.map_err(|error| SceneError::of_file(&path, error))?;
-        let draft = Draft::parse(path.to_string(), bytes)?;
+        let draft = Draft::parse(path.to_string(), &bytes)?;
 
         let mut files = HashMap::new();
         for file in draft
@@ -90,7 +90,7 @@ impl AssetLoader for SceneLoader {
         }
         self.0.finish(draft, |file| match files.get(file).cloned().flatten() {
             Some(bytes) if bytes.len() as u64 > MAX_SHAPE_BYTES => {
-                Err(super::read::too_large(MAX_SHAPE_BYTES).to_string())
+                Err(physics_toy_files::too_large(MAX_SHAPE_BYTES))
             }
             bytes => Ok(bytes),
         })

@@ -1,7 +1,7 @@
 //! What is wrong with a scene, and where.
 
-use super::skim;
-use std::fmt;
+use physics_toy_files::skim;
+use std::{fmt, path::PathBuf};
 
 /// Why a scene could not be read, spawned or saved. Its text gives the file, the line and the field,
 /// as far as they are known.
@@ -59,6 +59,8 @@ pub(super) type Fault = (String, String);
 pub(super) struct Source {
     pub name: String,
     pub text: String,
+    /// Its own file and its shape files, if they are on disk.
+    pub files: Vec<PathBuf>,
 }
 
 impl Source {

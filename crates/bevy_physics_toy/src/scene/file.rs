@@ -1,6 +1,6 @@
 //! Opens a scene from anywhere on disk, and again whenever it changes.
 
-use super::{PhysicsScene, SceneError, SceneReader};
+use super::{PhysicsScene, SceneError, SceneOpened, SceneReader};
 use bevy::{
     platform::time::Instant,
     prelude::*,
@@ -16,6 +16,8 @@ const POLL: Duration = Duration::from_millis(250);
 
 /// Reads scene files in the background and [opens](PhysicsScene::open) them. It does so again when
 /// one changes, or a shape file that it names does. A wrong file leaves the old scene running.
+///
+/// Once a scene is opened in any other way, no file is watched.
 #[derive(Resource, Default)]
 pub struct SceneFile {
     /// The running scene's files, and those of one that was asked for but is wrong.
@@ -23,6 +25,8 @@ pub struct SceneFile {
     wrong: Option<Watch>,
     asked: Option<PathBuf>,
     reading: Option<Task<(Watch, Result<PhysicsScene, SceneError>)>>,
+    /// Whether that reading is of a file that changed, and so was not asked for.
+    is_reloading: bool,
     /// What last happened, for the program to show and then take away.
     pub notice: Option<Notice>,
 }
@@ -53,6 +57,7 @@ impl SceneFile {
     /// Starts to read a file, in place of any that is still being read.
     pub fn open(&mut self, path: impl Into<PathBuf>) {
         self.asked = Some(path.into());
+        self.is_reloading = false;
     }
 
     /// Reads and opens a file at once, and then watches it.
@@ -64,7 +69,7 @@ impl SceneFile {
         Ok(())
     }
 
-    /// Stops reading and watching. Call it when you open a scene some other way.
+    /// Stops reading and watching, and takes the notice away.
     pub fn close(&mut self) {
         *self = default();
     }
@@ -117,7 +122,20 @@ pub(super) fn plugin(app: &mut App) {
     let is_in_use =
         |file: Res<SceneFile>| file.is_reading() || file.running.is_some() || file.wrong.is_some();
     app.init_resource::<SceneFile>()
+        .add_observer(stop_watching)
         .add_systems(PreUpdate, (start_reading, finish_reading).chain().run_if(is_in_use));
+}
+
+/// If the new scene is from a file, the watch on that begins afterwards.
+fn stop_watching(opened: On<SceneOpened>, mut file: ResMut<SceneFile>) {
+    if opened.restarted {
+        return;
+    }
+    file.running = None;
+    file.wrong = None;
+    if file.is_reloading {
+        file.reading = None;
+    }
 }
 
 fn start_reading(
@@ -130,6 +148,7 @@ fn start_reading(
         let changed =
             [&file.wrong, &file.running].into_iter().flatten().find(|watch| watch.has_changed());
         file.asked = changed.map(|watch| watch.path.clone());
+        file.is_reloading = true;
     }
     if let Some(path) = file.asked.take() {
         let reader = reader.clone();

@@ -28,10 +28,11 @@ mod read;
 mod rules;
 mod running;
 mod shapes;
-mod skim;
+mod silhouette;
 mod spawn;
 mod spawner;
 mod svg;
+mod version;
 mod write;
 
 pub use asset::FollowScene;
@@ -76,6 +77,11 @@ impl PhysicsScene {
     pub fn title(&self) -> &str {
         let file = self.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         if self.content.title.is_empty() { file } else { &self.content.title }
+    }
+
+    /// The files on disk that it was [read](SceneReader::read) from: its own, then its shape files.
+    pub fn files(&self) -> &[std::path::PathBuf] {
+        &self.source.files
     }
 
     /// One line on what the scene shows. It may be empty.

@@ -5,14 +5,15 @@ use super::{
     error::Source,
     format,
     shapes::{self, MAX_SHAPE_BYTES},
-    skim,
+    version,
 };
 use crate::unknown_name;
 use bevy::prelude::*;
+use physics_toy_files::{Mistake, cause, decode, read_at_most, skim, too_large};
 use ron::{error::SpannedError, extensions::Extensions};
 use std::{
-    fs::File,
-    io::{self, Read},
+    collections::BTreeSet,
+    io,
     path::{Path, PathBuf},
     str::FromStr,
     sync::Arc,
@@ -46,25 +47,29 @@ impl SceneReader {
         self.read_noting(path.as_ref(), |_| {})
     }
 
-    /// Reads a scene that has no folder. `name` is for errors.
-    pub fn parse(&self, name: &str, text: &str) -> Result<PhysicsScene, SceneError> {
-        self.finish(Draft::parse(name.to_owned(), text.into())?, |_| Ok(None))
+    /// Reads a scene that has no folder. `name` is for errors, and `text` may be a file's bytes.
+    pub fn parse(&self, name: &str, text: impl AsRef<[u8]>) -> Result<PhysicsScene, SceneError> {
+        self.finish(Draft::parse(name.to_owned(), text.as_ref())?, |_| Ok(None))
     }
 
-    /// Calls `note` with each shape file that it looks for.
+    /// Calls `note` with each shape file, before it looks for any.
     pub(super) fn read_noting(
         &self,
         path: &Path,
-        mut note: impl FnMut(PathBuf),
+        note: impl FnMut(PathBuf),
     ) -> Result<PhysicsScene, SceneError> {
         let name = path.display().to_string();
         let bytes = read_at_most(path, PhysicsScene::MAX_BYTES)
-            .map_err(|error| SceneError::of_file(&name, error))?;
+            .map_err(|error| SceneError::of_file(&name, cause(&error)))?;
         let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        self.finish(Draft::parse(name, bytes)?, |file| {
-            note(folder.join(file));
-            read_below(folder, file).map_err(|error| error.to_string())
-        })
+        let mut draft = Draft::parse(name, &bytes)?;
+        let named = draft.content.shapes.iter().filter_map(|shape| shape.file.as_deref());
+        let names: BTreeSet<_> = named.filter_map(|file| shapes::confined(file).ok()).collect();
+        let shape_files = names.iter().map(|file| folder.join(file));
+        shape_files.clone().for_each(note);
+        draft.source.files.push(path.to_owned());
+        draft.source.files.extend(shape_files.filter(|file| file.is_file()));
+        self.finish(draft, |file| read_below(folder, file).map_err(|error| cause(&error)))
     }
 
     /// Reads the draft's shape files, which `beside` gives if they are beside the scene.
@@ -94,6 +99,7 @@ impl SceneReader {
         });
         read.and_then(|()| check::scene(&content))
             .map_err(|(field, problem)| source.error_at(&field, problem))?;
+        warn_of_lost_letters(&source);
         Ok(PhysicsScene {
             seed: content.seed,
             content: Arc::new(content),
@@ -117,30 +123,23 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn parse(name: String, bytes: Vec<u8>) -> Result<Self, SceneError> {
+    pub fn parse(name: String, bytes: &[u8]) -> Result<Self, SceneError> {
         if bytes.len() as u64 > PhysicsScene::MAX_BYTES {
             return Err(SceneError::of_file(name, too_large(PhysicsScene::MAX_BYTES)));
         }
-        let text = decode(bytes).map_err(|problem| SceneError::of_file(&name, problem))?;
-        let source = Source { name, text };
+        let source = Source { name, text: decode(bytes), files: Vec::new() };
         if source.text.trim().is_empty() {
             return Err(SceneError::of_file(source.name, "it is empty"));
         }
         // First, since a newer file is likely to have unknown fields too.
-        if let Some(version) =
-            skim::version(&source.text).filter(|&it| it != PhysicsScene::VERSION.into())
-        {
-            let problem = format!(
-                "the scene has version {version}, but this release reads version {}",
-                PhysicsScene::VERSION
-            );
-            return Err(source.error_at("version", problem));
-        }
+        let upgrades = version::upgrades(skim::version(&source.text))
+            .map_err(|problem| source.error_at("version", problem))?;
         if let Some(list) = skim::overlong_list(&source.text, check::list_limit) {
             return Err(source.error_at(list, check::too_many(list, check::list_limit(list))));
         }
-        let content =
+        let mut content =
             ron_options().from_str(&source.text).map_err(|error| explain(error, &source))?;
+        upgrades.iter().for_each(|upgrade| upgrade(&mut content));
         check::scene(&content).map_err(|(field, problem)| source.error_at(&field, problem))?;
         Ok(Self { content, source })
     }
@@ -150,75 +149,22 @@ pub(super) fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-/// UTF-8 text, without its byte order mark, and with its last line ended.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, &'static str> {
-    let mut text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    text.push('\n');
-    Ok(text)
-}
-
 fn explain(error: SpannedError, source: &Source) -> SceneError {
-    use ron::Error::*;
-    let (text, end) = (&source.text, error.span.end);
-    let line_start: usize = text.split_inclusive('\n').take(end.line - 1).map(str::len).sum();
-    let offset = line_start
-        + text[line_start..].chars().take(end.col - 1).map(char::len_utf8).sum::<usize>();
-    let mut field = skim::field_at(text, offset);
-    let mut line = end.line;
-    let problem = match error.code {
-        NoSuchStructField { expected, found, .. } => {
-            unknown_name("field", &found, expected.iter().copied())
-        }
-        NoSuchEnumVariant { expected, found, .. } => {
-            unknown_name("choice", &found, expected.iter().copied())
-        }
-        MissingStructField { field: missing, .. } => {
-            field = skim::holder_at(text, offset);
-            line = skim::offset_of(text, &field).map_or(line, |start| skim::line_at(text, start));
-            format!("the field `{missing}` is missing")
-        }
-        ExpectedNamedStructLike("Vec2" | "DVec2") => {
-            "a point or a vector is written (x, y)".to_owned()
-        }
-        ExpectedNamedStructLike("DVec3") => "a spin is written (x, y, z)".to_owned(),
-        ExpectedNamedStructLike("Scene")
-        | ExpectedDifferentStructName { expected: "Scene", .. } => {
-            "this is not a scene, which starts with `(`".to_owned()
-        }
-        ExpectedFloat => "a number is needed here".to_owned(),
-        ExpectedIdentifier if text[offset..].starts_with('"') => {
-            "a choice is written without quotes".to_owned()
-        }
-        ExpectedIdentifier if text[offset..].starts_with('#') => {
-            "a comment starts with //".to_owned()
-        }
-        ExpectedString => "text is needed here, in straight double quotes".to_owned(),
-        ExpectedComma => {
-            "a comma is missing here, or a value has a unit or other text after it".to_owned()
-        }
-        Eof => "the file ends too soon: a `)` or a `]` is missing".to_owned(),
-        code => format!("{:.200}", code.to_string()),
-    };
+    let Mistake { line, field, problem } =
+        Mistake::new(error, &source.text, "a scene", |kind, name, known| {
+            unknown_name(kind, name, known.iter().copied())
+        });
     SceneError { file: source.name.clone(), line: Some(line), field, problem }
 }
 
-pub(super) fn too_large(limit: u64) -> io::Error {
-    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
-}
-
-fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length, so the read is limited too.
-    if file.metadata()?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
-    {
-        return Err(too_large(limit));
+/// A letter in an old encoding does no harm in a comment, but shows in a title or a name.
+fn warn_of_lost_letters(source: &Source) {
+    let mut code = source.text.lines().map(|line| line.split("//").next().unwrap_or_default());
+    if let Some(index) = code.position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+        let problem =
+            "a letter here is not in UTF-8, and shows as \u{fffd}: save the file as UTF-8";
+        warn!("{}: line {}: {problem}", source.name, index + 1);
     }
-    Ok(bytes)
 }
 
 fn read_below(folder: &Path, file: &str) -> io::Result<Option<Vec<u8>>> {

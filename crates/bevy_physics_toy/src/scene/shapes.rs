@@ -4,11 +4,12 @@ use super::{
     PhysicsScene, check,
     error::Fault,
     format::{Line, Scene},
-    obj, read,
+    obj,
     rules::Hex,
     svg,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
+use physics_toy_files::{NOT_TEXT, decode};
 
 pub(super) const MAX_SHAPE_BYTES: u64 = 16 << 20;
 
@@ -18,10 +19,21 @@ pub(super) struct Drawing {
     pub lines: Vec<Line>,
     pub fill: Option<Color>,
     pub stroke: Option<Color>,
+    /// These have no outline, and are left out.
+    pub has_text_or_images: bool,
 }
 
 /// A shape file's name with forward slashes, if it stays below its folder.
 pub(super) fn confined(file: &str) -> Result<String, String> {
+    if file.contains(['\n', '\r', '\t', '\0']) {
+        return Err(
+            "write / in a path: in text, \\n, \\r, \\t and \\0 are not a backslash and a letter"
+                .into(),
+        );
+    }
+    if file.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("a letter of this name is not in UTF-8: save the scene as UTF-8".into());
+    }
     let file = file.replace('\\', "/");
     let climbs =
         file.starts_with('/') || file.contains(':') || file.split('/').any(|part| part == "..");
@@ -36,10 +48,14 @@ pub(super) fn read_files(
     let mut vertices = 0;
     for (index, shape) in scene.shapes.iter_mut().enumerate() {
         let Some(file) = shape.file.take() else { continue };
-        let fault = |problem| (format!("shapes[{index}].file"), format!("{file:.200}: {problem}"));
+        let shown = file.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
+        let fault = |problem| (format!("shapes[{index}].file"), format!("{shown:.200}: {problem}"));
         if !drawings.contains_key(&file) {
             let drawing =
                 confined(&file).and_then(|file| parse(&file, &mut bytes_of)).map_err(fault)?;
+            if drawing.has_text_or_images {
+                warn!("{shown}: its text and images are left out: convert them to paths");
+            }
             drawings.insert(file.clone(), drawing);
         }
         let drawing = &drawings[&file];
@@ -64,12 +80,10 @@ fn parse(
         "obj" => obj::parse,
         _ => return Err("a shape file's name must end in .svg or .obj".to_owned()),
     };
-    let mut drawing = parse(&read::decode(bytes_of(file)?)?)?;
-    drawing.lines.retain(|line| line.points.len() > 1);
+    let text = decode(&bytes_of(file)?);
+    let mut drawing = parse(&text)
+        .map_err(|problem| if text.contains('\0') { NOT_TEXT.into() } else { problem })?;
     let points = drawing.lines.iter().flat_map(|line| &line.points);
-    if !points.clone().all(|point| point.is_finite()) {
-        return Err("it has a point that is not finite".to_owned());
-    }
     let bounds = points.fold(Rect::EMPTY, |bounds, &point| bounds.union_point(point));
     let size = bounds.size().max_element();
     if !(size.is_normal() && size > 0.0) {

@@ -1,47 +1,25 @@
 //! `--csv`: one row for each ball at each tick.
 
-use crate::Failure;
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_physics_toy::BodyState;
-use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
-};
+use std::io::{self, Write};
 
-pub struct Trajectories {
-    path: PathBuf,
-    file: BufWriter<File>,
+pub struct Trajectories<'a> {
+    output: &'a mut dyn Write,
     tick_hz: f64,
     /// The scene's balls are numbered in its order, and then others as they appear.
     numbers: EntityHashMap<usize>,
     next_number: usize,
 }
 
-fn failure(path: &Path, error: io::Error) -> Failure {
-    format!("cannot write {}: {error}", path.display()).into()
-}
-
-impl Trajectories {
-    pub fn create(
-        path: &Path,
-        scene: &Path,
-        balls: &[Entity],
-        tick_hz: f64,
-    ) -> Result<Self, Failure> {
-        if path
-            .canonicalize()
-            .is_ok_and(|path| scene.canonicalize().is_ok_and(|scene| scene == path))
-        {
-            return Err(failure(path, io::Error::other("it is the scene's own file")));
-        }
-        let mut file = BufWriter::new(File::create(path).map_err(|error| failure(path, error))?);
-        writeln!(file, "tick,time,ball,x,y,vx,vy,spin").map_err(|error| failure(path, error))?;
+impl<'a> Trajectories<'a> {
+    pub fn begin(output: &'a mut dyn Write, balls: &[Entity], tick_hz: f64) -> io::Result<Self> {
+        writeln!(output, "tick,time,ball,x,y,vx,vy,spin")?;
         let numbers = balls.iter().copied().zip(0..).collect();
-        Ok(Self { path: path.into(), file, tick_hz, numbers, next_number: balls.len() })
+        Ok(Self { output, tick_hz, numbers, next_number: balls.len() })
     }
 
-    pub fn add_tick(&mut self, tick: u64, world: &mut World) -> Result<(), Failure> {
+    pub fn add_tick(&mut self, tick: u64, world: &mut World) -> io::Result<()> {
         self.numbers.retain(|&ball, _| world.get_entity(ball).is_ok());
         let mut rows = Vec::new();
         for (ball, state) in world.query::<(Entity, &BodyState)>().iter(world) {
@@ -51,18 +29,12 @@ impl Trajectories {
         }
         rows.sort_unstable_by_key(|&(number, _)| number);
         let time = tick as f64 / self.tick_hz;
-        let write = |(number, state): (usize, &BodyState)| {
-            let ([x, y], [vx, vy]) = (state.position().to_array(), state.velocity().to_array());
-            writeln!(
-                self.file,
-                "{tick},{time},{number},{x:?},{y:?},{vx:?},{vy:?},{:?}",
-                state.spin()
-            )
-        };
-        rows.into_iter().try_for_each(write).map_err(|error| failure(&self.path, error))
-    }
-
-    pub fn finish(mut self) -> Result<(), Failure> {
-        self.file.flush().map_err(|error| failure(&self.path, error))
+        for (number, state) in rows {
+            let [x, y] = state.position().to_array();
+            let [vx, vy] = state.velocity().to_array();
+            let spin = state.spin();
+            writeln!(self.output, "{tick},{time},{number},{x:?},{y:?},{vx:?},{vy:?},{spin:?}")?;
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,15 @@
 //! `sim`: runs a scene in a headless app.
 
 mod csv;
+mod shortfall;
 
-use self::csv::Trajectories;
-use super::{cli::SimOptions, find_scene, progress::Progress};
+use self::{csv::Trajectories, shortfall::Shortfall};
+use super::{cli::SimOptions, find_scene, output::Output, progress::Progress, terminal};
 use crate::Failure;
-use bevy::{log::LogPlugin, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
+use bevy::{platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{checksum, prelude::*};
 use serde::Serialize;
-use std::{fmt, time::Duration};
+use std::{fmt, io, time::Duration};
 
 /// How many of the last ticks `ms_per_tick` is the mean of.
 const TIMED_TICKS: u64 = 120;
@@ -23,6 +24,7 @@ struct Outcome {
     particles: usize,
     ms_per_tick: f64,
     hash: String,
+    gave_up: Shortfall,
     /// A ball that has burst or died keeps its place, as nothing.
     balls: Vec<Option<BallOutcome>>,
 }
@@ -36,22 +38,51 @@ struct BallOutcome {
 }
 
 pub fn run(options: &SimOptions) -> Result<String, Failure> {
+    // First, so that the reader's warnings are logged.
+    let mut app = headless_app(options);
     let mut scene = find_scene(&options.scene)?;
     if let Some(seed) = options.seed {
         scene.set_seed(seed);
     }
-    let mut app = headless_app(options);
     let spawned = scene.spawn(app.world_mut())?;
     for (names, on) in [(&options.on, true), (&options.off, false)] {
         for name in names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
             app.world_mut().resource_mut::<Behaviours>().set_enabled(name, on)?;
         }
     }
-    let create = |path| Trajectories::create(path, &options.scene, &spawned.balls, scene.tick_hz());
-    let mut csv = options.csv.as_deref().map(create).transpose()?;
+    let csv = options.csv.as_deref().map(|path| Output::new(path, scene.files())).transpose()?;
+    let prints_csv = matches!(csv, Some(Output::Standard));
+    if prints_csv && options.json {
+        return Err("--csv and --json cannot share standard output: give --csv a file".into());
+    }
 
     let ticks = (options.seconds * scene.tick_hz()).round() as u64;
-    let (mut progress, mut timed) = (Progress::new(ticks, "ticks"), Duration::ZERO);
+    let finished = match csv {
+        None => Some(simulate(&mut app, ticks, None)?),
+        Some(csv) => csv.write(|output| {
+            let rows = Trajectories::begin(output, &spawned.balls, scene.tick_hz())?;
+            simulate(&mut app, ticks, Some(rows))
+        })?,
+    };
+    let Some(run) = finished else { return Ok(String::new()) };
+    run.gave_up.sentences().for_each(|sentence| warn!("{sentence}"));
+    if prints_csv {
+        return Ok(String::new());
+    }
+    let outcome = outcome(app.world_mut(), &spawned.balls, run);
+    Ok(if options.json { serde_json::to_string(&outcome)? + "\n" } else { outcome.to_string() })
+}
+
+/// What is known of a run only while it goes on.
+struct Run {
+    ms_per_tick: f64,
+    gave_up: Shortfall,
+}
+
+fn simulate(app: &mut App, ticks: u64, mut rows: Option<Trajectories>) -> io::Result<Run> {
+    let mut progress = Progress::new(ticks, "ticks");
+    let mut timed = Duration::ZERO;
+    let mut gave_up = Shortfall::default();
     // The first update only starts the clock.
     for tick in 0..=ticks {
         let start = Instant::now();
@@ -59,13 +90,19 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
         if tick > ticks.saturating_sub(TIMED_TICKS) {
             timed += start.elapsed();
         }
-        csv.as_mut().map(|csv| csv.add_tick(tick, app.world_mut())).transpose()?;
+        if tick > 0 {
+            gave_up.add_tick(tick, app.world_mut());
+        }
+        if let Some(rows) = &mut rows {
+            rows.add_tick(tick, app.world_mut())?;
+        }
         progress.show(tick);
     }
-    csv.map(Trajectories::finish).transpose()?;
     let ms_per_tick = timed.as_secs_f64() * 1e3 / ticks.clamp(1, TIMED_TICKS) as f64;
+    Ok(Run { ms_per_tick, gave_up })
+}
 
-    let world = app.world_mut();
+fn outcome(world: &mut World, balls: &[Entity], run: Run) -> Outcome {
     let ball = |&entity| {
         let state = world.get::<BodyState>(entity)?;
         Some(BallOutcome {
@@ -79,8 +116,8 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
                 .into(),
         })
     };
-    let outcome = Outcome {
-        balls: spawned.balls.iter().map(ball).collect(),
+    Outcome {
+        balls: balls.iter().map(ball).collect(),
         ticks: world.resource::<PhysicsClock>().ticks(),
         impacts: world.resource::<PhysicsStats>().total_impacts,
         particles: world.query::<&Lifespan>().iter(world).count()
@@ -89,10 +126,10 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
                 .iter(world)
                 .map(CloudParticles::count)
                 .sum::<usize>(),
-        ms_per_tick,
+        ms_per_tick: run.ms_per_tick,
+        gave_up: run.gave_up,
         hash: format!("{:016x}", checksum(world) ^ hash_of_clouds(world)),
-    };
-    Ok(if options.json { serde_json::to_string(&outcome)? + "\n" } else { outcome.to_string() })
+    }
 }
 
 /// The plugin's checksum leaves clouds out, since they may be on a GPU. Here they never are.
@@ -120,7 +157,7 @@ fn headless_app(options: &SimOptions) -> App {
     let mut app = App::new();
     app.add_plugins((
         MinimalPlugins.set(TaskPoolPlugin { task_pool_options }),
-        LogPlugin::default(),
+        terminal::log_plugin(),
         PhysicsToyPlugin::default().with_lane_width(options.lanes),
     ))
     .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, ops::ControlFlow};
 
-/// Deeper text is no scene.
+/// Deeper text is none of our files.
 const DEEPEST: usize = 64;
 
 /// One step of a path such as `balls[2].radius`.
@@ -15,12 +15,12 @@ enum Step<'a> {
 }
 
 /// The path of the value that is being read at an offset.
-pub(super) fn field_at(text: &str, offset: usize) -> String {
+pub fn field_at(text: &str, offset: usize) -> String {
     last_path(text, offset, |_| true)
 }
 
 /// The path of the record whose closing bracket is at an offset, or just after it.
-pub(super) fn holder_at(text: &str, offset: usize) -> String {
+pub fn holder_at(text: &str, offset: usize) -> String {
     last_path(text, skip_blanks(text.as_bytes(), offset) + 1, |at| text.as_bytes()[at] == b')')
 }
 
@@ -48,7 +48,7 @@ fn last_path(text: &str, offset: usize, counts: impl Fn(usize) -> bool) -> Strin
 }
 
 /// Where a field is written or, if it is left out, the nearest thing that holds it.
-pub(super) fn offset_of(text: &str, field: &str) -> Option<usize> {
+pub fn offset_of(text: &str, field: &str) -> Option<usize> {
     let names = field.split(['.', '[', ']']).filter(|name| !name.is_empty());
     let wanted: Vec<_> =
         names.map(|name| name.parse().map_or(Step::Field(name), Step::Item)).collect();
@@ -64,8 +64,8 @@ pub(super) fn offset_of(text: &str, field: &str) -> Option<usize> {
     found
 }
 
-/// The first of the scene's own lists that has more than `limit` gives for its name.
-pub(super) fn overlong_list(text: &str, limit: impl Fn(&str) -> usize) -> Option<&str> {
+/// The first of the outermost record's lists that has more than `limit` gives for its name.
+pub fn overlong_list(text: &str, limit: impl Fn(&str) -> usize) -> Option<&str> {
     let mut found = None;
     walk(text, |_, path| match *path {
         [Step::Field(list), Step::Item(index)] if index >= limit(list) => {
@@ -77,13 +77,16 @@ pub(super) fn overlong_list(text: &str, limit: impl Fn(&str) -> usize) -> Option
     found
 }
 
-/// The scene's version, if it is a whole number.
-pub(super) fn version(text: &str) -> Option<u64> {
+/// The outermost record's `version`, if it is a whole number. The rest may be in any format.
+pub fn version(text: &str) -> Option<u64> {
     let (_, rest) = text[offset_of(text, "version")?..].split_once(':')?;
-    rest.trim_start().split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    let value = rest.get(skip_blanks(rest.as_bytes(), 0)..)?;
+    let value = value.strip_prefix("Some(").unwrap_or(value);
+    value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
 
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
+/// The line that an offset is in, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 

@@ -1,0 +1,102 @@
+//! Games and shots as text, in every version that a release has written.
+//!
+//! Each version has a module of its own, with its own records and checks, so that [`Game`] and the
+//! table can change without changing what old text means. To change the format, add a module, add
+//! it to [`VERSIONS`], and write with it. An old module keeps only its readers.
+
+mod v1;
+
+use self::v1 as newest;
+use crate::{Game, RADIUS, Shot};
+use bevy_physics_toy::unknown_name;
+use physics_toy_files::{Mistake, decode, skim, too_large, version_index};
+use serde::de::DeserializeOwned;
+
+/// How one version's text is read.
+pub(crate) struct Version {
+    saved_game: fn(&str) -> Result<Game, FormatError>,
+    shot: fn(&str) -> Result<(Game, Shot), FormatError>,
+}
+
+/// Oldest first. Saved games and links are numbered together, since both hold a game.
+const VERSIONS: [Version; 1] = [v1::READERS];
+
+/// The version that this release writes.
+pub(crate) const VERSION: usize = VERSIONS.len();
+
+/// Text that is longer than this, in bytes, is something else.
+pub(crate) const LARGEST: usize = 1 << 16;
+
+/// What is wrong with a saved game or a link, in words for the player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FormatError(pub(crate) String);
+
+impl FormatError {
+    pub(crate) fn damaged(problem: impl std::fmt::Display) -> Self {
+        Self(format!("it is damaged: {:.200}", problem.to_string()))
+    }
+}
+
+impl Version {
+    /// Text that names no version has version 1.
+    pub(crate) fn numbered(number: Option<u64>) -> Result<&'static Self, FormatError> {
+        let index = version_index(number, VERSION);
+        Ok(&VERSIONS[index.map_err(|problem| FormatError(format!("it {problem}")))?])
+    }
+
+    /// Reads what a link carries.
+    pub(crate) fn read_shot(&self, text: &str) -> Result<(Game, Shot), FormatError> {
+        let (mut game, shot) = (self.shot)(text)?;
+        game.fit_to_table();
+        Ok((game, shot))
+    }
+}
+
+/// What a link carries, in the newest version.
+pub(crate) fn write_shot(game: &Game, shot: &Shot) -> Result<String, ron::Error> {
+    ron::to_string(&newest::StoredShot::new(game, shot))
+}
+
+impl Game {
+    /// The game as [`Self::save`] writes it. It fails if that text would not load.
+    pub fn to_ron(&self) -> Result<String, FormatError> {
+        let saved = newest::SavedGame::new(self).map_err(FormatError)?;
+        ron::ser::to_string_pretty(&saved, Default::default()).map_err(FormatError::damaged)
+    }
+
+    /// Reads what [`Self::to_ron`] wrote, in this release or any earlier one.
+    pub fn from_ron(text: &str) -> Result<Self, FormatError> {
+        if text.len() > LARGEST {
+            return Err(FormatError(too_large(LARGEST as u64)));
+        }
+        let text = decode(text.as_bytes());
+        let mut game = (Version::numbered(skim::version(&text))?.saved_game)(&text)?;
+        game.fit_to_table();
+        Ok(game)
+    }
+
+    /// Moves a ball that was stored where today's table has a cushion or a hole, or deep inside
+    /// one of today's balls, to the nearest free place. All others keep every bit.
+    fn fit_to_table(&mut self) {
+        for (number, centre) in self.layout.iter() {
+            let mut others = self.layout.iter().filter(|&(other, _)| other != number);
+            let is_inside_another = others.any(|(_, other)| other.distance(centre) <= 1.5 * RADIUS);
+            if is_inside_another || !self.table.holds(centre) {
+                self.layout.place(number, centre, self.table, false);
+            }
+        }
+    }
+}
+
+/// `what` is the kind of text, such as "a saved game".
+fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T, FormatError> {
+    ron::from_str(text).map_err(|error| {
+        let Mistake { line, field, problem } =
+            Mistake::new(error, text, what, |kind, name, known| {
+                unknown_name(kind, name, known.iter().copied())
+            });
+        let field = if field.is_empty() { field } else { format!("{field:.100}: ") };
+        FormatError(format!("it is damaged, or not {what} (line {line}: {field}{problem:.300})"))
+    })
+}

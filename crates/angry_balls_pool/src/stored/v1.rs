@@ -1,0 +1,211 @@
+//! Version 1 of saved games and of the shots in links.
+//!
+//! Players have stored these records, so no field, name or check here may change. The enums are
+//! today's: they may gain variants, but must keep those that they have.
+
+use super::{FormatError, Version, parse};
+use crate::{Call, Game, Group, Hand, Kind, Layout, Player, Shot, Standing, Table};
+use bevy::math::{DVec2, Dir2, Vec2};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub(super) const READERS: Version = Version { saved_game: read_saved_game, shot: read_shot };
+
+/// The equipment of version 1, whatever today's is. Lengths are metres.
+const BALLS: u8 = 16;
+const POCKETS: usize = 6;
+const RADIUS: f64 = 0.028575;
+const SEVEN_FEET: f64 = 1.9812;
+const NINE_FEET: f64 = 2.54;
+
+/// How far past the cushions' noses a ball could hang in a pocket's jaws.
+const JAWS: f64 = 0.05;
+
+/// The fastest shot, in metres a second.
+const FASTEST: f32 = 16.0;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedGame {
+    #[serde(default)]
+    version: u32,
+    game: StoredGame,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredShot {
+    game: StoredGame,
+    direction: (f32, f32),
+    speed: f32,
+    tip: (f32, f32),
+    /// A ball and a pocket.
+    call: Option<(u8, usize)>,
+    push_out: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Game", deny_unknown_fields)]
+struct StoredGame {
+    kind: Kind,
+    table: Table,
+    players: [Player; 2],
+    seed: u64,
+    shots: u32,
+    layout: BTreeMap<u8, (f64, f64)>,
+    tray: Vec<u8>,
+    standing: StoredStanding,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Standing", deny_unknown_fields)]
+struct StoredStanding {
+    turn: usize,
+    is_break: bool,
+    hand: Option<Hand>,
+    groups: Option<[Group; 2]>,
+    fouls: [u8; 2],
+    may_push_out: bool,
+    may_pass: bool,
+    winner: Option<usize>,
+}
+
+fn read_saved_game(text: &str) -> Result<Game, FormatError> {
+    let saved: SavedGame = parse(text, "a saved game")?;
+    saved.game.check().map_err(FormatError::damaged)?;
+    Ok(saved.game.into_game())
+}
+
+fn read_shot(text: &str) -> Result<(Game, Shot), FormatError> {
+    let stored: StoredShot = parse(text, "a shot")?;
+    stored.check().map_err(FormatError::damaged)?;
+    let shot = Shot {
+        // To normalise it again could change its last bit, and so the whole shot.
+        direction: Dir2::new_unchecked(stored.direction.into()),
+        speed: stored.speed,
+        tip: stored.tip.into(),
+        call: stored.call.map(|(ball, pocket)| Call { ball, pocket }),
+        push_out: stored.push_out,
+    };
+    Ok((stored.game.into_game(), shot))
+}
+
+fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.into()) }
+}
+
+impl SavedGame {
+    /// It fails if the game could not be read back.
+    pub fn new(game: &Game) -> Result<Self, String> {
+        let game = StoredGame::new(game);
+        game.check()?;
+        Ok(Self { version: 1, game })
+    }
+}
+
+impl StoredShot {
+    pub fn new(game: &Game, shot: &Shot) -> Self {
+        let Shot { direction, speed, tip, call, push_out } = *shot;
+        Self {
+            game: StoredGame::new(game),
+            direction: direction.as_vec2().into(),
+            speed,
+            tip: tip.into(),
+            call: call.map(|call| (call.ball, call.pocket)),
+            push_out,
+        }
+    }
+
+    /// Finds what no player could have played.
+    fn check(&self) -> Result<(), String> {
+        self.game.check()?;
+        require(self.game.standing.winner.is_none(), "its game is over")?;
+        let aim = Vec2::from(self.direction);
+        require((aim.length_squared() - 1.0).abs() < 1e-4, "its aim is not a direction")?;
+        require(self.speed > 0.0 && self.speed <= FASTEST, "no player has its speed")?;
+        require(Vec2::from(self.tip).length() < 1.0, "its tip misses the ball")?;
+        require(
+            self.call.is_none_or(|(ball, pocket)| ball < BALLS && pocket < POCKETS),
+            "it calls a ball or a pocket that does not exist",
+        )
+    }
+}
+
+impl StoredGame {
+    /// Every field is named, so that a new one cannot go unsaved by an oversight.
+    fn new(game: &Game) -> Self {
+        let Game { kind, table, players, seed, shots, layout, tray, standing } = game.clone();
+        let Standing { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner } =
+            standing;
+        let standing =
+            StoredStanding { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner };
+        let layout = layout.iter().map(|(number, centre)| (number, centre.into())).collect();
+        Self { kind, table, players, seed, shots, layout, tray, standing }
+    }
+
+    /// Call once it has been checked.
+    fn into_game(self) -> Game {
+        let mut layout = Layout::default();
+        for (number, centre) in self.layout {
+            layout[number] = Some(centre.into());
+        }
+        let Self { kind, table, players, seed, shots, tray, standing, .. } = self;
+        let StoredStanding { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner } =
+            standing;
+        let standing =
+            Standing { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner };
+        Game { kind, table, players, seed, shots, layout, tray, standing }
+    }
+
+    /// Finds what no game could have come to.
+    fn check(&self) -> Result<(), String> {
+        let standing = &self.standing;
+        require(
+            standing.turn < 2 && standing.winner.is_none_or(|winner| winner < 2),
+            "there are only two players",
+        )?;
+        require(
+            standing.fouls.iter().all(|&fouls| fouls <= 3),
+            "no player can have so many fouls",
+        )?;
+        require(
+            standing.groups.is_none_or(|[first, second]| first != second),
+            "both players have one group",
+        )?;
+        self.check_numbers()?;
+        self.check_places()
+    }
+
+    fn check_numbers(&self) -> Result<(), String> {
+        let (count, decider) = if self.kind == Kind::NineBall { (10, 9) } else { (BALLS, 8) };
+        let mut numbers: Vec<_> = self.layout.keys().chain(&self.tray).copied().collect();
+        numbers.sort_unstable();
+        if let Some(stranger) = numbers.iter().find(|&&number| number >= count) {
+            return Err(format!("there is no ball {stranger}"));
+        }
+        require(self.layout.contains_key(&0), "the cue ball is missing")?;
+        let is_over = self.kind == Kind::Practice || self.standing.winner.is_some();
+        require(
+            is_over || self.layout.contains_key(&decider),
+            format!("the {decider} is down, but no one has won"),
+        )?;
+        require(
+            numbers.into_iter().eq(0..count),
+            "each ball must be on the table or in the tray, once",
+        )
+    }
+
+    fn check_places(&self) -> Result<(), String> {
+        let length = if self.table == Table::NineFoot { NINE_FEET } else { SEVEN_FEET };
+        let reach = DVec2::new(0.5, 0.25) * length + JAWS;
+        let balls = self.layout.iter().map(|(&number, &centre)| (number, DVec2::from(centre)));
+        for (number, centre) in balls.clone() {
+            require(centre.abs().cmplt(reach).all(), format!("ball {number} is off the table"))?;
+        }
+        for (number, centre) in balls.clone() {
+            let mut others = balls.clone().filter(|&(other, _)| other != number);
+            let is_clear = others.all(|(_, other)| other.distance(centre) > 1.5 * RADIUS);
+            require(is_clear, format!("ball {number} is inside another"))?;
+        }
+        Ok(())
+    }
+}
