@@ -1,7 +1,7 @@
 // The module that wasm-bindgen makes from `crates/angry_balls/src/browser/page.rs`.
 
 export default function start(options: { module_or_path: Response }): Promise<unknown>;
-export function open_address(address: string): void;
+export function follow_address(): void;
 export function open_file(name: string, text: string): void;
 export function feel_slope(right: number, up: number): void;
 export function tell(words: string): void;

@@ -14,6 +14,13 @@ export const stored = (key) => localStorage.getItem(key);
 /** @param {string} key @param {string} text */
 export const store = (key, text) => localStorage.setItem(key, text);
 
+/** @param {string} key */
+export const unstore = (key) => localStorage.removeItem(key);
+
+export const stored_keys = () => Object.keys(localStorage);
+
+export const is_touchscreen = () => matchMedia("(pointer: coarse)").matches;
+
 /** Covers the game with a message. The first one stays, since the rest follow from it.
  * @param {string} words */
 export function showError(words) {
@@ -24,7 +31,7 @@ export function showError(words) {
 }
 
 /** @param {string} cause */
-export const show_failure = (cause) => showError(`The game has stopped: ${cause}. Reload the page to start again.`);
+export const show_failure = (cause) => showError(`The game has stopped: ${cause}. Reload the page to go on.`);
 
 /** The game first calls it when it has drawn something.
  * @param {string} scene a built-in scene's name, or nothing
@@ -36,25 +43,37 @@ export function show_status(scene, words, hash) {
   Object.assign(element("status").dataset, { scene, hash });
 }
 
-/** @param {string} fragment */
-export function set_address(fragment) {
+export const address = () => location.search + location.hash;
+
+/** What the game noted with this entry of the history. It outlasts a reload. */
+export const address_note = () => (typeof history.state === "string" ? history.state : "");
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let retry;
+
+/** @param {string} fragment
+ * @param {string} note
+ * @param {boolean} isNew whether Back should return to the address that is there now */
+export function set_address(fragment, note, isNew) {
+  clearTimeout(retry);
   try {
-    history.replaceState(null, "", location.pathname + (fragment && `#${fragment}`));
+    history[isNew ? "pushState" : "replaceState"](note, "", `${location.pathname}#${fragment}`);
   } catch {
     // Safari refuses more than a hundred changes in ten seconds.
+    retry = setTimeout(set_address, 1000, fragment, note, isNew);
   }
 }
 
 /** @param {string} fragment */
 export async function share(fragment) {
-  set_address(fragment);
-  let detail = "The link to your last shot is copied, and is in the address bar.";
+  const link = `${location.origin}${location.pathname}#${fragment}`;
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(link);
+    events.dispatchEvent(new CustomEvent("news", { detail: "The link to your last shot is copied." }));
   } catch {
-    detail = "The link to your last shot is in the address bar.";
+    // Only a page that is served by HTTPS has a clipboard.
+    prompt("Copy this link to your last shot:", link);
   }
-  events.dispatchEvent(new CustomEvent("news", { detail }));
 }
 
 /** @type {AudioContext | undefined} */

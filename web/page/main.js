@@ -1,14 +1,12 @@
 // Loads the game, and passes it what happens on the page.
 
 import start, * as game from "./game.js";
-import { allowSound, element, events, showError } from "./host.js";
+import { allowSound, element, events, show_failure, showError } from "./host.js";
+import { shareKeys } from "./keys.js";
 import { askForSensor, followSensor } from "./sensor.js";
 
 /** A dropped file is read whole, into memory that a page never gets back. */
 const LARGEST_FILE = 32 << 20;
-
-/** The game's keys that would also do something in the browser. */
-const KEPT_KEYS = /^(Arrow.*| |Tab|Backspace|'|\/)$/;
 
 function hasWebGl2() {
   const context = document.createElement("canvas").getContext("webgl2");
@@ -36,18 +34,14 @@ async function download() {
 function listen() {
   const canvas = element("game");
   canvas.focus();
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("webglcontextlost", () => showError("The browser took the graphics away. Reload the page."));
-  canvas.addEventListener("keydown", (event) => {
-    if (KEPT_KEYS.test(event.key) && !(event.altKey || event.metaKey || event.ctrlKey)) event.preventDefault();
-  });
+  canvas.addEventListener("webglcontextlost", () => show_failure("the browser took the graphics away"));
+  shareKeys(canvas);
   addEventListener("keyup", allowSound);
-  addEventListener("pointerdown", () => canvas.focus());
   addEventListener("pointerup", () => {
     allowSound();
     if (element("status").dataset.scene === "tilt") askForSensor();
   });
-  addEventListener("hashchange", () => game.open_address(location.hash));
+  addEventListener("popstate", () => game.follow_address());
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", async (event) => {
     event.preventDefault();
@@ -73,7 +67,6 @@ if (hasWebGl2()) {
     const module = await download();
     element("message").textContent = "Racking the balls…";
     await start({ module_or_path: module });
-    game.open_address(location.search + location.hash);
     listen();
   } catch (error) {
     showError(`The game could not be loaded: ${causeOf(error)}.`);

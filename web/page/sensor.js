@@ -2,13 +2,17 @@
 
 const RADIANS = Math.PI / 180;
 
+/** How far the picture is turned from the sensor's axes, in degrees. An iPad counts
+ * `screen.orientation` from landscape, but its sensor and `window.orientation` from portrait. */
+const screenAngle = () => window.orientation ?? screen.orientation?.angle ?? 0;
+
 /** @param {(right: number, up: number) => void} feel gets the downhill slope, in degrees */
 export function followSensor(feel) {
   /** Takes the way that is up, along the phone's own axes.
    * @param {number} x @param {number} y @param {number} z */
   const report = (x, y, z) => {
     const slope = Math.atan2(Math.hypot(x, y), Math.abs(z)) / RADIANS;
-    const downhill = Math.atan2(-y, -x) + (screen.orientation?.angle ?? 0) * RADIANS;
+    const downhill = Math.atan2(-y, -x) + screenAngle() * RADIANS;
     feel(slope * Math.cos(downhill), slope * Math.sin(downhill));
   };
 

@@ -13,7 +13,7 @@ mod scenes;
 mod sound;
 mod table;
 
-// Each has `run`, `fresh_seed`, `saves` and `speaker`.
+// Each has `run`, `fresh_seed` and `speaker`.
 #[cfg(target_family = "wasm")]
 use browser as platform;
 #[cfg(not(target_family = "wasm"))]

@@ -9,7 +9,7 @@ const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
 fn run(line: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_angry-balls"));
-    command.args(line.split_whitespace()).current_dir(FOLDER);
+    command.args(line.split_whitespace()).current_dir(FOLDER).env("XDG_DATA_HOME", FOLDER);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
 }
 

@@ -1,26 +1,25 @@
 //! The program in a browser: its canvas, address, storage and sensor.
 
 mod page;
-pub mod saves;
+mod saves;
 pub mod speaker;
 
 use crate::{
     Failure,
-    choices::GAMES,
     play::{
         self,
-        keys::keyed_button,
-        links::{self, Destination},
-        notice,
+        address::{self, Change, Place},
+        graphics, notice, pace,
         panels::tilt::MotionSensor,
+        set_ups,
         stage::Stage,
+        theme::Touchscreen,
     },
     pool::Session,
     scenes,
 };
-use angry_balls_pool::Link;
 use bevy::{diagnostic::FrameCount, prelude::*};
-use bevy_egui::egui;
+use bevy_egui::EguiContext;
 use bevy_physics_toy::{prelude::*, scene::RunningScene};
 use page::News;
 use std::{panic, process::ExitCode};
@@ -33,20 +32,26 @@ pub fn run() -> ExitCode {
         title: "Angry Balls".into(),
         canvas: Some("#game".into()),
         fit_canvas_to_parent: true,
-        // The page chooses which keys to keep from the browser.
-        prevent_default_event_handling: false,
+        // bevy_egui opens a phone's keyboard only with this. The page lets the browser's keys by.
+        prevent_default_event_handling: true,
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins((play::bevy_plugins(window), play::plugin))
-        .add_systems(First, act_on_news)
+    app.add_plugins((play::bevy_plugins(window), play::plugin, pace::plugin))
+        .insert_resource(saves::library())
+        .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
+        .add_systems(Last, tend_address)
         .add_systems(Last, report.run_if(|frames: Res<FrameCount>| frames.0 >= FRAMES_TO_START));
+    if page::is_touchscreen() {
+        app.insert_resource(Touchscreen);
+    }
+    graphics::on_failure(&mut app, |cause| page::show_failure(&cause));
     let log = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         log(info);
         page::show_failure(info.payload_as_str().unwrap_or("unknown cause"));
     }));
-    Destination::NewGame(GAMES[0].1).open(app.world_mut());
+    follow_address(app.world_mut());
     // It returns at once, and the browser calls for each frame.
     app.run();
     ExitCode::SUCCESS
@@ -56,12 +61,17 @@ pub fn fresh_seed() -> u64 {
     (page::random() * u64::MAX as f64) as u64
 }
 
-pub fn link_button(ui: &mut egui::Ui, world: &mut World) {
-    if keyed_button(ui, egui::Button::new("Link to my shot"), egui::Key::L) {
-        match world.resource::<Session>().link() {
-            Ok(link) => page::share(&link.to_string()),
-            Err(failure) => notice::post(world, Err(failure)),
-        }
+pub fn share_last_shot(world: &mut World) {
+    match world.resource::<Session>().link() {
+        Ok(link) => page::share(&link.to_string()),
+        Err(failure) => notice::post(world, Err(failure)),
+    }
+}
+
+/// Otherwise Ctrl and plus would zoom both the page and the panels.
+fn leave_zoom_to_the_browser(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
+    for mut context in &mut contexts {
+        context.get_mut().options_mut(|options| options.zoom_with_keyboard = false);
     }
 }
 
@@ -75,13 +85,11 @@ fn act_on_news(world: &mut World) {
 
 fn act_on(news: News, world: &mut World) -> Result<(), Failure> {
     match news {
-        News::Address(address) => {
-            if let Some(link) = links::read(&address)? {
-                Destination::of(link)?.open(world);
-            }
-        }
+        News::Address => follow_address(world),
         News::File { name, text } => {
-            scenes::reader().parse(&name, &text)?.open(world)?;
+            let scene = scenes::reader().parse(&name, &text)?;
+            set_ups::put_aside(world);
+            scene.open(world)?;
             world.resource_mut::<PhysicsClock>().set_paused(false);
         }
         News::Slope(degrees) => world.get_resource_or_init::<MotionSensor>().degrees = degrees,
@@ -90,7 +98,22 @@ fn act_on(news: News, world: &mut World) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Keeps the address true to the scene, and gives the page the words that a canvas hides.
+fn follow_address(world: &mut World) {
+    let place = Place { address: page::address(), seed: page::address_note().parse().ok() };
+    address::visit(world, &place);
+}
+
+fn tend_address(world: &mut World) {
+    let (place, is_new) = match address::change(world) {
+        Some(Change::Add(place)) => (place, true),
+        Some(Change::Correct(place)) => (place, false),
+        None => return,
+    };
+    let note = place.seed.map(|seed| seed.to_string()).unwrap_or_default();
+    page::set_address(&place.address, &note, is_new);
+}
+
+/// Gives the page the words that a canvas hides.
 fn report(world: &mut World, mut last: Local<Option<[String; 3]>>) {
     let scene = world.resource::<Stage>().built_in.map(|index| scenes::BUILT_IN[index].0);
     let session = world.get_resource::<Session>();
@@ -101,11 +124,6 @@ fn report(world: &mut World, mut last: Local<Option<[String; 3]>>) {
     };
     let hash = session.and_then(Session::last_hash).unwrap_or_default();
     let now = [scene.unwrap_or_default().to_owned(), words, hash];
-    let has_moved = last.as_ref().is_some_and(|last| last[0] != now[0]);
-    if has_moved && !session.is_some_and(Session::is_playing_link) {
-        let link = scene.map(|name| Link::Scene(name.into()).to_string());
-        page::set_address(&link.unwrap_or_default());
-    }
     if last.as_ref() != Some(&now) {
         page::show_status(&now[0], &now[1], &now[2]);
         *last = Some(now);

@@ -9,18 +9,25 @@ extern "C" {
     pub fn random() -> f64;
     pub fn show_failure(cause: &str);
     pub fn show_status(scene: &str, words: &str, hash: &str);
-    pub fn set_address(fragment: &str);
+    pub fn is_touchscreen() -> bool;
+    pub fn address() -> String;
+    pub fn address_note() -> String;
+    pub fn set_address(fragment: &str, note: &str, is_new: bool);
     pub fn share(fragment: &str);
     pub fn play_sound(samples: &[f32], samples_a_second: u32);
     #[wasm_bindgen(catch)]
     pub fn stored(key: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(catch)]
     pub fn store(key: &str, text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    pub fn unstore(key: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    pub fn stored_keys() -> Result<Vec<String>, JsValue>;
 }
 
 /// What the page has told the game.
 pub enum News {
-    Address(String),
+    Address,
     File { name: String, text: String },
     Slope(Vec2),
     Message(Result<String, String>),
@@ -41,8 +48,8 @@ pub fn take_news() -> Vec<News> {
 
 /// The address has changed.
 #[wasm_bindgen]
-pub fn open_address(address: String) {
-    post(News::Address(address));
+pub fn follow_address() {
+    post(News::Address);
 }
 
 /// A file has been dropped on the page.

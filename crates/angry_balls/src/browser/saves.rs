@@ -1,36 +1,54 @@
 //! Saved games, in the browser's storage.
 
 use super::page;
-use crate::Failure;
+use crate::{
+    Failure,
+    pool::{Library, Store},
+};
 use angry_balls_pool::Game;
 
 const REFUSED: &str = "the browser's storage is full or switched off";
 
-pub fn usual_place() -> String {
-    "My game".to_owned()
+pub fn library() -> Library {
+    Library::new(Keys("angry-balls/"), Keys("angry-balls-recent/"))
 }
 
-pub fn save(game: &Game, place: &str) -> Result<(), Failure> {
-    let write = || -> Result<(), Failure> {
-        if let Some(Err(problem)) = stored(place)?.map(|old| Game::from_ron(&old)) {
-            return Err(format!("{problem}. It is left as it is; choose another name").into());
-        }
-        Ok(page::store(&key(place), &game.to_ron()?).map_err(|_| REFUSED)?)
-    };
-    write().map_err(|problem| format!("cannot save `{place:.60}`: {problem}").into())
+/// The keys that start with this.
+struct Keys(&'static str);
+
+impl Keys {
+    fn key(&self, name: &str) -> String {
+        format!("{}{name}", self.0)
+    }
 }
 
-pub fn load(place: &str) -> Result<Game, Failure> {
-    let read = || -> Result<Game, Failure> {
-        Ok(Game::from_ron(&stored(place)?.ok_or("no game has been saved by that name")?)?)
-    };
-    read().map_err(|problem| format!("cannot resume `{place:.60}`: {problem}").into())
-}
+impl Store for Keys {
+    fn names(&self) -> Vec<String> {
+        let keys = page::stored_keys().unwrap_or_default();
+        keys.iter().filter_map(|key| key.strip_prefix(self.0)).map(str::to_owned).collect()
+    }
 
-fn stored(place: &str) -> Result<Option<String>, &'static str> {
-    page::stored(&key(place)).map_err(|_| REFUSED)
-}
+    fn holds(&self, name: &str) -> bool {
+        matches!(page::stored(&self.key(name)), Ok(Some(_)))
+    }
 
-fn key(place: &str) -> String {
-    format!("angry-balls/{}", place.trim())
+    fn load(&self, name: &str) -> Result<Game, Failure> {
+        let read = || -> Result<Game, Failure> {
+            let text = page::stored(&self.key(name)).map_err(|_| REFUSED)?;
+            Ok(Game::from_ron(&text.ok_or("no game has that name")?)?)
+        };
+        read().map_err(|problem| format!("cannot resume `{name:.60}`: {problem}").into())
+    }
+
+    fn save(&mut self, name: &str, game: &Game) -> Result<(), Failure> {
+        let write = || -> Result<(), Failure> {
+            Ok(page::store(&self.key(name), &game.to_ron()?).map_err(|_| REFUSED)?)
+        };
+        write().map_err(|problem| format!("cannot save the game: {problem}").into())
+    }
+
+    fn delete(&mut self, name: &str) -> Result<(), Failure> {
+        page::unstore(&self.key(name))
+            .map_err(|_| format!("cannot delete `{name:.60}`: {REFUSED}").into())
+    }
 }

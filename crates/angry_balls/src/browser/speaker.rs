@@ -12,6 +12,11 @@ impl Speaker {
         Ok(Self { samples_a_second: 44_100 })
     }
 
+    /// The browser moves the sound to a new device itself.
+    pub fn is_stale(&self) -> bool {
+        false
+    }
+
     pub fn play(&self, samples: Vec<f32>) {
         page::play_sound(&samples, self.samples_a_second);
     }

@@ -34,7 +34,11 @@ pub enum Command {
 
 impl Default for Command {
     fn default() -> Self {
-        Self::Play(PlayOptions { scene: GAMES[0].0.into(), screenshot: None, after: 0.0 })
+        Self::Play(PlayOptions {
+            scene: crate::play::links::POOL.into(),
+            screenshot: None,
+            after: 0.0,
+        })
     }
 }
 

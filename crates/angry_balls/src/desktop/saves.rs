@@ -1,23 +1,77 @@
 //! Saved games, in files.
 
-use crate::Failure;
+use crate::{
+    Failure,
+    pool::{Library, Store},
+};
 use angry_balls_pool::Game;
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-pub fn usual_place() -> String {
-    let folder = dirs::data_dir().map_or_else(PathBuf::new, |folder| folder.join("angry-balls"));
-    folder.join("game.ron").to_string_lossy().into_owned()
+const EXTENSION: &str = ".ron";
+
+/// Some system refuses each of these in a file's name.
+const RESERVED: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
+
+/// The player's own, in the data folder.
+pub fn library() -> Library {
+    library_in(&dirs::data_dir().unwrap_or_default().join("angry-balls"))
 }
 
-pub fn save(game: &Game, place: &str) -> Result<(), Failure> {
-    Ok(game.save(path(place))?)
+pub fn library_in(folder: &Path) -> Library {
+    Library::new(Folder(folder.into()), Folder(folder.join("recent")))
 }
 
-pub fn load(place: &str) -> Result<Game, Failure> {
-    Ok(Game::load(path(place))?)
+/// A name stands for a file in the folder, and a path for any file.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn path(&self, name: &str) -> PathBuf {
+        let inside = self.0.join(format!("{name}{EXTENSION}"));
+        if is_path(name) && !self.names().iter().any(|known| known == name) {
+            physics_toy_files::expand_home(name.as_ref())
+        } else {
+            inside
+        }
+    }
 }
 
-/// File managers copy a path with quotes round it.
-fn path(place: &str) -> &Path {
-    Path::new(place.trim().trim_matches('"'))
+fn is_path(name: &str) -> bool {
+    let starts = ["~/", "./", "../"];
+    name.ends_with(EXTENSION)
+        || Path::new(name).has_root()
+        || starts.iter().any(|start| name.replace('\\', "/").starts_with(start))
+}
+
+impl Store for Folder {
+    fn names(&self) -> Vec<String> {
+        let files = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(EXTENSION)?.to_owned()))
+            .collect()
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.path(name).is_file()
+    }
+
+    fn load(&self, name: &str) -> Result<Game, Failure> {
+        Ok(Game::load(&self.path(name))?)
+    }
+
+    fn save(&mut self, name: &str, game: &Game) -> Result<(), Failure> {
+        if let Some(sign) = name.matches(RESERVED).next().filter(|_| !is_path(name)) {
+            let advice = format!("a name cannot hold `{sign}`, and a path must end in {EXTENSION}");
+            return Err(format!("cannot save `{name:.60}`: {advice}").into());
+        }
+        Ok(game.save(&self.path(name))?)
+    }
+
+    fn delete(&mut self, name: &str) -> Result<(), Failure> {
+        let path = self.0.join(format!("{name}{EXTENSION}"));
+        fs::remove_file(&path)
+            .map_err(|error| format!("cannot delete {}: {error}", path.display()).into())
+    }
 }

@@ -1,15 +1,17 @@
 //! `play`: opens the window.
 
-use super::{cli::PlayOptions, find_scene, output::Output, screenshot, startup, terminal};
+use super::{cli::PlayOptions, find_scene, output::Output, saves, screenshot, startup, terminal};
 use crate::{
     Failure,
     play::{
-        self,
+        self, graphics,
         links::{self, Destination},
+        pace,
     },
 };
 use bevy::{prelude::*, render::RenderPlugin};
 use bevy_physics_toy::scene::SceneFile;
+use std::sync::mpsc;
 
 pub fn run(options: PlayOptions) -> Result<(), Failure> {
     // A wrong scene is reported before any trouble with the display.
@@ -35,6 +37,12 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         play::bevy_plugins(window).set(renderer).set(terminal::log_plugin()),
         play::plugin,
     ));
+    // A picture is of a fresh game at an exact time, and leaves the player's games alone.
+    if options.screenshot.is_none() {
+        app.insert_resource(saves::library()).add_plugins(pace::plugin);
+    }
+    let (tell, failures) = mpsc::channel();
+    graphics::on_failure(&mut app, move |cause| _ = tell.send(cause));
     match destination {
         Some(destination) => destination.open(app.world_mut()),
         None => SceneFile::open_now(app.world_mut(), &options.scene)?,
@@ -42,7 +50,7 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
 
     let screenshot = picture.map(|output| screenshot::schedule(&mut app, output, options.after));
     if app.run().is_error() {
-        return Err(startup::advice("the renderer stopped").into());
+        return Err(failures.try_recv().unwrap_or_else(|_| "the window stopped".into()).into());
     }
     screenshot.map_or(Ok(()), screenshot::Outcome::check)
 }

@@ -1,6 +1,6 @@
 //! The page of built-in scenes.
 
-use super::{stage::Stage, theme};
+use super::{links::Destination, set_ups::SetUps, stage::Stage, theme};
 use crate::{
     pictures::{self, GALLERY_COLUMNS},
     scenes,
@@ -26,8 +26,14 @@ pub fn plugin(app: &mut App) {
         .add_observer(|_: On<SceneOpened>, mut gallery: ResMut<Gallery>| gallery.open = false);
 }
 
+pub fn set_open(world: &mut World, is_open: bool) {
+    world.get_resource_or_init::<Gallery>().open = is_open;
+}
+
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let current = world.resource::<Stage>().built_in;
+    let own_scene =
+        world.resource::<SetUps>().own_scene().map(|title| format!("Back to {title:.60}"));
     let mut gallery = world.resource_mut::<Gallery>();
     if gallery.scenes.is_empty() {
         gallery.scenes =
@@ -37,21 +43,24 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let mut chosen = None;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(10.0, 10.0);
+        if own_scene.is_some_and(|label| ui.button(label).clicked()) {
+            chosen = Some(Destination::OwnScene);
+        }
         let columns = (ui.available_width() / (CARD_WIDTH + 10.0)).max(1.0) as usize;
         let width = (ui.available_width() + 10.0) / columns as f32 - 10.0;
         for first in (0..gallery.scenes.len()).step_by(columns) {
             ui.horizontal(|ui| {
                 for index in first..gallery.scenes.len().min(first + columns) {
                     if gallery.card(ui, index, width.floor(), Some(index) == current).clicked() {
-                        chosen = Some(index);
+                        chosen = Some(Destination::Scene(index));
                     }
                 }
             });
         }
         ui.weak("To open a scene of your own, drop its file on the window.");
     });
-    if let Some(index) = chosen {
-        world.resource_mut::<Stage>().open(index);
+    if let Some(destination) = chosen {
+        world.resource_mut::<Stage>().request(move |world| destination.open(world));
     }
 }
 
@@ -98,8 +107,8 @@ impl Gallery {
         );
         text.spacing_mut().item_spacing.y = 2.0;
         text.label(RichText::new(scene.title()).strong().size(15.0));
-        text.add(egui::Label::new(RichText::new(&scene.show().hint).size(12.0)).wrap());
-        response.on_hover_text(scene.description()).on_hover_cursor(egui::CursorIcon::PointingHand)
+        text.add(egui::Label::new(RichText::new(scene.description()).size(12.0)).wrap());
+        response.on_hover_cursor(egui::CursorIcon::PointingHand)
     }
 }
 

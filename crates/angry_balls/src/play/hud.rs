@@ -1,17 +1,19 @@
-//! The bars above and below the scene, and their keys.
+//! Lays out the bars round the scene, and has the one below a sketch or the classic table.
 
 use super::{
     annotations,
     gallery::{self, Gallery},
     keys::{keyed_button, presses, was_pressed},
-    notice, panels, sketch,
+    notice, panels,
+    set_ups::{self, SetUps},
+    sketch,
     stage::Stage,
-    theme,
+    tabs::{self, PhoneMenu},
+    theme::{self, Touchscreen},
     view::View,
 };
 use crate::{
     pool::{self, Session},
-    scenes::BUILT_IN,
     table::{self, Table},
 };
 use bevy::{prelude::*, transform::TransformSystems};
@@ -20,82 +22,130 @@ use bevy_egui::{
     egui::{self, Key, RichText},
 };
 use bevy_physics_toy::{
-    inspector::{Inspector, step_back},
+    inspector::{Inspector, Tab, step_back},
     prelude::*,
     scene::{Notice, RunningScene},
 };
 
-/// In a window narrower than this, in points, the inspector folds away until it is asked for,
-/// and then covers the scene instead of squeezing it.
+/// In a window narrower than this, in points, the inspector folds away until it is asked for.
 const NARROW: f32 = 860.0;
 
 /// Room in the top bar for the folded inspector's button, in points.
-const FOLDED_INSPECTOR: i8 = 96;
+const FOLDED_INSPECTOR: i8 = 100;
 
 /// The width, in points, at which every hint fits on one line.
 const ONE_LINE_HINT: f32 = 640.0;
 
-/// The first built-in scenes, which are always one click away.
-const TABS: [(&str, Key); 3] =
-    [("Classic", Key::Num2), ("Fireworks", Key::Num3), ("Gravity", Key::Num4)];
+/// What the bars remember from frame to frame.
+#[derive(Resource, Default)]
+struct Hud {
+    /// What the theme was last set for.
+    is_for_fingers: Option<bool>,
+    /// Whether the screen was last one that starts with the inspector folded.
+    was_crowded: Option<bool>,
+    /// Whether the player has folded it where there is room for it.
+    prefers_folded: bool,
+    last_notice: Option<Notice>,
+}
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_hud)
+    app.init_resource::<Hud>()
+        .init_resource::<PhoneMenu>()
+        .add_systems(EguiPrimaryContextPass, show_in_window)
         // So that what a panel moves is drawn there in the same frame.
         .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(TransformSystems::Propagate));
 }
 
-fn show_hud(
+fn show_in_window(
     world: &mut World,
     contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
-    mut was_narrow: Local<Option<bool>>,
-    mut last_notice: Local<Option<Notice>>,
 ) {
-    let Ok(mut context) = contexts.single_mut(world) else { return };
-    let context = context.get_mut().clone();
-    let mut free = context.viewport_rect();
+    if let Ok(mut context) = contexts.single_mut(world) {
+        show(&context.get_mut().clone(), world);
+    }
+}
 
-    let mut inspector = world.get_resource_or_init::<Inspector>();
-    let narrow = free.width() < NARROW;
-    match was_narrow.replace(narrow) {
-        Some(before) if before == narrow => inspector.open ^= was_pressed(&context, Key::I),
-        Some(_) => inspector.open = !narrow,
-        None => {
-            theme::apply(&context);
-            inspector.open = !narrow;
-        }
+pub fn show(context: &egui::Context, world: &mut World) {
+    let is_phone = theme::is_phone_sized(context);
+    let is_for_fingers = is_phone || world.contains_resource::<Touchscreen>();
+    if world.resource_mut::<Hud>().is_for_fingers.replace(is_for_fingers) != Some(is_for_fingers) {
+        theme::apply(context, is_for_fingers);
     }
-    let docked = inspector.open && !narrow;
-    if docked {
-        free.max.x = (free.max.x - Inspector::WIDTH).max(1.0);
-    }
+    let was_covered = is_covered(world);
+    tend_inspector(context, world);
+    let free = world.resource::<Inspector>().free_space(context.viewport_rect());
 
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(free);
     let mut ui = egui::Ui::new(context.clone(), "hud".into(), builder);
-    let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(10.0);
-    let margin = egui::Margin {
-        right: if docked { frame.inner_margin.right } else { FOLDED_INSPECTOR },
-        ..frame.inner_margin
-    };
-    egui::Panel::top("scenes").frame(frame.inner_margin(margin)).show(&mut ui, |ui| {
-        ui.horizontal_wrapped(|ui| scene_tabs(ui, world));
-    });
+    let margin = if is_phone { 4 } else { 10 };
+    let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(margin);
+    let &Inspector { open, has_button, .. } = world.resource();
+    let right = if has_button && !open { FOLDED_INSPECTOR } else { margin };
+    egui::Panel::top("scenes")
+        .frame(frame.inner_margin(egui::Margin { right, ..frame.inner_margin }))
+        .show(&mut ui, |ui| tabs::show(ui, world));
+    let below_tabs = ui.available_rect_before_wrap().top();
+
     if world.resource::<Gallery>().open {
         world.resource_mut::<Inspector>().viewport = Some(Rect::default());
         egui::CentralPanel::default().frame(frame).show(&mut ui, |ui| gallery::show(ui, world));
     } else {
         show_scene(&mut ui, world, frame);
     }
-    notice::show(&context, world, &mut last_notice);
+    tabs::show_phone_menu(context, world);
+    world.resource_scope(|world, mut hud: Mut<Hud>| {
+        notice::show(context, world, &mut hud.last_notice);
+    });
+    let &Inspector { open, tab, .. } = world.resource();
+    if open && tab == Tab::Scene && context.input(|input| input.pointer.any_pressed()) {
+        set_ups::keep_spare(world);
+    }
+    if !was_covered && !is_covered(world) && !world.resource::<Stage>().is_changing() {
+        world.resource_mut::<SetUps>().is_touched |= has_acted(context, below_tabs);
+    }
+}
+
+/// Whether the gallery or the menu hides the scene.
+fn is_covered(world: &World) -> bool {
+    world.resource::<Gallery>().open || world.resource::<PhoneMenu>().is_open
+}
+
+/// Whether a key went down, or a click or a drag ended below `top`.
+fn has_acted(context: &egui::Context, top: f32) -> bool {
+    let acts = |event: &egui::Event| match *event {
+        egui::Event::PointerButton { pos, pressed, .. } => !pressed && pos.y > top,
+        egui::Event::Key { pressed, repeat, .. } => pressed && !repeat,
+        _ => false,
+    };
+    context.input(|input| input.events.iter().any(acts))
+}
+
+/// The inspector starts folded in pool and in a narrow window.
+fn tend_inspector(context: &egui::Context, world: &mut World) {
+    let is_narrow = context.viewport_rect().width() < NARROW;
+    let is_crowded = is_narrow || world.contains_resource::<Session>();
+    let has_button = !(theme::is_phone_sized(context) && tabs::is_in_pool(world));
+    world.resource_scope(|world, mut hud: Mut<Hud>| {
+        let mut inspector = world.get_resource_or_init::<Inspector>();
+        inspector.has_button = has_button;
+        if hud.was_crowded.replace(is_crowded) == Some(is_crowded) {
+            inspector.open ^= was_pressed(context, Key::I);
+        } else {
+            inspector.open = !is_crowded && !hud.prefers_folded;
+        }
+        if !is_crowded {
+            hud.prefers_folded = !inspector.open;
+        }
+    });
 }
 
 fn show_scene(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
-    let is_in_reach = if world.contains_resource::<Session>() {
-        pool::panels(ui, world, frame)
+    let mut is_in_reach = !world.resource::<PhoneMenu>().is_open;
+    if world.contains_resource::<Session>() {
+        is_in_reach &= pool::panels(ui, world, frame);
     } else {
         scene_panels(ui, world, frame);
-        true
-    };
+    }
 
     let egui::Rect { min, max } = ui.available_rect_before_wrap() * ui.ctx().zoom_factor();
     let space = Rect::new(min.x, min.y, max.x.max(min.x), max.y.max(min.y));
@@ -109,54 +159,15 @@ fn scene_panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
     if world.contains_resource::<Table>() && !has_panels {
         table::log_panel(ui, world, frame);
     }
-    egui::Panel::bottom("controls").frame(frame).show(ui, |ui| controls(ui, world));
+    egui::Panel::bottom("controls").frame(frame).show(ui, |ui| {
+        controls(ui, world);
+        words(ui, world);
+    });
     if has_panels {
         panels::show(ui, world, frame);
     }
     if !world.contains_resource::<Table>() {
         annotations::draw(&ui.painter_at(ui.available_rect_before_wrap()), world);
-    }
-}
-
-fn scene_tabs(ui: &mut egui::Ui, world: &mut World) {
-    if ui.available_width() > 760.0 {
-        ui.label(RichText::new("Angry Balls").size(20.0).strong().color(theme::ACCENT));
-        ui.add_space(10.0);
-    }
-    let current = world.resource::<Stage>().built_in;
-    let mut in_gallery = world.resource::<Gallery>().open && !was_pressed(ui.ctx(), Key::Escape);
-    let mut chosen = None;
-    let in_pool = world.contains_resource::<Session>();
-    if keyed_button(ui, egui::Button::selectable(in_pool && !in_gallery, "Pool"), Key::Num1) {
-        in_gallery = false;
-        world.resource_mut::<Stage>().request(pool::take_up);
-    }
-    for (index, (name, key)) in TABS.into_iter().enumerate() {
-        if keyed_button(
-            ui,
-            egui::Button::selectable(Some(index) == current && !in_gallery, name),
-            key,
-        ) {
-            chosen = Some(index);
-        }
-    }
-    in_gallery ^= keyed_button(ui, egui::Button::selectable(in_gallery, "Gallery"), Key::G);
-    let steps = [
-        ("⏴", Key::OpenBracket, BUILT_IN.len() - 1, "The scene before: ["),
-        ("⏵", Key::CloseBracket, 1, "The next scene: ]"),
-    ];
-    for (arrow, key, step, explanation) in steps {
-        if ui.button(arrow).on_hover_text(explanation).clicked() || was_pressed(ui.ctx(), key) {
-            chosen = Some(current.map_or(0, |index| (index + step) % BUILT_IN.len()));
-        }
-    }
-    if !in_pool && current.is_none_or(|index| index >= TABS.len()) {
-        let title = RichText::new(world.resource::<RunningScene>().scene().title()).strong();
-        ui.add(egui::Label::new(title).truncate());
-    }
-    world.resource_mut::<Gallery>().open = in_gallery && chosen.is_none();
-    if let Some(index) = chosen {
-        world.resource_mut::<Stage>().open(index);
     }
 }
 
@@ -169,10 +180,11 @@ fn controls(ui: &mut egui::Ui, world: &mut World) {
         if is_table {
             table::shoot_button(ui, world);
         }
+        let width = if theme::is_for_fingers(ui.ctx()) { 66.0 } else { 80.0 };
         let mut clock = world.resource_mut::<PhysicsClock>();
         let paused = clock.is_paused();
         let pause = egui::Button::new(if paused { "Resume" } else { "Pause" });
-        if keyed_button(ui, pause.min_size([80.0, 0.0].into()), Key::P) {
+        if keyed_button(ui, pause.min_size([width, 0.0].into()), Key::P) {
             clock.set_paused(!paused);
         }
         for _ in presses(ui.ctx(), Key::N) {
@@ -184,19 +196,38 @@ fn controls(ui: &mut egui::Ui, world: &mut World) {
         if is_table {
             table::options(ui, world);
         }
+        let built_in = world.resource::<Stage>().built_in;
+        if world.resource::<SetUps>().holds(built_in)
+            && keyed_button(ui, egui::Button::new("As I left it"), Key::U)
+        {
+            world.resource_mut::<Stage>().request(move |world| set_ups::put_back(world, built_in));
+        }
     });
+}
 
+/// What the scene is, and what to try in it.
+fn words(ui: &mut egui::Ui, world: &mut World) {
+    let is_table = world.contains_resource::<Table>();
+    let is_paused = world.resource::<PhysicsClock>().is_paused();
     let hint = if world.resource::<Stage>().has_ended {
-        format!("{} R starts again.", sketch::hint(world))
-    } else if world.resource::<PhysicsClock>().is_paused() && !is_table {
+        format!("{} Reset starts it again.", sketch::hint(world))
+    } else if is_paused && !is_table {
         format!("Paused. {}", sketch::hint(world))
-    } else if world.resource::<PhysicsClock>().is_paused() {
+    } else if is_paused && theme::is_for_fingers(ui.ctx()) {
+        "Paused. Step and Back, in the inspector, move by one tick.".to_owned()
+    } else if is_paused {
         "Paused. P resumes, N runs one tick, and B goes back one.".to_owned()
     } else if is_table {
         table::hint(world)
     } else {
         sketch::hint(world)
     };
+    let scene = world.resource::<RunningScene>().scene();
+    ui.spacing_mut().item_spacing.y = 2.0;
+    // A scene with no hint has its description for one.
+    if !hint.contains(scene.description()) && !panels::gives_way(ui.ctx(), world) {
+        ui.label(format!("{:.200}", scene.description()));
+    }
     // The room is fixed, so that the scene does not jump when the hint changes.
     let lines = if ui.available_width() < ONE_LINE_HINT { 2.0 } else { 1.0 };
     ui.vertical(|ui| {

@@ -1,19 +1,22 @@
 //! Keyboard shortcuts, which give way to whatever is being typed.
 
-use super::theme::is_phone_sized;
+use super::theme::is_for_fingers;
 use bevy_egui::egui::{self, Key, Modifiers, RichText};
 
 /// A button that also answers to a key, and shows which.
 pub fn keyed_button(ui: &mut egui::Ui, button: egui::Button, key: Key) -> bool {
-    enabled_button(ui, true, button, key)
+    let response = ui.add(show_key(ui.ctx(), button, key));
+    response.clicked() || (response.enabled() && was_pressed(ui.ctx(), key))
 }
 
-/// As [`keyed_button`], but it may be greyed out.
-pub fn enabled_button(ui: &mut egui::Ui, enabled: bool, button: egui::Button, key: Key) -> bool {
+/// Writes the key on the button, where there is likely to be a keyboard.
+pub fn show_key<'a>(
+    context: &egui::Context,
+    button: egui::Button<'a>,
+    key: Key,
+) -> egui::Button<'a> {
     let shortcut = RichText::new(key.name()).small().color(egui::Color32::from_white_alpha(150));
-    let button = if is_phone_sized(ui.ctx()) { button } else { button.right_text(shortcut) };
-    let response = ui.add_enabled(enabled, button);
-    response.clicked() || (response.enabled() && was_pressed(ui.ctx(), key))
+    if is_for_fingers(context) { button } else { button.right_text(shortcut) }
 }
 
 /// Whether the key went down in this frame. Holding it does not count again.
@@ -29,7 +32,7 @@ pub fn presses(context: &egui::Context, key: Key) -> impl Iterator<Item = Modifi
 fn strokes(context: &egui::Context, wanted: Key) -> Vec<(Modifiers, bool)> {
     let works_widgets = matches!(
         wanted,
-        Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown
+        Key::Space | Key::Enter | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown
     );
     if context.text_edit_focused() || (works_widgets && context.egui_wants_keyboard_input()) {
         return Vec::new();

@@ -1,19 +1,31 @@
 //! Where a name or a link leads.
 
-use super::stage;
+use super::{
+    gallery,
+    set_ups::{self, SetUps},
+    stage::{self, Stage},
+};
 use crate::{
     Failure,
     choices::{GAMES, choice},
-    pool,
+    pool::{self, Session, Wanted},
     scenes::{self, BUILT_IN},
 };
-use angry_balls_pool::{Game, Kind, Link, Shot};
+use angry_balls_pool::{Game, Link, Shot};
 use bevy::prelude::*;
-use bevy_physics_toy::unknown_name;
+use bevy_physics_toy::{scene::RunningScene, unknown_name};
+
+/// The names of the screens that are neither built-in scenes nor kinds of game.
+pub const POOL: &str = "pool";
+pub const GALLERY: &str = "gallery";
+pub const OWN_SCENE: &str = "my-file";
 
 pub enum Destination {
     Scene(usize),
-    NewGame(Kind),
+    Gallery,
+    /// The scene from a file that is showing, or was last left.
+    OwnScene,
+    Pool(Wanted),
     Shot(Box<Game>, Shot),
 }
 
@@ -25,29 +37,57 @@ fn refusal(problem: impl std::fmt::Display) -> Failure {
     format!("cannot open the link: {problem}").into()
 }
 
+fn is_showing_own_scene(world: &World) -> bool {
+    world.contains_resource::<RunningScene>()
+        && world.resource::<Stage>().built_in.is_none()
+        && !world.contains_resource::<Session>()
+}
+
+pub fn has_own_scene(world: &World) -> bool {
+    is_showing_own_scene(world) || world.resource::<SetUps>().holds(None)
+}
+
 impl Destination {
     pub fn named(name: &str) -> Option<Self> {
-        let scene = scenes::built_in_index(name.as_ref()).map(Self::Scene);
-        scene.or(choice(name, &GAMES).ok().map(Self::NewGame))
+        if let Ok(kind) = choice(name, &GAMES) {
+            Some(Self::Pool(Wanted { kind: Some(kind), seed: None }))
+        } else if name.eq_ignore_ascii_case(POOL) {
+            Some(Self::Pool(default()))
+        } else if name.eq_ignore_ascii_case(GALLERY) {
+            Some(Self::Gallery)
+        } else {
+            scenes::built_in_index(name.as_ref()).map(Self::Scene)
+        }
     }
 
-    /// A link never leads to a file.
+    /// A link never leads to a file that the player has not opened.
     pub fn of(link: Link) -> Result<Self, Failure> {
         match link {
             Link::Shot(game, shot) => Ok(Self::Shot(game, shot)),
+            Link::Scene(name) if name == OWN_SCENE => Ok(Self::OwnScene),
             Link::Scene(name) => Self::named(&name).ok_or_else(|| {
-                let known = BUILT_IN.map(|it| it.0).into_iter().chain(GAMES.map(|it| it.0));
+                let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
+                let known = scenes.chain(GAMES.map(|(name, _)| name)).chain([POOL, GALLERY]);
                 refusal(unknown_name("scene", &name, known))
             }),
             _ => Err(refusal("this program cannot show what it carries")),
         }
     }
 
+    /// Whatever is showing already carries on.
     pub fn open(self, world: &mut World) {
+        let is_gallery = matches!(self, Self::Gallery);
         match self {
             Self::Scene(index) => stage::open_built_in(world, index),
-            Self::NewGame(kind) => pool::open(world, pool::new_game(kind)),
-            Self::Shot(game, shot) => pool::open_with_shot(world, *game, shot),
+            Self::Pool(wanted) => pool::resume(world, wanted),
+            Self::Shot(game, shot) => pool::open_shared(world, *game, shot),
+            Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
+                set_ups::put_back(world, None);
+            }
+            // The bars need a scene to stand on.
+            _ if !world.contains_resource::<RunningScene>() => pool::take_up(world),
+            Self::Gallery | Self::OwnScene => {}
         }
+        gallery::set_open(world, is_gallery);
     }
 }

@@ -1,14 +1,21 @@
 //! What scenes of every kind share in the window.
 
+pub mod action;
+#[cfg(any(test, target_family = "wasm"))]
+pub mod address;
 mod annotations;
-mod gallery;
-mod hud;
+pub mod gallery;
+pub mod graphics;
+pub mod hud;
 pub mod keys;
 pub mod links;
 pub mod notice;
+pub mod pace;
 pub mod panels;
+pub mod set_ups;
 mod sketch;
 pub mod stage;
+pub mod tabs;
 #[cfg(test)]
 mod tests;
 pub mod theme;

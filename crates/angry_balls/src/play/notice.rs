@@ -40,7 +40,7 @@ pub fn sentence(failure: &Failure) -> String {
 }
 
 /// The words that are showing.
-#[cfg(target_family = "wasm")]
+#[cfg(any(test, target_family = "wasm"))]
 pub fn text(world: &World) -> &str {
     world.get_resource::<Shown>().map_or("", |shown| &shown.text)
 }

@@ -1,5 +1,9 @@
 //! Which scene is showing, and opening another.
 
+use super::{
+    gallery,
+    set_ups::{self, SetUps},
+};
 use crate::{scenes, table::Table};
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_physics_toy::{
@@ -33,8 +37,13 @@ impl Stage {
         self.requests.push(change);
     }
 
+    /// Whether anything has been asked for in this frame.
+    pub fn is_changing(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
     pub fn reset(&mut self) {
-        self.requests.push(RunningScene::restart);
+        self.requests.push(set_ups::reset);
     }
 
     /// Starts the scene again, with a change.
@@ -46,6 +55,7 @@ impl Stage {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stage>()
+        .add_plugins(set_ups::plugin)
         .insert_resource(scenes::reader())
         .add_message::<FileDragAndDrop>()
         .add_systems(PreUpdate, (carry_out_requests, open_dropped_files))
@@ -60,15 +70,29 @@ fn carry_out_requests(world: &mut World) {
     std::mem::take(&mut world.resource_mut::<Stage>().requests).apply(world);
 }
 
-fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut file: ResMut<SceneFile>) {
+fn open_dropped_files(
+    mut commands: Commands,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut file: ResMut<SceneFile>,
+) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            commands.queue(set_ups::put_aside);
             file.open(path_buf);
         }
     }
 }
 
+/// If it is the scene that is running, that carries on.
 pub fn open_built_in(world: &mut World, index: usize) {
+    gallery::set_open(world, false);
+    if world.resource::<Stage>().built_in == Some(index) {
+        return;
+    }
+    if world.resource::<SetUps>().comes_back(index) {
+        return set_ups::put_back(world, Some(index));
+    }
+    set_ups::put_aside(world);
     world.resource_mut::<SceneFile>().close();
     match scenes::load(index).and_then(|scene| scene.open(world)) {
         Ok(()) => {

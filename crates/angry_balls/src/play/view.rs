@@ -4,8 +4,9 @@ use super::{stage::Stage, theme};
 use crate::pool::Session;
 use bevy::prelude::*;
 
-/// Clear space round the scene, in pixels.
+/// Clear space round the scene, in pixels, and on a phone.
 const MARGIN: f32 = 12.0;
+const PHONE_MARGIN: f32 = 2.0;
 
 /// Maps the window, in logical pixels from its top left, to the world.
 #[derive(Resource, Clone, Copy)]
@@ -68,7 +69,8 @@ fn fit_camera(
     window: Single<&Window>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
 ) {
-    let room = (view.space.size() - 2.0 * MARGIN).max(Vec2::ONE);
+    let margin = if window.size().min_element() < theme::PHONE { PHONE_MARGIN } else { MARGIN };
+    let room = (view.space.size() - 2.0 * margin).max(Vec2::ONE);
     view.is_turned = pool.is_some() && window.height() > window.width() && room.y > room.x;
     let room = if view.is_turned { room.yx() } else { room };
     view.lengths_per_pixel = (stage.view.size() / room).max_element();

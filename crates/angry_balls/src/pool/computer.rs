@@ -59,8 +59,8 @@ pub fn take_turn(world: &mut World) {
 }
 
 fn begin(session: &Session, world: &mut World) -> Option<Step> {
-    if let Some(to) = session.given {
-        return Some(Step::LiningUp { from: session.shot, to, seconds: 0.0 });
+    if let Some(shared) = &session.shared {
+        return Some(Step::LiningUp { from: session.shot, to: shared.shot, seconds: 0.0 });
     }
     let Player::Computer(level) = session.game.player() else { return None };
     let (simulator, game) = (Simulator::of(world, session.pieces)?, session.game.clone());

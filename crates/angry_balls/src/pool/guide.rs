@@ -2,8 +2,8 @@
 
 use super::{faces::color_of, replay::Replay, session::Session};
 use angry_balls_pool::{
-    BALLS, CUE_BALL, Call, Event, HOLE_RADIUS, Hand, Kind, Layout, Pieces, RADIUS, Shot, Simulator,
-    Table,
+    BALLS, CUE_BALL, Call, Event, Game, HOLE_RADIUS, Hand, Kind, Layout, Pieces, RADIUS, Shot,
+    Simulator, Table,
 };
 use bevy::{
     prelude::*,
@@ -47,9 +47,20 @@ pub struct Outlook {
     pub paths: [Vec<Vec2>; BALLS],
     /// The first ball hit, and how many points the cue ball's path has up to that contact.
     contact: Option<(u8, usize)>,
-    pub obvious_call: Option<Call>,
+    likely_calls: Vec<Call>,
     pub left_out: Vec<BehaviourId>,
     events: Vec<Event>,
+}
+
+impl Guide {
+    /// What is called for the shot that is being set up or played.
+    pub fn call(&self, session: &Session) -> Option<Call> {
+        if session.awaits_human() {
+            session.call(self.outlook.as_ref().map_or(&[], |outlook| &outlook.likely_calls))
+        } else {
+            session.shot.call.filter(|_| session.game.needs_call())
+        }
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -58,8 +69,9 @@ pub fn plugin(app: &mut App) {
 
 pub fn foresee(world: &mut World) {
     let (session, now) = (world.resource::<Session>(), world.resource::<Time>().elapsed_secs());
-    let (is_wanted, pieces, layout, shot) =
-        (session.awaits_human(), session.pieces, session.game.layout, session.shot);
+    let is_wanted = session.awaits_human();
+    let Session { pieces, shot, game: Game { layout, .. }, .. } = *session;
+    let game = session.game.clone();
     let mut guide = world.resource_mut::<Guide>();
     if !is_wanted {
         *guide = Guide { detail: guide.detail, ..default() };
@@ -79,13 +91,14 @@ pub fn foresee(world: &mut World) {
         guide.asked = Some((layout, shot, now));
         guide.task = Some(
             AsyncComputeTaskPool::get()
-                .spawn(async move { Outlook::of(&simulator, &layout, &shot, pieces) }),
+                .spawn(async move { Outlook::of(&simulator, &game, &shot, pieces) }),
         );
     }
 }
 
 impl Outlook {
-    fn of(simulator: &Simulator, layout: &Layout, shot: &Shot, pieces: Pieces) -> Self {
+    fn of(simulator: &Simulator, game: &Game, shot: &Shot, pieces: Pieces) -> Self {
+        let layout = &game.layout;
         let mut paths = layout.0.map(|centre| Vec::from_iter(centre.map(|it| it.as_vec2())));
         let mut contact = None;
         let record = simulator.watch(layout, shot, |forecast, balls, _| {
@@ -111,9 +124,9 @@ impl Outlook {
             }
             true
         });
-        let (obvious_call, left_out) =
-            (simulator.obvious_call(layout, shot), simulator.left_out().to_vec());
-        Self { paths, contact, obvious_call, left_out, events: record.events }
+        let likely_calls = simulator.likely_calls(game, shot, &record);
+        let left_out = simulator.left_out().to_vec();
+        Self { paths, contact, likely_calls, left_out, events: record.events }
     }
 }
 
@@ -122,13 +135,7 @@ pub fn draw(mut gizmos: Gizmos, guide: Res<Guide>, session: Res<Session>, replay
         return;
     }
     let (game, radius) = (&session.game, RADIUS as f32);
-    let obvious = guide.outlook.as_ref().and_then(|it| it.obvious_call);
-    let call = if session.awaits_human() {
-        session.call(obvious)
-    } else {
-        session.shot.call.filter(|_| game.needs_call())
-    };
-    if let Some(call) = call {
+    if let Some(call) = guide.call(&session) {
         gizmos
             .circle_2d(
                 game.table.pockets()[call.pocket].hole.as_vec2(),

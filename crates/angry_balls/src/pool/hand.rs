@@ -7,13 +7,24 @@ use super::{
     session::{PULLS, Request, Session, pull_for, speed_for},
 };
 use crate::play::view::View;
-use angry_balls_pool::{HOLE_RADIUS, RADIUS};
+use angry_balls_pool::{CUE_BALL, HOLE_RADIUS, RADIUS};
 use bevy::{ecs::message::MessageCursor, prelude::*};
 use bevy_physics_toy::{inspector::Gesture, prelude::*};
 
-/// How far beside a ball or the stick a press still grabs it, in pixels.
+/// How far beside a ball a press still takes it, and a ball that may be moved, in pixels.
 const BALL_REACH: f32 = 4.0;
-const STICK_REACH: f32 = 16.0;
+const LOOSE_BALL_REACH: f32 = 14.0;
+
+/// How far from the stick's middle line a drag takes it, and a click is on it, in pixels.
+const STICK_REACH: f32 = 18.0;
+const STICK_HALF_WIDTH: f32 = 6.0;
+
+/// A press that moves by less than this is a click or a slip, on a ball and on the stick, in pixels.
+const BALL_SLIP: f32 = 5.0;
+const STICK_SLIP: f32 = 14.0;
+
+/// From the softest shot to the hardest is a drag of at least this many pixels, on any table.
+const SHORTEST_DRAW: f32 = 110.0;
 
 /// A fine drag turns the stick by this share of the pointer's turn round the cue ball.
 const FINE_SHARE: f32 = 0.05;
@@ -22,6 +33,11 @@ const FINE_SHARE: f32 = 0.05;
 pub enum Hold {
     #[default]
     Nothing,
+    /// A press on a ball that may be moved, or on the stick, that may yet turn out to be a click.
+    Pressed {
+        at: Vec2,
+        ball: Option<(u8, Vec2)>,
+    },
     /// `grip` runs from the pointer to the ball.
     Ball {
         number: u8,
@@ -32,11 +48,23 @@ pub enum Hold {
     FineAim {
         last: Vec2,
     },
-    /// `speed` is the shot's, from before the stick was drawn back.
-    Stick {
-        from: Vec2,
-        speed: f32,
+    /// The stick swings round the cue ball with the pointer.
+    Butt {
+        last: Vec2,
     },
+    Stick(Draw),
+}
+
+/// The stick is being slid along its line, from where it rested.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Draw {
+    from: Vec2,
+    /// The shot's speed before, which comes back if there is no shot.
+    speed: f32,
+    /// The furthest that the stick has been pushed forward, and how far it has been pulled back from
+    /// there, in pixels. A push first allows a softer shot.
+    pushed: f32,
+    pulled: f32,
 }
 
 pub fn plugin(app: &mut App) {
@@ -45,96 +73,198 @@ pub fn plugin(app: &mut App) {
 
 pub fn follow_gestures(world: &mut World, mut cursor: Local<MessageCursor<Gesture>>) {
     let gestures: Vec<_> = cursor.read(world.resource()).copied().collect();
-    let mut hold = *world.resource::<Hold>();
     world.resource_scope(|world, mut session: Mut<Session>| {
-        for gesture in gestures {
-            match gesture {
-                Gesture::Press { .. } if world.resource::<Replay>().is_playing() => {
-                    world.resource_mut::<Replay>().stop()
-                }
-                _ if !session.awaits_human() => hold = Hold::Nothing,
-                Gesture::Press { at, secondary } => {
-                    hold = if secondary {
-                        Hold::FineAim { last: at }
-                    } else {
-                        press(at, &mut session, world)
-                    };
-                    drag(&mut hold, at, &mut session, world);
-                }
-                Gesture::Move { to } => drag(&mut hold, to, &mut session, world),
-                Gesture::Release { at } => {
-                    drag(&mut hold, at, &mut session, world);
-                    if let Hold::Stick { from, speed } = std::mem::take(&mut hold) {
-                        if pull(from, at, &session) > *PULLS.start() {
-                            world.write_message(Request::Shoot);
-                        } else {
-                            session.shot.speed = speed;
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
+        let mut hand = Hand {
+            hold: *world.resource::<Hold>(),
+            pixel: world.resource::<View>().lengths_per_pixel,
+            session: &mut session,
+            world,
+        };
+        gestures.into_iter().for_each(|gesture| hand.follow(gesture));
+        hand.world.insert_resource(hand.hold);
     });
-    world.insert_resource(hold);
 }
 
-fn press(at: Vec2, session: &mut Session, world: &World) -> Hold {
-    let (game, pixel) = (&session.game, world.resource::<View>().lengths_per_pixel);
-    let shown = (0..)
-        .zip(&world.resource::<Looks>().0)
-        .filter_map(|(number, look)| Some((number, look.shown_at(game.table)?)));
-    let nearest = shown
-        .filter(|&(number, _)| game.may_place(number))
-        .min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at)));
-    if let Some((number, centre)) =
-        nearest.filter(|(_, centre)| centre.distance(at) < RADIUS as f32 + BALL_REACH * pixel)
-    {
-        return Hold::Ball { number, grip: centre - at };
-    }
-
-    let back = game.cue_ball().as_vec2() - at;
-    let reach = pull_for(session.shot.speed) + (CueStick::DRAWN_LENGTH + 2.0) * RADIUS as f32;
-    let direction = session.shot.direction;
-    let is_beside = direction.perp_dot(back).abs() < (STICK_REACH * pixel).max(RADIUS as f32);
-    if is_beside && (-RADIUS as f32..reach).contains(&direction.dot(back)) {
-        return Hold::Stick { from: at, speed: session.shot.speed };
-    }
-
-    let pocket = game.table.pocket_nearest(at.into());
-    if game.needs_call() && game.table.pockets()[pocket].hole.distance(at.into()) < HOLE_RADIUS {
-        session.called.1 = Some(pocket).filter(|_| session.called.1 != Some(pocket));
-        return Hold::Nothing;
-    }
-    Hold::Aim
+struct Hand<'a> {
+    hold: Hold,
+    /// In metres.
+    pixel: f32,
+    session: &'a mut Session,
+    world: &'a mut World,
 }
 
-fn pull(from: Vec2, to: Vec2, session: &Session) -> f32 {
-    session.shot.direction.dot(from - to)
-}
-
-fn drag(hold: &mut Hold, to: Vec2, session: &mut Session, world: &mut World) {
-    let cue_ball = session.game.cue_ball().as_vec2();
-    match hold {
-        Hold::Nothing => {}
-        Hold::Aim => {
-            session.shot.direction = Dir2::new(to - cue_ball).unwrap_or(session.shot.direction)
-        }
-        Hold::FineAim { last } => {
-            let turn = (*last - cue_ball).angle_to(to - cue_ball);
-            if turn.is_finite() {
-                session.shot.direction =
-                    (Rot2::radians(FINE_SHARE * turn) * session.shot.direction).fast_renormalize();
+impl Hand<'_> {
+    fn follow(&mut self, gesture: Gesture) {
+        match gesture {
+            Gesture::Press { .. } if self.world.resource::<Replay>().is_playing() => {
+                self.world.resource_mut::<Replay>().stop();
             }
-            *last = to;
-        }
-        Hold::Stick { from, .. } => session.shot.speed = speed_for(pull(*from, to, session)),
-        &mut Hold::Ball { number, grip } => {
-            session.game.place(number, (to + grip).into());
-            if furniture::is_off_the_table(session.game.table, to) {
-                session.game.take_off(number);
+            _ if !self.session.awaits_human() => self.hold = Hold::Nothing,
+            Gesture::Press { at, secondary } => {
+                self.let_go();
+                self.hold = if secondary { Hold::FineAim { last: at } } else { self.press(at) };
+                self.drag(at);
             }
-            session.pieces.put(world, number, session.game.layout[number]);
+            Gesture::Move { to } => self.drag(to),
+            Gesture::Release { at } => {
+                self.drag(at);
+                self.release();
+            }
+            Gesture::Cancel => self.let_go(),
+            _ => {}
         }
+    }
+
+    fn press(&mut self, at: Vec2) -> Hold {
+        let game = &self.session.game;
+        let reach = RADIUS as f32 + BALL_REACH * self.pixel;
+        let loose_reach = reach.max(LOOSE_BALL_REACH * self.pixel);
+        let looks = (0..).zip(&self.world.resource::<Looks>().0);
+        let balls = looks.filter_map(|(number, look)| Some((number, look.shown_at(game.table)?)));
+        let in_reach = balls.filter(|&(number, centre)| {
+            centre.distance(at) < if game.may_place(number) { loose_reach } else { reach }
+        });
+        match in_reach.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))) {
+            Some(ball) if game.may_place(ball.0) => Hold::Pressed { at, ball: Some(ball) },
+            Some((CUE_BALL, _)) => Hold::Pressed { at, ball: None },
+            Some((number, _)) if game.layout[number].is_some() => Hold::Aim,
+            _ if self.is_by_stick(at, STICK_REACH) => Hold::Pressed { at, ball: None },
+            _ if self.call_pocket(at) => Hold::Nothing,
+            _ => Hold::Aim,
+        }
+    }
+
+    fn is_by_stick(&self, point: Vec2, pixels: f32) -> bool {
+        let shot = &self.session.shot;
+        let to_ball = self.cue_ball() - point;
+        let length = pull_for(shot.speed) + (CueStick::DRAWN_LENGTH + 2.0) * RADIUS as f32;
+        shot.direction.perp_dot(to_ball).abs() < pixels * self.pixel
+            && (0.0..length).contains(&shot.direction.dot(to_ball))
+    }
+
+    /// Calls the pocket that is here, or takes that call back. Returns whether there is one to call.
+    fn call_pocket(&mut self, at: Vec2) -> bool {
+        let Session { game, called: (_, called), .. } = &mut *self.session;
+        let pocket = game.table.pocket_nearest(at.into());
+        let is_hit = game.table.pockets()[pocket].hole.distance(at.into()) < HOLE_RADIUS;
+        if game.needs_call() && is_hit {
+            *called = Some(pocket).filter(|_| *called != Some(pocket));
+        }
+        game.needs_call() && is_hit
+    }
+
+    fn drag(&mut self, to: Vec2) {
+        if let Hold::Pressed { at, ball } = self.hold {
+            self.hold = self.take_hold(at, ball, to).unwrap_or(self.hold);
+        }
+        match self.hold {
+            Hold::Nothing | Hold::Pressed { .. } => {}
+            Hold::Aim => self.aim_at(to),
+            Hold::FineAim { last } => {
+                self.turn(last, to, FINE_SHARE);
+                self.hold = Hold::FineAim { last: to };
+            }
+            Hold::Butt { last } => {
+                self.turn(last, to, 1.0);
+                self.hold = Hold::Butt { last: to };
+            }
+            Hold::Stick(draw) => self.hold = Hold::Stick(self.slide(draw, to)),
+            Hold::Ball { number, grip } => self.carry(number, grip, to),
+        }
+    }
+
+    /// What a press becomes, once the pointer has moved too far for a slip.
+    fn take_hold(&self, at: Vec2, ball: Option<(u8, Vec2)>, to: Vec2) -> Option<Hold> {
+        let moved = (to - at) / self.pixel;
+        if let Some((number, centre)) = ball {
+            return (moved.length() > BALL_SLIP)
+                .then_some(Hold::Ball { number, grip: centre - at });
+        }
+        let shot = &self.session.shot;
+        let is_along = shot.direction.dot(moved).abs() > 0.5 * moved.length();
+        let hold = if is_along {
+            Hold::Stick(Draw { from: at, speed: shot.speed, pushed: 0.0, pulled: 0.0 })
+        } else if self.is_on_cue_ball(at) {
+            Hold::Aim
+        } else {
+            Hold::Butt { last: at }
+        };
+        (moved.length() > STICK_SLIP).then_some(hold)
+    }
+
+    fn slide(&mut self, mut draw: Draw, to: Vec2) -> Draw {
+        let ahead = self.session.shot.direction.dot(to - draw.from) / self.pixel;
+        draw.pushed = draw.pushed.max(ahead);
+        draw.pulled = draw.pushed - ahead;
+        let per_pixel = self.pixel.min((PULLS.end() - PULLS.start()) / SHORTEST_DRAW);
+        let nearest = (pull_for(draw.speed) - draw.pushed * per_pixel).max(*PULLS.start());
+        let back = (draw.pulled - STICK_SLIP).max(0.0) * per_pixel;
+        self.session.shot.speed = speed_for(nearest + back);
+        draw
+    }
+
+    fn carry(&mut self, number: u8, grip: Vec2, to: Vec2) {
+        let Session { game, pieces, .. } = &mut *self.session;
+        game.place(number, (to + grip).into());
+        if furniture::is_off_the_table(game.table, to) {
+            game.take_off(number);
+        }
+        pieces.put(self.world, number, game.layout[number]);
+    }
+
+    fn release(&mut self) {
+        match self.hold {
+            Hold::Stick(draw) if draw.pulled > STICK_SLIP => {
+                self.hold = Hold::Nothing;
+                self.world.write_message(Request::Shoot);
+            }
+            Hold::Pressed { at, ball } => self.click(at, ball.map(|(number, _)| number)),
+            _ => {}
+        }
+        self.let_go();
+    }
+
+    /// A click aims, unless it is on the stick, the cue ball or a ball in the tray.
+    fn click(&mut self, at: Vec2, ball: Option<u8>) {
+        let aims = match ball {
+            Some(number) => number != CUE_BALL && self.session.game.layout[number].is_some(),
+            None => {
+                !self.is_on_cue_ball(at)
+                    && !self.call_pocket(at)
+                    && !self.is_by_stick(at, STICK_HALF_WIDTH)
+            }
+        };
+        if aims {
+            self.aim_at(at);
+        }
+    }
+
+    /// Drops whatever is held, with no shot.
+    fn let_go(&mut self) {
+        if let Hold::Stick(draw) = std::mem::take(&mut self.hold) {
+            self.session.shot.speed = draw.speed;
+        }
+    }
+
+    fn aim_at(&mut self, point: Vec2) {
+        let direction = Dir2::new(point - self.cue_ball());
+        self.session.shot.direction = direction.unwrap_or(self.session.shot.direction);
+    }
+
+    /// Turns the stick by a share of the pointer's turn round the cue ball.
+    fn turn(&mut self, from: Vec2, to: Vec2, share: f32) {
+        let angle = (from - self.cue_ball()).angle_to(to - self.cue_ball());
+        let direction = &mut self.session.shot.direction;
+        if angle.is_finite() {
+            *direction = (Rot2::radians(share * angle) * *direction).fast_renormalize();
+        }
+    }
+
+    fn is_on_cue_ball(&self, point: Vec2) -> bool {
+        self.cue_ball().distance(point) < RADIUS as f32 + BALL_REACH * self.pixel
+    }
+
+    fn cue_ball(&self) -> Vec2 {
+        self.session.game.cue_ball().as_vec2()
     }
 }

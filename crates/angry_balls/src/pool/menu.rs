@@ -1,127 +1,101 @@
-//! The window for starting, saving and resuming a game.
+//! The window for starting a game, and for saving and resuming one.
 
-use super::{fresh_seed, open, session::Session};
+use super::{game_list::GameList, keeping, library::Library, session::Session};
 use crate::{
     choices::{GAMES, LEVELS},
-    platform::saves,
-    play::{notice, stage::Stage},
+    platform::fresh_seed,
+    play::{stage::Stage, theme},
 };
 use angry_balls_pool::{Game, Kind, Level, Player, Table};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
+const TABLES: [(&str, Table); 2] = [("7 ft", Table::SevenFoot), ("9 ft", Table::NineFoot)];
+
 #[derive(Resource)]
 pub struct Menu {
-    pub open: bool,
+    is_open: bool,
     kind: Kind,
     table: Table,
     opponent: Player,
     /// Who breaks.
     first: usize,
-    /// Where the game is saved.
-    place: String,
-    /// What came of the last Save or Resume.
-    outcome: Option<Result<String, String>>,
+    list: GameList,
 }
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Menu {
-        open: false,
+        is_open: false,
         kind: default(),
         table: default(),
         opponent: Player::Computer(Level::Medium),
         first: 0,
-        place: saves::usual_place(),
-        outcome: None,
+        list: default(),
     });
 }
 
-pub fn show(context: &egui::Context, room: egui::Rect, world: &mut World) {
+pub fn show(context: &egui::Context, world: &mut World) {
+    if !world.resource::<Menu>().is_open {
+        return;
+    }
+    let on_table = world.resource::<Session>().game_after_shot();
     world.resource_scope(|world, mut menu: Mut<Menu>| {
-        let mut is_open = menu.open && !context.input(|input| input.key_pressed(egui::Key::Escape));
-        let window = egui::Window::new("Pool")
-            .collapsible(false)
-            .resizable(false)
-            .fade_in(false)
-            .fade_out(false);
-        let window = window
-            .pivot(egui::Align2::CENTER_TOP)
-            .fixed_pos(room.center_top() + egui::vec2(0.0, 20.0))
-            .default_width(340.0)
-            .order(egui::Order::Foreground);
-        let chosen = window.open(&mut is_open).show(context, |ui| {
-            let new = menu.new_game(ui);
+        let mut library = world.resource_mut::<Library>();
+        let mut chosen = None;
+        menu.is_open = theme::sheet(context, "Pool", |ui| {
+            chosen = menu.new_game(ui);
             ui.separator();
-            new.or(menu.files(ui, &world.resource::<Session>().game))
+            chosen = menu.list.show(ui, &mut library, &on_table).or(chosen.take());
         });
-        menu.open = is_open;
-        if let Some(game) = chosen.and_then(|it| it.inner).flatten() {
-            menu.open = false;
-            world.resource_mut::<Stage>().request(move |world| open(world, game));
+        if let Some(game) = chosen {
+            world.resource_mut::<Stage>().request(move |world| keeping::open(world, game));
         }
-        menu.outcome = menu.outcome.take().filter(|_| is_open);
     });
 }
 
 impl Menu {
-    fn new_game(&mut self, ui: &mut egui::Ui) -> Option<Game> {
-        egui::Grid::new("choices").min_row_height(24.0).show(ui, |ui| {
-            row(ui, "Game", &mut self.kind, GAMES);
-            row(
-                ui,
-                "Table",
-                &mut self.table,
-                [("7 ft", Table::SevenFoot), ("9 ft", Table::NineFoot)],
-            );
-            if self.kind == Kind::Practice {
-                ui.disable();
-            }
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
 
-            let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
-            row(
-                ui,
-                "Against",
-                &mut self.opponent,
-                computers.into_iter().chain([("a friend", Player::Human)]),
-            );
-            row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
+    pub fn close(&mut self) {
+        self.is_open = false;
+    }
+
+    pub fn toggle(world: &mut World) {
+        world.resource_scope(|world, mut menu: Mut<Self>| {
+            menu.is_open = !menu.is_open;
+            menu.list.read(world.resource());
         });
-        ui.button("Start a new game").clicked().then(|| {
-            let mut game =
-                Game::new(self.kind, self.table, [Player::Human, self.opponent], fresh_seed());
+    }
+
+    fn new_game(&mut self, ui: &mut egui::Ui) -> Option<Game> {
+        ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
+            ui.spacing_mut().item_spacing.x = 4.0;
+            egui::Grid::new("choices").show(ui, |ui| {
+                row(ui, "Game", &mut self.kind, GAMES);
+                row(ui, "Table", &mut self.table, TABLES);
+                if self.kind == Kind::Practice {
+                    ui.disable();
+                }
+                let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
+                let opponents = computers.into_iter().chain([("a friend", Player::Human)]);
+                row(ui, "Against", &mut self.opponent, opponents);
+                row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
+            });
+        });
+        let start = ui.horizontal(|ui| {
+            let is_clicked = ui.button("Start a new game").clicked();
+            ui.add(egui::Label::new("This one is kept.").wrap());
+            is_clicked
+        });
+        start.inner.then(|| {
+            let players = [Player::Human, self.opponent];
+            let mut game = Game::new(self.kind, self.table, players, fresh_seed());
             game.standing.turn = self.first;
             game
         })
-    }
-
-    fn files(&mut self, ui: &mut egui::Ui, game: &Game) -> Option<Game> {
-        ui.add(egui::TextEdit::singleline(&mut self.place).desired_width(f32::INFINITY));
-        let mut resumed = None;
-        ui.horizontal(|ui| {
-            if ui
-                .button("Save")
-                .on_hover_text("Saves the game as it was before any shot that is under way")
-                .clicked()
-            {
-                self.outcome = Some(
-                    saves::save(game, &self.place)
-                        .map(|()| "Saved.".to_owned())
-                        .map_err(|error| notice::sentence(&error)),
-                );
-            }
-            if ui.button("Resume").clicked() {
-                match saves::load(&self.place) {
-                    Ok(game) => resumed = Some(game),
-                    Err(error) => self.outcome = Some(Err(notice::sentence(&error))),
-                }
-            }
-        });
-        match &self.outcome {
-            Some(Ok(news)) => _ = ui.label(news),
-            Some(Err(error)) => _ = ui.colored_label(ui.visuals().warn_fg_color, error),
-            None => {}
-        }
-        resumed
     }
 }
 
@@ -133,7 +107,12 @@ fn row<T: PartialEq>(
 ) {
     ui.label(label);
     ui.horizontal(|ui| {
-        choices.into_iter().for_each(|(name, choice)| _ = ui.selectable_value(value, choice, name))
+        for (name, choice) in choices {
+            let button = egui::Button::selectable(*value == choice, name);
+            if ui.add(button.min_size(ui.spacing().interact_size)).clicked() {
+                *value = choice;
+            }
+        }
     });
     ui.end_row();
 }

@@ -1,11 +1,6 @@
 //! The players, whose turn it is, and what the last shot came to.
 
-use super::{
-    commentary::{self, pocket_name},
-    faces::color_of,
-    guide::Guide,
-    session::Session,
-};
+use super::{commentary::pocket_name, faces::color_of, guide::Guide, session::Session};
 use crate::{
     choices::{LEVELS, name_of},
     play::{theme, view::View},
@@ -23,49 +18,56 @@ const WIDE: f32 = 700.0;
 const BAD: Color32 = Color32::from_rgb(255, 130, 115);
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
-    let obvious = world.resource::<Guide>().outlook.as_ref().and_then(|it| it.obvious_call);
-    let view = *world.resource::<View>();
-    let mut session = world.resource_mut::<Session>();
     let is_wide = ui.available_width() >= WIDE;
-    if session.game.kind != Kind::Practice {
-        let mut plates =
-            |ui: &mut egui::Ui| (0..2).for_each(|player| plate(ui, &mut session, player));
-        if is_wide {
-            ui.horizontal_top(&mut plates)
-        } else {
-            ui.vertical(&mut plates)
-        };
+    if is_wide {
+        ui.horizontal_top(|ui| plates(ui, world));
+    } else {
+        ui.vertical(|ui| plates(ui, world));
     }
-
-    let call = if session.awaits_human() { session.call(obvious) } else { session.shot.call };
-    let call = match call.filter(|_| session.game.needs_call()) {
-        Some(call) => format!("Called: the {}, {}.", call.ball, pocket_name(call.pocket, view)),
-        None if session.game.needs_call() && session.awaits_human() => {
-            "Nothing is called.".to_owned()
-        }
-        None => String::new(),
-    };
     // The room is fixed, so that the table does not jump when the words change.
     ui.vertical(|ui| {
         ui.set_min_height(if is_wide { 40.0 } else { 74.0 });
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.label(
-            RichText::new(format!(
-                "{} {call}",
-                commentary::task(&session.game, session.shot.push_out)
-            ))
-            .size(16.0)
-            .color(theme::ACCENT),
-        );
-        let (news, is_bad) = &session.news;
-        ui.label(RichText::new(news).color(if *is_bad { BAD } else { ui.visuals().text_color() }));
+        ui.label(RichText::new(headline(world)).size(16.0).color(theme::ACCENT));
+        let (news, color) = news(ui, world);
+        ui.label(RichText::new(news).color(color));
     });
+}
+
+/// What is to be done, with the call.
+pub fn headline(world: &World) -> String {
+    let session = world.resource::<Session>();
+    let headline = session.headline();
+    match world.resource::<Guide>().call(session) {
+        Some(call) => {
+            let pocket = pocket_name(call.pocket, *world.resource::<View>());
+            format!("{headline} Called: the {}, {pocket}.", call.ball)
+        }
+        None if session.game.needs_call() && session.awaits_human() => {
+            format!("{headline} Nothing is called.")
+        }
+        None => headline,
+    }
+}
+
+/// What the last shot came to, and its colour.
+pub fn news<'a>(ui: &egui::Ui, world: &'a World) -> (&'a str, Color32) {
+    let (news, is_bad) = &world.resource::<Session>().news;
+    (news, if *is_bad { BAD } else { ui.visuals().text_color() })
+}
+
+/// Each player's name and balls.
+pub fn plates(ui: &mut egui::Ui, world: &mut World) {
+    let mut session = world.resource_mut::<Session>();
+    if session.game.kind != Kind::Practice {
+        (0..2).for_each(|player| plate(ui, &mut session, player));
+    }
 }
 
 fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
     let (game, standing) = (&session.game, session.game.standing);
     let is_up = standing.winner.unwrap_or(standing.turn) == player;
-    let mut name = commentary::name(game, player);
+    let mut name = session.name_of(player);
     if let Player::Computer(level) = game.players[player] {
         name += &format!(" ({})", name_of(level, &LEVELS));
     }
@@ -76,8 +78,8 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
         .corner_radius(5.0)
         .inner_margin(egui::Margin::symmetric(8, 3))
         .show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.set_min_height(2.0 * ICON + 2.0);
+            ui.spacing_mut().interact_size.y = 2.0 * ICON + 2.0;
+            ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.label(RichText::new(name + "  ").color(if is_up {
                     Color32::WHITE
@@ -87,7 +89,7 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
                 let may_call = is_up && session.awaits_human() && session.game.needs_call();
                 for number in balls {
                     let response = icon(ui, number, session.called.0 == Some(number) && may_call);
-                    if may_call && response.on_hover_text("Click to call this ball").clicked() {
+                    if may_call && response.on_hover_text("Calls this ball").clicked() {
                         session.called.0 =
                             Some(number).filter(|_| session.called.0 != Some(number));
                     }

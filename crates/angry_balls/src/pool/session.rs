@@ -1,7 +1,10 @@
 //! The game that is being played, and the course of a shot.
 
 use super::{commentary, computer::Turn, hand::Hold, looks::Looks, replay::Replay};
-use angry_balls_pool::{Call, Game, Kind, Layout, Pieces, Player, Recorder, Shot, Simulator};
+use crate::play::view::View;
+use angry_balls_pool::{
+    Call, Game, Kind, Layout, Pieces, Player, Record, Recorder, Shot, Simulator,
+};
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_physics_toy::prelude::*;
 use std::ops::RangeInclusive;
@@ -31,10 +34,19 @@ pub struct Session {
     pub(super) phase: Phase,
     /// What the last shot came to, and whether that is bad.
     pub(super) news: (String, bool),
-    /// A link's shot, which is played before anyone has a say.
-    pub(super) given: Option<Shot>,
+    /// How the shot that is under way will end, in case the player does not stay to see it.
+    pub(super) foreseen: Option<Record>,
+    /// The link that is being watched. Until the player takes its game over, nobody else shoots.
+    pub(super) shared: Option<Shared>,
     /// The last shot that the computer did not choose.
     pub(super) last_shot: Option<Played>,
+}
+
+#[derive(Clone)]
+pub struct Shared {
+    pub before: Game,
+    pub shot: Shot,
+    pub is_played: bool,
 }
 
 #[derive(Clone)]
@@ -80,7 +92,8 @@ impl Session {
             called: default(),
             phase: Phase::Aiming,
             news: default(),
-            given: None,
+            foreseen: None,
+            shared: None,
             last_shot: None,
         };
         session.take_first_aim();
@@ -94,21 +107,63 @@ impl Session {
 
     /// Whether the next shot is being set up, by anyone.
     pub(super) fn is_aiming(&self) -> bool {
-        matches!(self.phase, Phase::Aiming) && self.game.standing.winner.is_none()
+        matches!(self.phase, Phase::Aiming)
+            && self.game.standing.winner.is_none()
+            && !self.shared.as_ref().is_some_and(|shared| shared.is_played)
     }
 
     pub(super) fn awaits_human(&self) -> bool {
-        self.is_aiming() && self.game.player() == Player::Human && self.given.is_none()
+        self.is_aiming() && self.game.player() == Player::Human && self.shared.is_none()
     }
 
-    /// The call, given the obvious one.
-    pub(super) fn call(&self, obvious: Option<Call>) -> Option<Call> {
+    /// The first of the likely calls that agrees with what the player has called by hand.
+    pub(super) fn call(&self, likely: &[Call]) -> Option<Call> {
         let (ball, pocket) = self.called;
+        let agrees = |call: &&Call| {
+            ball.is_none_or(|ball| ball == call.ball)
+                && pocket.is_none_or(|pocket| pocket == call.pocket)
+        };
+        let likeliest = likely.iter().find(agrees).or(likely.first());
         let call = Call {
-            ball: ball.or(obvious.map(|it| it.ball))?,
-            pocket: pocket.or(obvious.map(|it| it.pocket))?,
+            ball: ball.or(likeliest.map(|call| call.ball))?,
+            pocket: pocket.or(likeliest.map(|call| call.pocket))?,
         };
         Some(call).filter(|call| self.game.needs_call() && self.game.targets().contains(&call.ball))
+    }
+
+    /// The game as it will be once any shot that is under way has ended.
+    pub(super) fn game_after_shot(&self) -> Game {
+        let mut game = self.game.clone();
+        if let Some(record) = &self.foreseen {
+            game.conclude(&self.shot, record);
+        }
+        game
+    }
+
+    /// Ends any shot that is under way at once, as it was foreseen.
+    pub(super) fn finish_shot(&mut self, view: View) {
+        if let Some(record) = self.foreseen.take() {
+            self.conclude(&record, view);
+        }
+        self.phase = Phase::Aiming;
+    }
+
+    fn conclude(&mut self, record: &Record, view: View) {
+        let before = self.game.clone();
+        let shooter = self.name_of(before.standing.turn);
+        let ruling = self.game.conclude(&self.shot, record);
+        let report =
+            commentary::Report { before: &before, shot: &self.shot, record, ruling: &ruling };
+        self.news = (report.words(&shooter, view), ruling.foul.is_some() || ruling.loss.is_some());
+        if self.shared.is_some() || before.player() == Player::Human {
+            self.last_shot = Some(Played { before, shot: self.shot, after: self.game.layout });
+        }
+        if let Some(shared) = &mut self.shared {
+            shared.is_played = true;
+        }
+        self.phase = Phase::Aiming;
+        self.foreseen = None;
+        self.take_first_aim();
     }
 
     /// Points the stick at the nearest ball that may be hit.
@@ -129,11 +184,14 @@ impl Session {
     }
 
     pub(super) fn shoot(&mut self, world: &mut World) {
-        if self.game.kind == Kind::Practice {
+        if self.game.kind == Kind::Practice && self.shared.is_none() {
             let undos = &mut world.resource_mut::<Undos>().into_inner().0;
             undos.push((self.game.clone(), self.shot));
             undos.drain(..undos.len().saturating_sub(UNDOS));
         }
+        let will_strike = world.resource::<Behaviours>().is_enabled(CUE_SHOT);
+        let simulator = Simulator::of(world, self.pieces).filter(|_| will_strike);
+        self.foreseen = simulator.map(|simulator| simulator.play(&self.game.layout, &self.shot));
         self.phase = Phase::Swinging;
         self.show_stick(world, true);
     }
@@ -197,27 +255,27 @@ pub fn carry_out(world: &mut World) {
         for request in requests {
             match request {
                 Request::Shoot if session.awaits_human() => {
-                    let simulator = Simulator::of(world, session.pieces);
-                    session.shot.call = session.call(
-                        simulator
-                            .and_then(|it| it.obvious_call(&session.game.layout, &session.shot)),
-                    );
+                    let simulator =
+                        Simulator::of(world, session.pieces).filter(|_| session.game.needs_call());
+                    let likely = simulator.map_or_else(Vec::new, |simulator| {
+                        let record = simulator.play(&session.game.layout, &session.shot);
+                        simulator.likely_calls(&session.game, &session.shot, &record)
+                    });
+                    session.shot.call = session.call(&likely);
                     session.shoot(world);
                 }
                 Request::Pass if session.is_aiming() && session.game.standing.may_pass => {
-                    session.news = (
-                        format!(
-                            "{} handed the shot back.",
-                            commentary::name(&session.game, session.game.standing.turn)
-                        ),
-                        false,
-                    );
+                    let name = session.name_of(session.game.standing.turn);
+                    session.news = (format!("{name} handed the shot back. "), false);
                     session.game.pass();
                 }
                 Request::Undo => {
-                    if let Some(before) = world.resource_mut::<Undos>().0.pop() {
-                        ((session.game, session.shot), session.phase, session.news) =
-                            (before, Phase::Aiming, default());
+                    if let Some((game, shot)) = world.resource_mut::<Undos>().0.pop() {
+                        session.game = game;
+                        session.shot = shot;
+                        session.phase = Phase::Aiming;
+                        session.foreseen = None;
+                        session.news = default();
                         session.pieces.arrange(world, &session.game.layout);
                     }
                 }
@@ -263,17 +321,7 @@ pub fn watch_shot(
 
     let record = recorder.clone().finish(&balls);
     let mut session = session.clone();
-    let before = session.game.clone();
-    let ruling = session.game.conclude(&session.shot, &record);
-    session.news = (
-        commentary::ruling(&before, &session.shot, &ruling, *world.resource()),
-        ruling.foul.is_some() || ruling.loss.is_some(),
-    );
-    if session.given.take().is_some() || before.player() == Player::Human {
-        session.last_shot = Some(Played { before, shot: session.shot, after: session.game.layout });
-    }
-    session.phase = Phase::Aiming;
-    session.take_first_aim();
+    session.conclude(&record, *world.resource());
     session.pieces.arrange(world, &session.game.layout);
     world.insert_resource(session);
 }

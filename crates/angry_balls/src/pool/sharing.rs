@@ -1,7 +1,10 @@
 //! What a page shows of a game, and the link to its last shot.
 
 use super::Session;
-use crate::Failure;
+use crate::{
+    Failure,
+    choices::{GAMES, name_of},
+};
 use angry_balls_pool::{Link, Simulator};
 
 impl Session {
@@ -18,8 +21,17 @@ impl Session {
         Ok(link)
     }
 
-    pub fn is_playing_link(&self) -> bool {
-        self.given.is_some()
+    /// The link that opens what is on the table, as nearly as a link can.
+    pub fn address(&self) -> Link {
+        match &self.shared {
+            Some(shared) => Link::Shot(Box::new(shared.before.clone()), shared.shot),
+            None => Link::Scene(name_of(self.game.kind, &GAMES).into()),
+        }
+    }
+
+    /// Which of the player's own games it is, unless it is a friend's.
+    pub fn seed(&self) -> Option<u64> {
+        self.shared.is_none().then_some(self.game.seed)
     }
 
     /// The checksum of where that shot left the balls, as `angry-balls replay` prints it.
@@ -29,6 +41,6 @@ impl Session {
 
     /// The scoreboard's words.
     pub fn commentary(&self) -> String {
-        self.news.0.clone() + &super::commentary::task(&self.game, self.shot.push_out)
+        self.news.0.clone() + &self.headline()
     }
 }

@@ -5,9 +5,9 @@ mod mixer;
 #[cfg(any(test, has_sound))]
 mod synth;
 
-use crate::play::keys::keyed_button;
+use crate::play::action::Action;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key};
+use bevy_egui::egui::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Voice {
@@ -25,7 +25,7 @@ pub struct Sound {
 }
 
 /// It is there only if there is something to hear.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 struct Muted(bool);
 
 pub fn plugin(_app: &mut App) {
@@ -33,11 +33,11 @@ pub fn plugin(_app: &mut App) {
     mixer::plugin(_app);
 }
 
-pub fn mute_button(ui: &mut egui::Ui, world: &mut World) {
-    let Some(mut muted) = world.get_resource_mut::<Muted>() else {
-        let why = "There is no audio device, or on Linux this was built without `--features sound`";
-        ui.add_enabled(false, egui::Button::new("No sound")).on_disabled_hover_text(why);
-        return;
-    };
-    muted.0 ^= keyed_button(ui, egui::Button::new("Mute").selected(muted.0), Key::M);
+pub fn mute_action(world: &World) -> Action {
+    let muted = world.get_resource::<Muted>();
+    let label = if muted.is_some() { "Mute" } else { "No sound" };
+    let why = "There is no audio device, or on Linux this was built without `--features sound`";
+    Action::new(label, Key::M, |world| world.resource_mut::<Muted>().0 ^= true)
+        .selected(muted.is_some_and(|muted| muted.0))
+        .only_if(muted.is_some(), why)
 }

@@ -57,6 +57,7 @@ enum Request {
 
 /// The table's rules and input, which need no renderer.
 pub fn plugin(app: &mut App) {
+    app.add_plugins(controls::plugin);
     app.add_message::<Request>().init_resource::<preview::Preview>().add_systems(
         Update,
         (
@@ -76,7 +77,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn looks_plugin(app: &mut App) {
-    app.add_plugins((guide::plugin, controls::plugin, looks::plugin));
+    app.add_plugins((guide::plugin, looks::plugin));
 }
 
 /// The inspector can move the rails, or take them away.

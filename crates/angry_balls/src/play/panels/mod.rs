@@ -78,18 +78,9 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
         .filter_map(|name| PANELS.iter().find(|it| it.0.eq_ignore_ascii_case(name)));
     place.frame(frame).resizable(false).show(ui, |ui| {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            // On a phone, only what comes first is seen without scrolling.
-            let controls_come_first = theme::is_phone_sized(ui.ctx());
-            if !controls_come_first {
-                ui.label(scene.description());
-                ui.separator();
-            }
             for (index, (_, show)) in asked.take(PANELS.len()).enumerate() {
                 ui.push_id(index, |ui| show(ui, world));
                 ui.separator();
-            }
-            if controls_come_first {
-                ui.label(scene.description());
             }
         });
     });

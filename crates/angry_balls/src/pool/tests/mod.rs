@@ -1,15 +1,24 @@
 //! Plays pool in a headless app.
 
+mod address;
+mod keeping;
+mod screen;
+mod slips;
+
 use super::{
     commentary, furniture,
     guide::Guide,
+    keeping::open,
     looks::Looks,
     replay::Replay,
     session::{Phase, Request, Session},
 };
 use crate::{
+    desktop::saves,
     play::{
+        gallery, hud,
         links::{self, Destination},
+        notice,
         stage::{self, Stage},
         view::View,
     },
@@ -18,42 +27,90 @@ use crate::{
 use angry_balls_pool::*;
 use bevy::{math::DVec2, prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{inspector::Gesture, prelude::*};
+use std::path::Path;
+
+/// After the break, with the 8 and a stripe at one end, and the 1 in line for the top right pocket.
+fn easy_pot(kind: Kind, opponent: Player) -> Game {
+    let pocket = Table::SevenFoot.pockets()[2];
+    let balls = [
+        (0, pocket.mouth - 0.5 * pocket.inward),
+        (1, pocket.mouth - 0.2 * pocket.inward),
+        (8, DVec2::new(-0.7, 0.2)),
+        (9, DVec2::new(-0.7, -0.2)),
+    ];
+    mid_game(kind, opponent, &balls)
+}
+
+/// With every other ball in the tray.
+fn mid_game(kind: Kind, opponent: Player, balls: &[(u8, DVec2)]) -> Game {
+    let mut game = Game::new(kind, Table::SevenFoot, [Player::Human, opponent], 1);
+    let racked = std::mem::take(&mut game.layout);
+    for &(ball, centre) in balls {
+        game.layout[ball] = Some(centre);
+    }
+    game.tray =
+        racked.iter().map(|(ball, _)| ball).filter(|&ball| game.layout[ball].is_none()).collect();
+    game.standing = Standing::default();
+    game
+}
 
 struct Window(App);
 
 impl Window {
-    fn showing(game: Game) -> Self {
+    /// With nothing open yet.
+    fn app() -> App {
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
             PhysicsToyPlugin::default(),
-            stage::plugin,
-            super::plugin,
+            (stage::plugin, gallery::plugin, notice::plugin, hud::plugin),
+            (super::plugin, crate::table::plugin),
         ))
         .add_message::<Gesture>()
         .init_resource::<View>()
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
-        super::open(app.world_mut(), game);
         app.world_mut().resource_mut::<PhysicsClock>().set_speed(16.0);
+        app
+    }
+
+    fn showing(game: Game) -> Self {
+        let mut app = Self::app();
+        open(app.world_mut(), game);
         app.update();
         Self(app)
     }
 
-    /// After the break, with the 8 and a stripe at one end, and the 1 in line for the top right pocket.
+    /// As the program starts, with its games in this folder.
+    fn starting_in(folder: &Path) -> Self {
+        let mut app = Self::app();
+        app.insert_resource(saves::library_in(folder));
+        let mut window = Self(app);
+        window.go_to(links::POOL);
+        window
+    }
+
     fn with_easy_pot(kind: Kind, opponent: Player) -> Self {
-        let mut game = Game::new(kind, Table::SevenFoot, [Player::Human, opponent], 1);
-        let pocket = game.table.pockets()[2];
-        game.layout = Layout::default();
-        for (ball, centre) in [
-            (0, pocket.mouth - 0.5 * pocket.inward),
-            (1, pocket.mouth - 0.2 * pocket.inward),
-            (8, DVec2::new(-0.7, 0.2)),
-            (9, DVec2::new(-0.7, -0.2)),
-        ] {
-            game.layout[ball] = Some(centre);
-        }
-        game.standing = Standing::default();
+        let mut game = easy_pot(kind, opponent);
+        game.tray.clear();
         Self::showing(game)
+    }
+
+    fn open(&mut self, game: Game) {
+        open(self.0.world_mut(), game);
+        self.run(3);
+    }
+
+    fn go_to(&mut self, name: &str) {
+        Destination::named(name).unwrap().open(self.0.world_mut());
+        self.run(3);
+    }
+
+    fn run(&mut self, frames: usize) {
+        (0..frames).for_each(|_| self.0.update());
+    }
+
+    fn game(&mut self) -> Game {
+        self.session().game.clone()
     }
 
     fn session(&mut self) -> Mut<'_, Session> {
@@ -117,7 +174,7 @@ fn pulling_the_stick_back_shoots_and_an_obvious_shot_calls_itself() {
     window.drag(cue_ball + back * 0.2, cue_ball + back * 0.195);
     assert!(window.session().awaits_human() && window.session().shot.speed == 2.0);
     window.session().shot.tip = vec2(0.0, -0.3);
-    window.drag(cue_ball + back * 0.2, cue_ball + back * 0.3);
+    window.drag(cue_ball + back * 0.2, cue_ball + back * 0.25);
     window.finish_shot();
     let session = window.session();
     assert_eq!(session.news.0, "Player 1 potted the 1. Player 1 took the solids. ");
@@ -255,7 +312,7 @@ fn the_game_waits_while_another_scene_shows_and_survives_a_reset() {
 }
 
 #[test]
-fn a_link_replays_a_break_to_the_bit_and_then_leaves_the_game_to_the_player() {
+fn a_link_replays_a_break_to_the_bit() {
     let players = [Player::Human, Player::Computer(Level::Easy)];
     let mut window = Window::showing(Game::new(Kind::EightBall, Table::NineFoot, players, 4));
     assert!(window.session().link().unwrap_err().to_string().contains("Play a shot first"));
@@ -267,14 +324,9 @@ fn a_link_replays_a_break_to_the_bit_and_then_leaves_the_game_to_the_player() {
     let mut other = Window::with_easy_pot(Kind::Practice, Player::Human);
     Destination::of(links::read(&address).unwrap().unwrap()).unwrap().open(other.0.world_mut());
     other.send(Request::Shoot);
-    assert!(other.session().is_playing_link());
     other.run_until(|world| world.resource::<Session>().game.shots == 1);
     let replayed = other.session();
-    assert_eq!((&replayed.game, replayed.given), (&played.game, None));
-    assert_eq!(
-        (replayed.last_hash(), replayed.commentary()),
-        (played.last_hash(), played.commentary())
-    );
+    assert_eq!((&replayed.game, replayed.last_hash()), (&played.game, played.last_hash()));
 }
 
 #[test]
@@ -284,4 +336,45 @@ fn a_shot_that_the_inspector_changed_gets_no_link() {
     window.0.world_mut().resource_mut::<Cloth>().rolling *= 2.0;
     window.shoot();
     assert!(window.session().link().unwrap_err().to_string().contains("inspector changed"));
+}
+
+#[test]
+fn the_call_follows_a_combination_as_the_guide_shows_it() {
+    let pocket = Table::SevenFoot.pockets()[2];
+    let in_line = |distance: f64| pocket.mouth - distance * pocket.inward;
+    let balls = [
+        (0, in_line(0.7)),
+        (1, in_line(0.4)),
+        (2, in_line(0.15)),
+        (8, DVec2::NEG_X * 0.7),
+        (9, DVec2::NEG_X * 0.5),
+    ];
+    let mut window = Window::showing(mid_game(Kind::EightBall, Player::Human, &balls));
+    window.session().shot.tip = vec2(0.0, -0.2);
+    window.0.insert_resource(Guide::default());
+    window.run_until(|world| world.resource::<Guide>().outlook.is_some());
+    let world = window.0.world();
+    assert_eq!(world.resource::<Guide>().call(world.resource()), Some(Call { ball: 2, pocket: 2 }));
+    window.shoot();
+    assert_eq!(window.session().news.0, "Player 1 potted the 2. Player 1 took the solids. ");
+    assert_eq!(window.game().standing.turn, 0);
+}
+
+#[test]
+fn a_cue_ball_potted_in_practice_and_an_8_potted_on_the_break_are_told() {
+    let mut window = Window::with_easy_pot(Kind::Practice, Player::Human);
+    window.session().shot.tip = vec2(0.0, 0.45);
+    window.shoot();
+    let news = "You potted the 1. The cue ball was potted, and is back behind the line. ";
+    assert_eq!(window.session().news.0, news);
+
+    let mut game = easy_pot(Kind::EightBall, Player::Human);
+    game.layout.0.swap(1, 8);
+    game.standing.is_break = true;
+    let mut window = Window::showing(game);
+    window.session().shot.speed = 2.0;
+    window.session().shot.tip = vec2(0.0, -0.3);
+    window.shoot();
+    let news = "Player 1 potted the 8. On the break, the 8 neither wins nor loses. Back on the spot: the 8. ";
+    assert_eq!(window.session().news.0, news);
 }
