@@ -243,3 +243,15 @@ fn an_arena_and_an_emitter_are_found_where_their_transforms_put_them() {
     stage.drag(vec2(2.0, 2.0), vec2(7.5, 2.0), 10, 12);
     assert_near(stage.sim().get::<Transform>(ball).translation.truncate(), vec2(6.75, 2.0), 1e-3);
 }
+
+#[test]
+fn the_drag_arrow_follows_a_velocity_that_is_set_in_a_pause() {
+    let slowed = "(balls: [(position: (4, 3), velocity: (1, 0), radius: 0.5, linear_drag: 1)])";
+    let mut stage = Stage::new(slowed, Tool::Play);
+    stage.inspector().overlays.forces = true;
+    stage.sim().clock().set_paused(true);
+    let ball = stage.sim().spawned().balls[0];
+    stage.sim().insert(ball, Velocity(Vec2::Y));
+    let [from, to] = stage.lines()[0];
+    assert_near((to - from).normalize(), Vec2::NEG_Y, 1e-4);
+}

@@ -19,7 +19,7 @@ const LONGEST_ARROW: f32 = 30.0;
 /// The most lines by which a label is moved to find room.
 const MOST_LINES_ASIDE: i8 = 6;
 
-const FIELD: Stroke = Stroke { width: 1.0, color: Color32::from_rgb(52, 70, 104) };
+const FIELD: Stroke = Stroke { width: 1.0, color: Color32::from_rgb(70, 95, 140) };
 const TEXT: Color32 = Color32::from_gray(190);
 const GUIDE: Stroke = Stroke { width: 1.0, color: Color32::from_gray(150) };
 

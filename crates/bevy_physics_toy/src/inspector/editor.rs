@@ -1,6 +1,11 @@
 //! Rows that edit any reflected value.
 
-use super::{NumberField, Units, field::text_field, layout, units::field_dimension};
+use super::{
+    NumberField, Units,
+    field::{self, text_field},
+    layout,
+    units::field_dimension,
+};
 use crate::ranges;
 use bevy::{
     math::DVec2,
@@ -232,12 +237,11 @@ pub(super) fn labelled<R>(
     label: &str,
     contents: impl FnOnce(&mut egui::Ui, egui::Id) -> R,
 ) -> R {
-    let row = ui.horizontal(|ui| {
+    field::row(ui, |ui| {
         let name = ui.label(label);
         ui.add_space((LABEL_WIDTH - name.rect.width()).max(0.0));
         contents(ui, name.id)
-    });
-    row.inner
+    })
 }
 
 fn range_in(attributes: &CustomAttributes) -> RangeInclusive<f32> {

@@ -47,7 +47,7 @@ impl<'a> NumberField<'a> {
         self
     }
 
-    /// Sets the unit that is shown after the number.
+    /// Sets the unit that is shown beside it.
     pub fn unit(mut self, unit: &'a str) -> Self {
         self.unit = unit;
         self
@@ -63,19 +63,19 @@ impl<'a> NumberField<'a> {
         self
     }
 
-    /// Draws it in a row with its unit and its label. Returns the new value, if it was given one.
+    /// Draws it in a row with its label and its unit. Returns the new value, if it was given one.
     pub fn show(self, ui: &mut Ui) -> Option<f64> {
         let id = ui.id().with(self.label);
-        let row = ui.horizontal(|ui| {
+        row(ui, |ui| {
             let slid = self.slider(ui);
             let (response, typed) = self.number_box(ui, id);
-            if !self.unit.is_empty() {
-                ui.weak(self.unit);
-            }
             response.labelled_by(ui.add(egui::Label::new(self.label).truncate()).id);
+            if !self.unit.is_empty() {
+                let unit = egui::RichText::new(format!("({})", self.unit)).weak();
+                ui.add(egui::Label::new(unit).truncate());
+            }
             typed.or(slid)
-        });
-        row.inner
+        })
     }
 
     fn slider(&self, ui: &mut Ui) -> Option<f64> {
@@ -253,6 +253,13 @@ fn select_all(ui: &Ui, id: Id, text: &str) {
     let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
     state.cursor.set_char_range(Some(all));
     state.store(ui.ctx(), id);
+}
+
+/// A row as high as a number's box, so that all in it is centred on one line.
+pub(super) fn row<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let size = egui::vec2(ui.available_size_before_wrap().x, box_height(ui));
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), contents)
+        .inner
 }
 
 fn box_height(ui: &Ui) -> f32 {

@@ -45,8 +45,8 @@ pub struct Overlays {
 /// What a tick would otherwise leave no trace of.
 #[derive(Resource, Default)]
 pub(super) struct Records {
-    /// Each ball's pull and drag in the last tick.
-    forces: Vec<(Entity, [Vec2; 2])>,
+    /// What acted on each ball in the last tick.
+    forces: Vec<(Entity, Forces)>,
     /// It falls slowly, so that the arrows' scale holds steady.
     strongest: f32,
     /// When and where.
@@ -73,15 +73,17 @@ fn record_forces(
     records.forces.clear();
     records.strongest *= 1.0 - (0.2 * time.delta_secs()).min(1.0);
     for (entity, ball, mass, forces, velocity) in balls.iter().take(MOST_MARKS) {
-        let mass = ball.mass(mass) as f32;
-        let pull = forces.acceleration * mass + forces.force;
-        let drag =
-            -velocity.0 * mass * (forces.linear_drag + forces.quadratic_drag * velocity.length());
+        let [pull, drag] = pull_and_drag(forces, ball.mass(mass) as f32, velocity.0);
         if (pull + drag).length().is_finite() {
-            records.forces.push((entity, [pull, drag]));
+            records.forces.push((entity, *forces));
             records.strongest = records.strongest.max(pull.length()).max(drag.length());
         }
     }
+}
+
+fn pull_and_drag(forces: &Forces, mass: f32, velocity: Vec2) -> [Vec2; 2] {
+    let slowing = forces.linear_drag + forces.quadratic_drag * velocity.length();
+    [forces.acceleration * mass + forces.force, -velocity * mass * slowing]
 }
 
 fn record_hits(
@@ -166,6 +168,10 @@ fn draw_forces(world: &World, stage: &Stage) {
     let records = world.resource::<Records>();
     for &(ball, forces) in &records.forces {
         let Some(centre) = centre_of(world, ball) else { continue };
+        // With the velocity as it is now, which may have been typed or stepped back in a pause.
+        let velocity = world.get::<Velocity>(ball).map_or(Vec2::ZERO, |velocity| velocity.0);
+        let mass = world.get::<Ball>(ball).map_or(0.0, |shape| shape.mass(world.get(ball)));
+        let forces = pull_and_drag(&forces, mass as f32, velocity);
         let lengths_per_force = LONGEST_FORCE * stage.lengths_per_point(centre) / records.strongest;
         for (force, color) in forces.into_iter().zip([PULL, DRAG]) {
             arrow(stage, [centre, centre + force * lengths_per_force], color);

@@ -160,7 +160,7 @@ fn clock_controls(ui: &mut egui::Ui, world: &mut World) {
         }
     });
     let mut clock = world.resource_mut::<PhysicsClock>();
-    let field = NumberField::new("speed of time", clock.speed()).range(0.05..=4.0).unit("×");
+    let field = NumberField::new("speed of time", clock.speed()).range(0.05..=4.0);
     if let Some(speed) = field.logarithmic().show(ui) {
         clock.set_speed(speed as f32);
     }
