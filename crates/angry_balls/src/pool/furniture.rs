@@ -7,6 +7,7 @@ use crate::{
 };
 use angry_balls_pool::{HOLE_RADIUS, RADIUS, Table};
 use bevy::prelude::*;
+use bevy_physics_toy::behaviours::{Chain, Cushion};
 use bevy_prototype_lyon::prelude::*;
 
 /// A cushion's width, in metres, which the table's shapes are measured in.
@@ -21,10 +22,15 @@ const HOLE: Color = Color::srgb(0.012, 0.012, 0.014);
 #[derive(Component)]
 struct Drawn;
 
+/// The picture of a cushion, which the inspector can move or delete.
+#[derive(Component)]
+struct PictureOf(Entity);
+
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        draw.run_if(resource_exists::<Session>.and_then(not(any_with_component::<Drawn>))),
+        (draw.run_if(not(any_with_component::<Drawn>)), draw_cushions)
+            .run_if(resource_exists::<Session>),
     );
 }
 
@@ -58,7 +64,6 @@ fn draw(mut commands: Commands, session: Res<Session>) {
         felt::felt(bed),
         felt::markings(bed),
         holes(table),
-        cushions(table),
         tray(table),
     ];
     felt::spawn(&mut commands, shapes.into_iter().flatten(), Vec2::ZERO, UNIT);
@@ -83,16 +88,34 @@ fn holes(table: Table) -> Vec<Shape> {
         .collect()
 }
 
-/// Each is shaded by how it faces the lamp.
-fn cushions(table: Table) -> Vec<Shape> {
-    let lit = table.cushions().into_iter().zip([0.45, 0.45, 0.85, 0.85, 0.55, 0.75]);
-    lit.map(|(points, light)| {
-        polygon(
-            points.map(|it| it.as_vec2() / UNIT).to_vec(),
-            felt::FELT_SHADOW.mix(&felt::FELT_LIT, light),
-        )
-    })
-    .collect()
+fn draw_cushions(
+    mut commands: Commands,
+    session: Res<Session>,
+    cushions: Query<(Entity, &Chain, &Transform), With<Cushion>>,
+    mut pictures: Query<(Entity, &PictureOf, &mut Transform), Without<Chain>>,
+) {
+    let over_the_felt = |place: &Transform| {
+        place.with_translation(place.translation.with_z(-8.0)).with_scale(place.scale * UNIT)
+    };
+    for (picture, cushion, mut place) in &mut pictures {
+        match cushions.get(cushion.0) {
+            Ok((.., wanted)) => _ = place.set_if_neq(over_the_felt(wanted)),
+            Err(_) => commands.entity(picture).despawn(),
+        }
+    }
+    for (cushion, chain, place) in &cushions {
+        if pictures.iter().all(|(_, drawn, _)| drawn.0 != cushion)
+            && let Some(line) = chain.lines.first()
+        {
+            // Each is shaded by how it faces the lamp.
+            let middle = line.points.iter().sum::<Vec2>() / line.points.len() as f32;
+            let outward = (middle / session.game.table.half_size().as_vec2()).trunc();
+            let light = 0.65 + outward.dot(vec2(0.1, -0.2));
+            let in_units = line.points.iter().map(|point| point / UNIT).collect();
+            let shape = polygon(in_units, felt::FELT_SHADOW.mix(&felt::FELT_LIT, light));
+            commands.spawn((PictureOf(cushion), Scenery, shape, over_the_felt(place)));
+        }
+    }
 }
 
 fn tray(table: Table) -> Vec<Shape> {

@@ -120,8 +120,9 @@ pub(super) fn anything_at(world: &World, point: Vec2, reach: f32) -> Option<Enti
     let to_arena = |entity, _: &Arena| {
         nearest_side(world, entity, point).map_or(f32::INFINITY, |(_, distance)| distance)
     };
-    let to_liquid = |_, Liquid { bounds, .. }: &Liquid| {
-        (bounds.min - point).max(point - bounds.max).max_element()
+    let to_liquid = |entity, Liquid { bounds, .. }: &Liquid| {
+        let local = placement(world, entity).inverse().transform_point2(point);
+        (bounds.min - local).max(local - bounds.max).max_element()
     };
     let source = sources(world).find(|(_, at)| at.distance(point) <= 2.0 * reach);
     source
