@@ -10,7 +10,7 @@ use crate::{
 };
 use bevy::prelude::*;
 use bevy_egui::egui;
-use std::path::{Path, PathBuf};
+use physics_toy_files::typed_path;
 
 /// What is typed in the tab.
 #[derive(Resource)]
@@ -104,9 +104,8 @@ fn file_controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
     let label = ui.label("File");
     let field = text_box(ui, &mut form.path).desired_width(f32::INFINITY);
     form.asks_to_replace &= !ui.add(field).labelled_by(label.id).changed();
-    // File managers copy a path with quotes round it.
-    let path = Path::new(form.path.trim().trim_matches('"'));
-    let path: PathBuf = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let path = typed_path(&form.path);
+    let path = std::path::absolute(&path).unwrap_or(path);
 
     let mut save = false;
     if form.asks_to_replace {
