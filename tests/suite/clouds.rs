@@ -135,7 +135,7 @@ fn elastic_particles_keep_their_energy_and_dull_ones_stop_on_the_floor() {
 }
 
 #[test]
-fn particles_meet_only_the_still_walls_on_their_layers_and_notice_when_those_change() {
+fn particles_meet_only_the_walls_on_their_layers_and_notice_when_those_change() {
     let ends_at = |change: fn(&mut Sim, Entity)| {
         let mut sim = Sim::new(60.0);
         let wall = sim.spawn((Wall::rectangle(vec2(1.0, 20.0)), at(2.52, 0.0)));
@@ -151,7 +151,7 @@ fn particles_meet_only_the_still_walls_on_their_layers_and_notice_when_those_cha
     assert_eq!(ends_at(|sim, wall| sim.insert(wall, OneWay(Dir2::NEG_X))), 100.0);
     assert_eq!(ends_at(|sim, wall| sim.insert(wall, OneWay(Dir2::X))), 300.0);
     assert_eq!(ends_at(|sim, wall| sim.insert(wall, Layers::new(2, 2))), 300.0);
-    assert_eq!(ends_at(|sim, wall| sim.insert(wall, Velocity(Vec2::Y))), 300.0);
+    assert_eq!(ends_at(|sim, wall| sim.insert(wall, Velocity(Vec2::Y))), 100.0);
     assert_eq!(ends_at(|sim, wall| _ = sim.world().despawn(wall)), 300.0);
 }
 

@@ -2,15 +2,16 @@
 //!
 //! With none, these tests say so and pass, unless `REQUIRE_GPU` is set.
 
-use crate::{clouds::*, harness::*};
+use crate::{clouds::*, drawing::Studio, harness::*};
 use bevy::{
-    camera::RenderTarget,
+    ecs::entity_disabling::Disabled,
     log::LogPlugin,
     render::{
         RenderPlugin,
-        gpu_readback::{Readback, ReadbackComplete},
+        error_handler::{RenderErrorHandler, RenderErrorPolicy},
         pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::{TextureFormat, TextureUsages},
+        render_resource::PollType,
+        renderer::RenderDevice,
         settings::{WgpuLimits, WgpuSettings},
     },
     time::TimeUpdateStrategy,
@@ -19,7 +20,7 @@ use bevy::{
 };
 use std::panic::{self, AssertUnwindSafe};
 
-fn rendering(settings: WgpuSettings) -> Option<Sim> {
+pub fn rendering(settings: WgpuSettings) -> Option<Sim> {
     let start = AssertUnwindSafe(|| {
         let mut app = App::new();
         let plugins = DefaultPlugins
@@ -61,9 +62,25 @@ fn force(sim: &mut Sim, backend: Backend) {
 
 #[test]
 fn the_gpu_and_the_cpu_agree_on_the_same_seed() {
+    assert_back_ends_agree(|_| {});
+}
+
+#[test]
+fn the_gpu_and_the_cpu_agree_among_moving_walls_and_with_a_second_arena() {
+    assert_back_ends_agree(|sim| {
+        sim.spawn(Arena::new(Rect::new(5.0, 3.0, 9.0, 4.0), Surface::ELASTIC));
+        sim.spawn((Wall::new(vec2(-1.5, 0.0), vec2(1.5, 0.0)), at(2.5, 5.5), Spin(2.0)));
+        // It stops part-way through, and is then a still wall.
+        let slide = SlideTo { position: vec2(-2.0, 4.0), speed: 1.0 };
+        sim.spawn((Wall::rectangle(vec2(0.4, 1.5)), at(-4.5, 4.0), slide));
+    });
+}
+
+fn assert_back_ends_agree(add_walls: fn(&mut Sim)) {
     let [Some(on_cpu), Some(on_gpu)] = [Backend::Cpu, Backend::Gpu].map(|backend| {
         let mut sim = rendering(default())?;
         force(&mut sim, backend);
+        add_walls(&mut sim);
         sim.spawn(Arena::new(ROOM, Surface::ELASTIC));
         let ramp = sim.spawn(Wall::new(vec2(-3.0, 3.0), vec2(1.0, 1.0)));
         sim.spawn(Wall::circle(vec2(3.0, 3.0), 0.7));
@@ -122,21 +139,115 @@ fn a_cloud_beyond_the_device_s_buffers_is_clamped_and_with_no_compute_runs_on_th
     }
 }
 
-#[derive(Resource, Default)]
-struct Picture(Vec<u8>);
+#[test]
+fn a_cloud_on_the_gpu_carries_on_after_a_break() {
+    let Some(mut sim) = rendering(default()) else { return };
+    let breaks: [fn(&mut Sim, Entity); 4] = [
+        |sim, cloud| {
+            sim.insert(cloud, Disabled);
+            sim.ticks(5);
+            sim.world().entity_mut(cloud).remove::<Disabled>();
+        },
+        |sim, cloud| {
+            sim.insert(cloud, Parked);
+            sim.ticks(5);
+            sim.world().entity_mut(cloud).remove::<Parked>();
+        },
+        |sim, cloud| {
+            let effect = sim.world().entity_mut(cloud).take::<Effect>().unwrap();
+            sim.ticks(5);
+            sim.insert(cloud, effect);
+        },
+        |sim, cloud| {
+            let clone = sim.world().entity_mut(cloud).clone_and_spawn();
+            sim.clock().set_paused(true);
+            sim.ticks(2);
+            sim.world().despawn(clone);
+            sim.world().insert_resource(CloudBackend::default());
+            sim.ticks(2);
+            force(sim, Backend::Gpu);
+            sim.clock().set_paused(false);
+        },
+    ];
+    for (index, take_break) in breaks.into_iter().enumerate() {
+        force(&mut sim, Backend::Gpu);
+        let one = Effect::default().with_burst(1).with_velocity(vec2(64.0, 0.0));
+        let cloud = sim.spawn((one.with_gravity_scale(0.0), Cloud::new(1)));
+        sim.ticks(10);
+        take_break(&mut sim, cloud);
+        sim.ticks(9);
+        assert!(sim.world().get::<CloudParticles>(cloud).unwrap().iter().is_none());
+        force(&mut sim, Backend::Cpu);
+        sim.ticks(1);
+        assert_eq!(particles(&mut sim, cloud)[0].position, vec2(20.0, 0.0), "break {index}");
+    }
+}
+
+#[test]
+fn a_burst_into_a_full_cloud_is_the_same_on_the_gpu() {
+    let Some(mut sim) = rendering(default()) else { return };
+    let [on_cpu, on_gpu] = [Backend::Cpu, Backend::Gpu].map(|backend| {
+        force(&mut sim, backend);
+        sim.world().insert_resource(PhysicsRng::seeded(1));
+        let cloud = sim.spawn((burst(0).with_rate(640.0), Cloud::new(100)));
+        sim.ticks(20);
+        sim.spawn((
+            ball(0.1, vec2(50.0, 0.0), Vec2::ZERO),
+            Rocket::new(35, 1.0),
+            SparksInto(cloud),
+        ));
+        sim.ticks(5);
+        force(&mut sim, Backend::Cpu);
+        sim.ticks(1);
+        let particles = particles(&mut sim, cloud);
+        sim.world().despawn(cloud);
+        particles
+    });
+    assert_eq!(on_gpu.iter().filter(|particle| particle.position.x > 40.0).count(), 35);
+    for (on_cpu, on_gpu) in on_cpu.iter().zip(on_gpu) {
+        assert_near(on_gpu.position, on_cpu.position, 1e-4);
+    }
+}
+
+#[test]
+fn everything_is_drawn_where_it_was_once_a_lost_device_is_recovered() {
+    let Some(mut studio) = Studio::new(default()) else { return };
+    let paint = Paint::solid(Color::WHITE);
+    let sim = &mut studio.sim;
+    sim.world()
+        .insert_resource(RenderErrorHandler(|_, _, _| RenderErrorPolicy::Recover(default())));
+    force(sim, Backend::Gpu);
+    let one = Effect::default().with_burst(1).with_radius(2.0).with_lifespan(999.0);
+    let cloud = sim.spawn((one.clone().with_velocity(vec2(64.0, 0.0)), Cloud::new(1)));
+    sim.spawn(one.with_position(vec2(-20.0, 0.0)));
+    let ball = sim.spawn((ball(8.0, vec2(0.0, 20.0), Vec2::ZERO), paint));
+    sim.spawn((CueStick::aimed(ball, Dir2::X, 1.0, 1.0), paint));
+    sim.spawn((Wall::circle(vec2(0.0, -20.0), 4.0), WallPaint::new(Color::WHITE, 1.0)));
+    sim.ticks(10);
+    studio.picture_with(&[vec2(10.0, 0.0)]);
+
+    let device = studio.sim.world().resource::<RenderDevice>().clone();
+    // Bevy panics if a picture is still being read back.
+    device.poll(PollType::wait_indefinitely()).unwrap();
+    device.wgpu_device().destroy();
+    let _ = device.poll(PollType::wait_indefinitely());
+    studio.sim.ticks(10);
+    let places = [(20.0, 0.0), (-20.0, 0.0), (0.0, 20.0), (-25.0, 20.0), (0.0, -20.0)];
+    assert!(!studio.picture_with(&places.map(Vec2::from)).is_lit(Vec2::ZERO));
+
+    force(&mut studio.sim, Backend::Cpu);
+    studio.sim.ticks(1);
+    assert_near(particles(&mut studio.sim, cloud)[0].position, vec2(21.0, 0.0), 1e-3);
+}
 
 #[test]
 fn a_particle_is_drawn_alike_from_either_back_end_or_as_an_entity() {
     for (backend, as_cloud) in [(Backend::Cpu, true), (Backend::Gpu, true), (Backend::Cpu, false)] {
-        let Some(mut sim) = rendering(default()) else { return };
-        force(&mut sim, backend);
+        let Some(mut studio) = Studio::new(default()) else { return };
+        let sim = &mut studio.sim;
+        force(sim, backend);
         sim.switch(CLOUDS, as_cloud);
-        let mut canvas = Image::new_target_texture(64, 64, TextureFormat::Rgba8UnormSrgb, None);
-        canvas.texture_descriptor.usage |= TextureUsages::COPY_SRC;
-        let mut images = sim.world().resource_mut::<Assets<Image>>();
-        let (canvas, square) = (images.add(canvas), images.add(Image::default()));
-        let camera = Camera { clear_color: Color::BLACK.into(), ..default() };
-        sim.spawn((Camera2d, camera, RenderTarget::from(canvas.clone())));
+        let square = sim.world().resource_mut::<Assets<Image>>().add(Image::default());
 
         // After a second it is at x = 16, green, and 12 across.
         let colors =
@@ -150,19 +261,15 @@ fn a_particle_is_drawn_alike_from_either_back_end_or_as_an_entity() {
             .with_look(look);
         sim.spawn((effect, Cloud::new(1), ParticleSprite(square)));
         sim.seconds(1.0);
-        sim.clock().set_paused(true);
-        sim.world().init_resource::<Picture>();
-        let keep = |done: On<ReadbackComplete>, mut picture: ResMut<Picture>| {
-            picture.0.clone_from(&done.data)
-        };
-        sim.world().spawn(Readback::texture(canvas)).observe(keep);
-        sim.wait_until(|world| !world.resource::<Picture>().0.is_empty());
 
-        let row = &sim.world().resource::<Picture>().0.as_chunks::<4>().0[32 * 64..33 * 64];
-        let is_green = |&x: &usize| row[x][1] > 250 && row[x][0].max(row[x][2]) < 10;
+        let picture = studio.picture_with(&[vec2(16.0, 0.0)]);
+        let is_green = |&x: &i8| {
+            let [red, green, blue] = picture.at(vec2(x.into(), 0.0));
+            green > 250 && red.max(blue) < 10
+        };
         assert_eq!(
-            Vec::from_iter((0..64).filter(is_green)),
-            Vec::from_iter(42..54),
+            Vec::from_iter((-32..32).filter(is_green)),
+            Vec::from_iter(10..22),
             "{backend:?}, {as_cloud}"
         );
     }

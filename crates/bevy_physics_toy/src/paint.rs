@@ -5,7 +5,8 @@ use bevy::prelude::*;
 
 /// Has the plugin draw this [`Ball`](crate::Ball) or [`CueStick`](crate::behaviours::CueStick).
 ///
-/// All balls are drawn together, at the z of the highest one. A ball with a
+/// It obeys the entity's `RenderLayers`, and its own or its parents' `Visibility`. All balls on the
+/// same layers are drawn together, at the z of the highest one. A ball with a
 /// [`Lifespan`](crate::behaviours::Lifespan) fades.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Rises with each thing spawned. Only the order of serials may affect a result, never their values,
 /// because all worlds in a process draw on one counter.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// A clone is a new thing. Whatever requires a serial then gives it one of its own.
+#[component(clone_behavior = Ignore)]
 pub(crate) struct Serial(u64);
 
 /// Things are ordered by kind first, as a scene file lists them, so that saving changes no order.

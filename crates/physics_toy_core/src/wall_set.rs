@@ -135,6 +135,13 @@ impl WallSet {
         }
     }
 
+    /// Indexes what has been set for the coming step, so that it can be searched before that.
+    pub fn index_early(&mut self, tick: f64) {
+        let has_changed = self.has_changed();
+        self.begin_step(tick);
+        self.has_moved = has_changed;
+    }
+
     /// Indexes what has changed, for a step of this length.
     pub(crate) fn begin_step(&mut self, tick: f64) {
         self.now = 0.0;

@@ -1,9 +1,16 @@
 //! A steady source of balls.
 
-use super::{AirDrag, Ghost, Lifespan, LifespanConfig};
+use super::{Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Paint, Parameter,
-    PhysicsRng, PhysicsSystems, Surface, faults::Faults, random::unit_vector, ranges,
+    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, Parameter, Parked, PhysicsRng,
+    PhysicsSystems, Surface,
+    faults::Faults,
+    particles::{
+        BallSpawner, Inherited, ParticleBall,
+        source::{Space, Spaces},
+    },
+    random::unit_vector,
+    ranges,
     serial::Serial,
 };
 use bevy::prelude::*;
@@ -13,16 +20,19 @@ use physics_toy_core as core;
 pub const EMITTER: BehaviourId = BehaviourId::new("emitter");
 
 /// Spawns balls at a steady rate. It waits while [`LifespanConfig::max_particles`] particles are
-/// alive, or that many balls if its own live for ever. They take its [`Layers`].
+/// alive, or that many balls if its own live for ever. They take its [`Layers`](crate::Layers) and
+/// `RenderLayers`.
+///
+/// The entity's `Transform` and parents place and turn it. It stops while it is [`Parked`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Serial)]
+#[require(Transform, Serial)]
 #[non_exhaustive]
 pub struct Emitter {
-    /// Where they start, in world space.
+    /// Where they start, relative to the entity's `Transform`.
     pub position: Vec2,
-    /// Their mean velocity, in lengths a second.
+    /// Their mean velocity, in lengths a second. The `Transform` turns it, but does not scale it.
     pub velocity: Vec2,
     /// The most that a heading differs from the mean, in degrees.
     #[reflect(@0.0..=180.0_f32)]
@@ -90,6 +100,15 @@ impl Emitter {
         }
     }
 
+    /// The same emitter, from an entity with this `space` to one with none.
+    pub(crate) fn in_world(&self, space: Space) -> Self {
+        Self {
+            position: space.point(self.position),
+            velocity: space.velocity(self.velocity),
+            ..*self
+        }
+    }
+
     /// Checks its balls once, since each would bring a warning of its own.
     fn check(&self) -> Result<(), core::Fault> {
         core::Ball::new(default(), self.position.into(), self.radius.into())
@@ -117,48 +136,49 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn emit(
-    mut commands: Commands,
-    mut emitters: Query<(&Serial, Entity, &mut Emitter, Option<&Layers>)>,
-    (particles, balls): (Query<(), With<Lifespan>>, Query<(), With<Ball>>),
-    (config, time): (Res<LifespanConfig>, Res<Time>),
+    mut spawner: BallSpawner,
+    mut emitters: Query<(&Serial, Entity, &mut Emitter, Inherited), Without<Parked>>,
+    spaces: Spaces,
+    particles: Query<(), With<Lifespan>>,
+    balls: Query<(), With<Ball>>,
+    config: Option<Res<LifespanConfig>>,
+    time: Res<Time>,
     mut rng: ResMut<PhysicsRng>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
+    let cap = LifespanConfig::or_default(config).max_particles;
     let mut spawned = 0;
-    for (_, entity, mut emitter, layers) in emitters.iter_mut().sort::<&Serial>() {
+    for (_, entity, mut local, inherited) in emitters.iter_mut().sort::<&Serial>() {
+        let emitter = local.in_world(spaces.of(entity));
         if let Err(fault) = emitter.check() {
             faults.report("Emitter", entity, fault);
             continue;
         }
         let alive = if emitter.lifespan.is_some() { particles.count() } else { balls.count() };
-        let room = config.max_particles.saturating_sub(alive as u32 + spawned);
+        let room = cap.saturating_sub(alive as u32 + spawned);
         let due = (emitter.owed + emitter.rate * time.delta_secs()).max(0.0).min(u32::MAX as f32);
         let count = (due as u32).min(room).min(emitter.remaining.unwrap_or(u32::MAX));
-        emitter.owed = due.fract();
-        emitter.remaining = emitter.remaining.map(|remaining| remaining - count);
+        local.owed = due.fract();
+        local.remaining = emitter.remaining.map(|remaining| remaining - count);
         spawned += count;
 
         for index in 0..count {
             let turn = unit_vector(rng.between(-emitter.fan, emitter.fan).to_radians().into());
             let speed = 1.0 + rng.between(-emitter.speed_spread, emitter.speed_spread);
-            let velocity = turn.rotate((emitter.velocity * speed).into());
-            // As if it had left part-way through the last tick, or a jet would be beads.
-            let head_start = time.delta_secs_f64() * f64::from(index) / f64::from(count);
-            let mut ball = commands.spawn((
-                (Ball::new(emitter.radius), emitter.surface, AirDrag::linear(emitter.drag)),
-                BodyState::exactly(emitter.position.as_dvec2() + velocity * head_start, velocity),
-            ));
-            ball.insert_if(Ghost, || emitter.ghosts);
-            if let Some(seconds) = emitter.lifespan {
-                ball.insert(Lifespan::new(seconds));
-            }
-            if let Some(&layers) = layers {
-                ball.insert(layers);
-            }
-            if let Some(paint) = emitter.paint {
-                ball.insert(paint);
-            }
+            let ball = ParticleBall {
+                position: emitter.position.into(),
+                velocity: turn.rotate((emitter.velocity * speed).into()),
+                head_start: time.delta_secs_f64() * f64::from(index) / f64::from(count),
+                radius: emitter.radius,
+                surface: emitter.surface,
+                drag: emitter.drag,
+                is_ghost: emitter.ghosts,
+                lifespan: emitter.lifespan.map(Lifespan::new),
+                paint: emitter.paint,
+                ..default()
+            };
+            spawner.spawn(ball, &inherited);
         }
     }
 }

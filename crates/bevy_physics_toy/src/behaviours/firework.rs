@@ -2,14 +2,17 @@
 
 use super::{AirDrag, Burst, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Layers, Paint,
-    Parameter, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
+    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Paint, Parameter,
+    Parked, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
     faults::Faults,
-    particles::{CloudParticles, Effect, Launch, SparksInto},
+    particles::{
+        BallSpawner, CloudParticles, Effect, Inherited, Launch, ParticleBall, SparksInto,
+        source::{Space, Spaces},
+    },
     ranges,
     serial::Serial,
 };
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryData, prelude::*};
 use physics_toy_core as core;
 use rand::{Rng, RngExt};
 
@@ -28,8 +31,9 @@ const SHORTEST_LIFE: f32 = 0.7;
 /// Makes a [`Ball`] burst into sparks as soon as it is not rising against [`Gravity`]. With no
 /// gravity, up is +y.
 ///
-/// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`], [`Surface`] and
-/// [`Layers`]; or, with [`SparksInto`], are particles in a cloud.
+/// Sparks are [`Ghost`] balls with a [`Lifespan`], and take the rocket's [`Paint`], [`Surface`],
+/// [`Layers`](crate::Layers) and `RenderLayers`; or, with [`SparksInto`], are particles in a cloud.
+/// A rocket waits while it is [`Parked`], and while there is no room for its sparks.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -81,15 +85,18 @@ impl Rocket {
 }
 
 /// Fires glowing rockets, at most one a tick. It waits while a rocket waits for room to burst.
+/// They take its [`Layers`](crate::Layers) and `RenderLayers`.
+///
+/// The entity's `Transform` and parents place and turn it. It stops while it is [`Parked`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Serial)]
+#[require(Transform, Serial)]
 #[non_exhaustive]
 pub struct Launcher {
-    /// Where rockets start, in world space.
+    /// Where rockets start, relative to the entity's `Transform`.
     pub position: Vec2,
-    /// Their mean velocity, in lengths a second.
+    /// Their mean velocity, in lengths a second. The `Transform` turns it, but does not scale it.
     pub velocity: Vec2,
     /// The most that each axis of a velocity differs from the mean.
     #[reflect(@ranges::NOT_NEGATIVE)]
@@ -135,7 +142,18 @@ impl Launcher {
         }
     }
 
-    /// A rocket of this kind. `hue`, in degrees, is for a launcher with no colour of its own.
+    /// The same launcher, from an entity with this `space` to one with none.
+    pub(crate) fn in_world(&self, space: Space) -> Self {
+        Self {
+            position: space.point(self.position),
+            velocity: space.velocity(self.velocity),
+            spread: space.spread(self.spread),
+            ..*self
+        }
+    }
+
+    /// A rocket of this kind, at a position and velocity in world space. `hue`, in degrees, is for a
+    /// launcher with no colour of its own.
     pub fn shell(&self, position: Vec2, velocity: Vec2, hue: f32) -> impl Bundle + use<> {
         (
             (
@@ -182,124 +200,152 @@ fn foretell(world: &mut World, formulas: &mut Formulas) {
     super::unless_any::<Launcher>(world, formulas);
 }
 
+#[derive(QueryData)]
+struct Shell {
+    entity: Entity,
+    serial: &'static Serial,
+    rocket: &'static Rocket,
+    ball: &'static Ball,
+    surface: &'static Surface,
+    paint: Option<&'static Paint>,
+    state: &'static BodyState,
+    velocity: &'static Velocity,
+    gravity_scale: Option<&'static GravityScale>,
+    sparks_into: Option<&'static SparksInto>,
+    inherited: Inherited,
+}
+
+impl ShellItem<'_, '_> {
+    fn has_peaked(&self, gravity: Vec2) -> bool {
+        let pull = gravity * self.gravity_scale.map_or(1.0, |scale| scale.0);
+        self.velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
+    }
+
+    fn is_sound_ball(&self) -> bool {
+        core::Ball::new(default(), self.state.position, self.ball.radius.into())
+            .with_velocity(self.velocity.as_dvec2())
+            .with_surface(self.surface.to_core())
+            .check()
+            .is_ok()
+    }
+
+    fn burst_into_cloud(&self, effect: &Effect, cloud: &mut CloudParticles, rng: &mut PhysicsRng) {
+        let color = self.paint.map_or(Color::WHITE, |paint| paint.color);
+        let launch = Launch {
+            position: self.state.position.as_vec2(),
+            // The effect's own area might reach through a wall beside the rocket.
+            area: Vec2::ZERO,
+            velocity: self.velocity.0,
+            pattern: self.rocket.burst,
+            pattern_speed: self.rocket.spark_speed,
+            tints: [color, color.rotate_hue(CORE_HUE)],
+            is_burst: true,
+            seed: rng.next_u64(),
+        };
+        effect.fill(cloud, &launch, self.rocket.sparks);
+    }
+
+    fn burst_into_balls(&self, count: usize, spawner: &mut BallSpawner, rng: &mut PhysicsRng) {
+        let rocket = self.rocket;
+        let turn = rng.direction().as_vec2();
+        let trail = Trail { seconds: rocket.spark_trail, width: 0.55 };
+        for index in 0..count {
+            let (flight, is_core) = rocket.burst.spark(index, count, rng);
+            let tinted = |&paint: &Paint| {
+                let color = if is_core { paint.color.rotate_hue(CORE_HUE) } else { paint.color };
+                Paint { color, ..paint }
+            };
+            let life = rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0);
+            let spark = ParticleBall {
+                position: self.state.position,
+                velocity: (self.velocity.0 + turn.rotate(flight) * rocket.spark_speed).into(),
+                radius: self.ball.radius * SPARK_SIZE,
+                surface: *self.surface,
+                drag: rocket.spark_drag,
+                is_ghost: true,
+                lifespan: Some(Lifespan::new(life)),
+                paint: self.paint.map(tinted),
+                trail: (trail.seconds > 0.0).then_some(trail),
+                ..default()
+            };
+            spawner.spawn(spark, &self.inherited);
+        }
+    }
+}
+
 /// Returns whether a rocket is waiting for room.
 fn burst_rockets(
-    mut commands: Commands,
-    rockets: Query<(
-        (Entity, &Serial, &Rocket, &Ball, &Surface, Option<&Paint>),
-        (&BodyState, &Velocity, Option<&GravityScale>, Option<&Layers>, Option<&SparksInto>),
-    )>,
+    mut spawner: BallSpawner,
+    shells: Query<Shell, Without<Parked>>,
     mut clouds: Query<(&Effect, &mut CloudParticles)>,
     particles: Query<(), With<Lifespan>>,
-    (gravity, config): (Res<Gravity>, Res<LifespanConfig>),
+    gravity: Option<Res<Gravity>>,
+    config: Option<Res<LifespanConfig>>,
     mut rng: ResMut<PhysicsRng>,
     mut faults: Faults,
 ) -> bool {
     faults.begin_tick();
-    let mut at_apex: Vec<_> = rockets
-        .iter()
-        .filter(|(_, (_, velocity, scale, ..))| {
-            let pull = gravity.0 * scale.map_or(1.0, |scale| scale.0);
-            velocity.dot(pull.normalize_or(Vec2::NEG_Y)) >= 0.0
-        })
-        .collect();
-    at_apex.sort_by_key(|((_, serial, ..), _)| serial.order());
+    let gravity = gravity.map_or(Vec2::ZERO, |gravity| gravity.0);
+    // The step warns of a bad ball. Its sparks would each bring a warning of their own.
+    let mut due: Vec<_> =
+        shells.iter().filter(|shell| shell.has_peaked(gravity) && shell.is_sound_ball()).collect();
+    due.sort_by_key(|shell| shell.serial.order());
 
-    let mut room = (config.max_particles as usize).saturating_sub(particles.count());
-    for ((entity, _, rocket, ball, surface, paint), (state, velocity, _, layers, cloud)) in at_apex
-    {
-        // The step warns of a bad ball. Its sparks would each bring a warning of their own.
-        let ball_in_flight = core::Ball::new(default(), state.position, ball.radius.into())
-            .with_velocity(velocity.as_dvec2())
-            .with_surface(surface.to_core());
-        if ball_in_flight.check().is_err() {
+    let cap = LifespanConfig::or_default(config).max_particles;
+    let mut room = (cap as usize).saturating_sub(particles.count());
+    for shell in due {
+        if !shell.rocket.is_sound() {
+            let fault = "its sparks' speed must be finite, and their drag not negative";
+            faults.report("Rocket", shell.entity, fault);
             continue;
         }
-        if !rocket.is_sound() {
-            faults.report(
-                "Rocket",
-                entity,
-                "its sparks' speed must be finite, and their drag not negative",
-            );
-            continue;
-        }
-        let cloud = cloud.and_then(|cloud| clouds.get_mut(cloud.0).ok());
-        if let Some((effect, mut cloud)) =
-            cloud.filter(|(it, cloud)| cloud.is_open && it.check().is_ok())
-        {
-            let color = paint.map_or(Color::WHITE, |paint| paint.color);
-            let launch = Launch {
-                position: state.position.as_vec2(),
-                velocity: velocity.0,
-                pattern: rocket.burst,
-                pattern_speed: rocket.spark_speed,
-                tints: [color, color.rotate_hue(CORE_HUE)],
-                seconds: 0.0,
-                seed: rng.next_u64(),
-            };
-            effect.fill(&mut cloud, &launch, rocket.sparks);
-            commands.entity(entity).try_despawn();
-            continue;
-        }
-        let sparks = rocket.sparks.min(config.max_particles) as usize;
-        let Some(left) = room.checked_sub(sparks) else { return true };
-        room = left;
-        commands.entity(entity).try_despawn();
-        let turn = rng.direction().as_vec2();
-        for index in 0..sparks {
-            let (flight, is_core) = rocket.burst.spark(index, sparks, &mut rng);
-            let velocity = velocity.0 + turn.rotate(flight) * rocket.spark_speed;
-            let mut spark = commands.spawn((
-                (
-                    Ball::new(ball.radius * SPARK_SIZE),
-                    Ghost,
-                    *surface,
-                    AirDrag::linear(rocket.spark_drag),
-                ),
-                BodyState::exactly(state.position, velocity.into()),
-                Lifespan::new(rocket.spark_lifespan * rng.random_range(SHORTEST_LIFE..=1.0)),
-            ));
-            if let Some(&paint) = paint {
-                let color = if is_core { paint.color.rotate_hue(CORE_HUE) } else { paint.color };
-                spark.insert(Paint { color, ..paint });
+        let cloud = shell.sparks_into.and_then(|cloud| clouds.get_mut(cloud.0).ok());
+        let cloud = cloud.filter(|(effect, cloud)| {
+            cloud.is_open && cloud.capacity() > 0 && effect.check().is_ok()
+        });
+        if let Some((effect, mut cloud)) = cloud {
+            if shell.rocket.sparks.min(cloud.capacity()) > cloud.store.room_for_burst() {
+                return true;
             }
-            if let Some(&layers) = layers {
-                spark.insert(layers);
-            }
-            if rocket.spark_trail > 0.0 {
-                spark.insert(Trail { seconds: rocket.spark_trail, width: 0.55 });
-            }
+            shell.burst_into_cloud(effect, &mut cloud, &mut rng);
+        } else {
+            let count = shell.rocket.sparks.min(cap) as usize;
+            let Some(left) = room.checked_sub(count) else { return true };
+            room = left;
+            shell.burst_into_balls(count, &mut spawner, &mut rng);
         }
+        spawner.commands.entity(shell.entity).try_despawn();
     }
     false
 }
 
 fn fire_launchers(
-    In(waiting): In<bool>,
-    mut commands: Commands,
-    mut launchers: Query<(&Serial, &mut Launcher, Option<&SparksInto>)>,
+    In(is_waiting): In<bool>,
+    mut spawner: BallSpawner,
+    mut launchers: Query<
+        (&Serial, Entity, &mut Launcher, Option<&SparksInto>, Inherited),
+        Without<Parked>,
+    >,
+    spaces: Spaces,
     mut rng: ResMut<PhysicsRng>,
     time: Res<Time>,
 ) {
-    if waiting {
+    if is_waiting {
         return;
     }
-    for (_, mut launcher, cloud) in
-        launchers.iter_mut().sort_by_key::<&Serial, _>(|serial| serial.order())
-    {
-        launcher.countdown -= time.delta_secs();
-        if launcher.countdown <= 0.0 {
-            launcher.countdown = (launcher.countdown + launcher.interval).max(0.0);
+    for (_, entity, mut local, cloud, inherited) in launchers.iter_mut().sort::<&Serial>() {
+        local.countdown -= time.delta_secs();
+        if local.countdown <= 0.0 {
+            local.countdown = (local.countdown + local.interval).max(0.0);
+            let launcher = local.in_world(spaces.of(entity));
             let stray = Vec2::new(rng.random_range(-1.0..=1.0), rng.random_range(-1.0..=1.0));
             let velocity = launcher.velocity + launcher.spread * stray;
-            let mut shell = commands.spawn(launcher.shell(
-                launcher.position,
-                velocity,
-                rng.random_range(0.0..360.0),
-            ));
+            let hue = rng.random_range(0.0..360.0);
+            let mut shell = spawner.spawn_heir(&inherited);
             if let Some(&cloud) = cloud {
-                shell.insert(cloud);
+                shell.try_insert(cloud);
             }
+            shell.try_insert(launcher.shell(launcher.position, velocity, hue));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Particles that fade and die.
 
-use crate::{AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, ranges};
+use crate::{
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, ranges,
+};
 use bevy::prelude::*;
 
 /// Ages every [`Lifespan`], and despawns its entity at the tick nearest to its end.
 pub const LIFESPAN: BehaviourId = BehaviourId::new("lifespan");
 
-/// Makes any entity a particle: it fades, then despawns.
+/// Makes any entity a particle: it fades, then despawns. It does not age while it is [`Parked`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
@@ -59,6 +61,13 @@ impl Default for LifespanConfig {
     }
 }
 
+impl LifespanConfig {
+    /// The world's, or the default if the game has removed that.
+    pub(crate) fn or_default(config: Option<Res<Self>>) -> Self {
+        config.as_deref().cloned().unwrap_or_default()
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
     let behaviour =
         Behaviour::new(LIFESPAN, PhysicsSystems::Report, "Fades particles, then removes them.")
@@ -80,11 +89,12 @@ pub(super) fn plugin(app: &mut App) {
 
 fn age_particles(
     mut commands: Commands,
-    mut particles: Query<(Entity, &mut Lifespan)>,
-    config: Res<LifespanConfig>,
+    mut particles: Query<(Entity, &mut Lifespan), Without<Parked>>,
+    config: Option<Res<LifespanConfig>>,
     time: Res<Time>,
 ) {
-    let ageing = time.delta_secs_f64() * f64::from(config.ageing_rate.max(0.0));
+    let ageing_rate = LifespanConfig::or_default(config).ageing_rate.max(0.0);
+    let ageing = time.delta_secs_f64() * f64::from(ageing_rate);
     for (entity, mut lifespan) in &mut particles {
         lifespan.age += ageing;
         if f64::from(lifespan.remaining()) <= 0.5 * ageing {

@@ -1,6 +1,10 @@
-//! Draws all painted balls as four meshes of quads, which a shader rounds and shades.
+//! Draws the painted balls of each set of render layers as four meshes of quads, which a shader
+//! rounds and shades.
 
-use super::quads::Quads;
+use super::{
+    quads::Quads,
+    visibility::{Visibilities, VisibilityLink},
+};
 use crate::{
     Ball, Paint, PaintStyle, PhysicsClock, ShowSpin, Trail, Velocity,
     behaviours::{Lifespan, Tether},
@@ -8,7 +12,8 @@ use crate::{
 };
 use bevy::{
     asset::{AssetEventSystems, embedded_asset},
-    camera::visibility::{NoFrustumCulling, VisibilitySystems},
+    camera::visibility::{NoFrustumCulling, RenderLayers, VisibilitySystems},
+    ecs::query::QueryData,
     mesh::MeshVertexBufferLayoutRef,
     prelude::*,
     render::render_resource::{
@@ -18,6 +23,7 @@ use bevy::{
     sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin},
     transform::TransformSystems,
 };
+use std::collections::BTreeMap;
 
 /// A glow or a streak is smeared over this much of its past, in seconds.
 const STREAK_SECONDS: f32 = 0.05;
@@ -28,6 +34,9 @@ const SHADOW_OFFSET: Vec2 = Vec2::new(0.2, -0.26);
 /// A tether's colour, and half its width in radii of its ball.
 const STRING: LinearRgba = LinearRgba::rgb(0.5, 0.5, 0.55);
 const STRING_WIDTH: f32 = 0.035;
+
+/// How far in front of the highest ball the first batch is, and each next one in front of that.
+const BATCH_GAP: f32 = 1e-3;
 
 /// One draw each, from back to front. The shader knows them by number.
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -69,70 +78,110 @@ impl Material2d for BatchMaterial {
     }
 }
 
-pub(super) fn plugin(app: &mut App) {
-    embedded_asset!(app, "balls.wgsl");
-    app.add_plugins(Material2dPlugin::<BatchMaterial>::default())
-        .add_systems(Update, spawn_batches.run_if(not(any_with_component::<Batch>)))
-        .add_systems(
-            PostUpdate,
-            fill_batches
-                .after(TransformSystems::Propagate)
-                .after(VisibilitySystems::VisibilityPropagate)
-                .before(AssetEventSystems),
-        );
+#[derive(QueryData)]
+struct Painted {
+    ball: &'static Ball,
+    paint: &'static Paint,
+    place: &'static GlobalTransform,
+    velocity: &'static Velocity,
+    lifespan: Option<&'static Lifespan>,
+    shows_spin: Has<ShowSpin>,
+    trail: Option<(&'static Trail, &'static TrailPath)>,
+    tether: Option<&'static Tether>,
+    layers: Option<&'static RenderLayers>,
+    link: VisibilityLink,
 }
 
-/// Runs again if a game clears its world of them.
-fn spawn_batches(
+/// All that is drawn of the balls on one set of render layers.
+#[derive(Default)]
+struct Picture {
+    /// For each batch.
+    quads: [Quads; 4],
+    /// Whether an entity has taken that batch's quads.
+    has_entity: [bool; 4],
+    /// The z of the highest ball.
+    top: Option<f32>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    embedded_asset!(app, "balls.wgsl");
+    app.add_plugins(Material2dPlugin::<BatchMaterial>::default()).add_systems(
+        PostUpdate,
+        draw_balls
+            .after(TransformSystems::Propagate)
+            .before(VisibilitySystems::VisibilityPropagate)
+            .before(AssetEventSystems),
+    );
+}
+
+fn draw_balls(
     mut commands: Commands,
+    mut batches: Query<
+        (Entity, &Batch, &RenderLayers, &Mesh2d, &mut GlobalTransform),
+        Without<Ball>,
+    >,
+    balls: Query<Painted>,
+    visibilities: Visibilities,
+    clock: Option<Res<PhysicsClock>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<BatchMaterial>>,
 ) {
-    for batch in [Batch::Lines, Batch::Shadows, Batch::Spheres, Batch::Glows] {
-        commands.spawn((
-            batch,
-            Name::new("Ball batch"),
-            Mesh2d(meshes.add(Quads::default().into_mesh())),
-            MeshMaterial2d(materials.add(BatchMaterial { batch: UVec4::splat(batch as u32) })),
-            NoFrustumCulling,
-        ));
+    let now = clock.map_or(0.0, |clock| clock.seconds());
+    // The default layer always has its batches, so that the shader is ready for the first ball.
+    let mut plain = Picture::default();
+    let mut pictures = BTreeMap::<RenderLayers, Picture>::new();
+    for ball in balls.iter().filter(|ball| visibilities.is_shown(ball.link)) {
+        let layers = ball.layers.filter(|&layers| *layers != RenderLayers::default());
+        let picture =
+            layers.map_or(&mut plain, |layers| pictures.entry(layers.clone()).or_default());
+        picture.add(&ball, now);
+    }
+    pictures.insert(RenderLayers::default(), plain);
+
+    for (entity, &batch, layers, mesh, mut place) in &mut batches {
+        let Some(picture) = pictures.get_mut(layers) else {
+            commands.entity(entity).try_despawn();
+            continue;
+        };
+        *place = picture.place_of(batch);
+        // It fails only if the game has removed the mesh, and then there is nothing to draw into.
+        let _ = meshes.insert(mesh, picture.take_mesh(batch));
+    }
+    for (layers, picture) in &mut pictures {
+        for batch in [Batch::Lines, Batch::Shadows, Batch::Spheres, Batch::Glows] {
+            if !picture.has_entity[batch as usize] {
+                let material = BatchMaterial { batch: UVec4::splat(batch as u32) };
+                commands.spawn((
+                    (batch, Name::new("Ball batch"), layers.clone(), NoFrustumCulling),
+                    picture.place_of(batch),
+                    Mesh2d(meshes.add(picture.take_mesh(batch))),
+                    MeshMaterial2d(materials.add(material)),
+                ));
+            }
+        }
     }
 }
 
-fn fill_batches(
-    mut batches: Query<(&Batch, &Mesh2d, &mut GlobalTransform), Without<Ball>>,
-    balls: Query<(
-        (&Ball, &Paint, &GlobalTransform, &Velocity),
-        (Option<&Lifespan>, Option<&InheritedVisibility>, Has<ShowSpin>),
-        (Option<(&Trail, &TrailPath)>, Option<&Tether>),
-    )>,
-    clock: Res<PhysicsClock>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
-    let [mut lines, mut shadows, mut spheres, mut glows] = default::<[Quads; 4]>();
-    let mut top = f32::NEG_INFINITY;
-    for ((ball, paint, at, velocity), (lifespan, visibility, shows_spin), (trail, tether)) in &balls
-    {
-        if visibility.is_some_and(|visibility| !visibility.get()) || ball.radius <= 0.0 {
-            continue;
+impl Picture {
+    /// `now` is the clock's, in seconds.
+    fn add(&mut self, painted: &PaintedItem, now: f64) {
+        let radius = painted.ball.radius;
+        if radius <= 0.0 {
+            return;
         }
-        let mut color = paint.color.to_linear();
-        color.alpha *= lifespan.map_or(1.0, Lifespan::opacity);
-        let (centre, radius) = (at.translation().truncate(), ball.radius);
-        let smear = velocity.0 * STREAK_SECONDS;
-        match paint.style {
+        let [lines, shadows, spheres, glows] = &mut self.quads;
+        let mut color = painted.paint.color.to_linear();
+        color.alpha *= painted.lifespan.map_or(1.0, Lifespan::opacity);
+        let centre = painted.place.translation().truncate();
+        let smear = painted.velocity.0 * STREAK_SECONDS;
+        match painted.paint.style {
             PaintStyle::Solid => {
                 shadows.add_disc(centre + SHADOW_OFFSET * radius, radius, 1.35, Vec2::ZERO, color);
                 spheres.add_disc(centre, radius, 1.25, Vec2::ZERO, color);
-                if shows_spin {
-                    let spot = centre + 0.6 * radius * at.right().truncate();
-                    spheres.add_disc(
-                        spot,
-                        0.17 * radius,
-                        1.25,
-                        Vec2::ZERO,
-                        (color * 0.3).with_alpha(color.alpha),
-                    );
+                if painted.shows_spin {
+                    let spot = centre + 0.6 * radius * painted.place.right().truncate();
+                    let dark = (color * 0.3).with_alpha(color.alpha);
+                    spheres.add_disc(spot, 0.17 * radius, 1.25, Vec2::ZERO, dark);
                 }
             }
             PaintStyle::Glow => glows.add_disc(centre, radius, 4.0, smear, color),
@@ -141,22 +190,26 @@ fn fill_batches(
                 lines.add_line([centre, tail], radius, color, [1.0, 0.1]);
             }
         }
-        if let Some((trail, path)) = trail {
-            let past =
-                path.past(clock.seconds()).map(|(age, point)| (point, 1.0 - age / trail.seconds));
+        if let Some((trail, path)) = painted.trail {
+            let past = path.past(now).map(|(age, point)| (point, 1.0 - age / trail.seconds));
             lines.add_trail(centre, past, radius * trail.width, color);
         }
-        if let Some(tether) = tether {
+        if let Some(tether) = painted.tether {
             lines.add_line([centre, tether.anchor], STRING_WIDTH * radius, STRING, [1.0; 2]);
         }
-        top = top.max(at.translation().z);
+        let z = painted.place.translation().z;
+        if z.is_finite() && self.top.is_none_or(|top| z > top) {
+            self.top = Some(z);
+        }
     }
 
-    let mut filled = [lines, shadows, spheres, glows];
-    for (&batch, mesh, mut placement) in &mut batches {
-        let z = if top.is_finite() { top } else { 0.0 } + 1e-3 * f32::from(batch as u8 + 1);
-        *placement = GlobalTransform::from_xyz(0.0, 0.0, z);
-        // It fails only if the game has removed the mesh, and then there is nothing to draw into.
-        let _ = meshes.insert(mesh, std::mem::take(&mut filled[batch as usize]).into_mesh());
+    fn place_of(&self, batch: Batch) -> GlobalTransform {
+        let z = self.top.unwrap_or(0.0) + BATCH_GAP * f32::from(batch as u8 + 1);
+        GlobalTransform::from_xyz(0.0, 0.0, z)
+    }
+
+    fn take_mesh(&mut self, batch: Batch) -> Mesh {
+        self.has_entity[batch as usize] = true;
+        std::mem::take(&mut self.quads[batch as usize]).into_mesh()
     }
 }

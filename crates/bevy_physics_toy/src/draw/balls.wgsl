@@ -1,11 +1,12 @@
-// Turns quads into lines, shadows, spheres and glows. `uv` runs from the ball's centre, in radii, and the
-// result has premultiplied alpha.
+// Turns quads into lines, shadows, spheres and glows. `uv` runs from the ball's centre, in radii.
 
 #import bevy_sprite::mesh2d_vertex_output::VertexOutput
+#import bevy_physics_toy::output::to_camera
 
 const LINES: u32 = 0u;
 const SHADOWS: u32 = 1u;
 const SPHERES: u32 = 2u;
+const GLOWS: u32 = 3u;
 
 // Toward the lamp, which is up and to the left.
 const LIGHT: vec3<f32> = vec3(-0.40, 0.52, 0.755);
@@ -22,13 +23,15 @@ fn sphere(offset: vec2<f32>, color: vec3<f32>, pixel: f32) -> vec4<f32> {
     let facing = max(dot(normal, normalize(LIGHT + vec3(0.0, 0.0, 1.0))), 0.0);
     let gloss = 0.85 * pow(facing, 120.0) + 0.05 * pow(facing, 10.0);
     let coverage = saturate((1.0 - length(offset)) / pixel + 0.5);
-    return vec4(color * diffuse + gloss, 1.0) * coverage;
+    return vec4(color * diffuse + gloss, coverage);
 }
 
 fn glow(distance: f32, color: vec3<f32>, life: f32) -> vec4<f32> {
     let core = exp(-1.6 * distance * distance);
     let halo = 0.22 * pow(saturate(1.0 - distance / 4.0), 3.0);
-    return vec4(color * (1.6 * core + halo) + 0.7 * core * life * life, 0.0);
+    let light = color * (1.6 * core + halo) + 0.7 * core * life * life;
+    let strength = clamp(1.6 * core + halo, 1e-6, 1.0);
+    return vec4(light / strength, strength);
 }
 
 @fragment
@@ -44,5 +47,5 @@ fn fragment(quad: VertexOutput) -> @location(0) vec4<f32> {
     } else {
         shade = glow(length(quad.uv), quad.color.rgb, quad.color.a);
     }
-    return shade * quad.color.a;
+    return to_camera(vec4(shade.rgb, shade.a * quad.color.a), f32(batch.x != GLOWS));
 }

@@ -1,11 +1,31 @@
 //! Draws painted cue sticks, to the scale of their balls.
+//!
+//! A stick's shapes are not its children, so nothing that a game does to the stick, such as cloning
+//! or disabling it, has to be done to them.
 
+use super::visibility::{Visibilities, VisibilityLink};
 use crate::{Ball, Paint, behaviours::CueStick};
-use bevy::prelude::*;
-use bevy_prototype_lyon::prelude::*;
+use bevy::{
+    camera::visibility::{RenderLayers, VisibilitySystems},
+    ecs::entity::EntityHashMap,
+    prelude::*,
+    transform::TransformSystems,
+};
+use bevy_prototype_lyon::{
+    draw::Fill,
+    entity::Shape,
+    geometry::{ShapeBuilder, ShapeBuilderBase},
+    plugin::BuildShapes,
+    prelude::FillOptions,
+    shapes,
+};
 
 /// Half the width at the tip and at the butt, in ball radii.
 const HALF_WIDTHS: [f32; 2] = [0.17, 0.40];
+
+/// How far in front of the stick its first shape is, and each next one in front of that.
+const IN_FRONT: f32 = 0.01;
+const SHAPE_GAP: f32 = 1e-3;
 
 const CHALK: Color = Color::srgb(0.25, 0.50, 0.80);
 const IVORY: Color = Color::srgb(0.95, 0.93, 0.86);
@@ -13,71 +33,112 @@ const MAPLE: Color = Color::srgb(0.87, 0.72, 0.48);
 const BRASS: Color = Color::srgb(0.85, 0.68, 0.25);
 const EBONY: Color = Color::srgb(0.10, 0.08, 0.08);
 
-/// On a stick, the child that holds its shapes.
+/// One of the shapes that a stick is drawn with.
 #[derive(Component)]
-struct Drawn(Entity);
+struct StickShape {
+    stick: Entity,
+    /// From back to front.
+    index: u8,
+    /// What the stick's colour was.
+    color: Color,
+}
+
+/// How a stick is to be drawn in this frame.
+struct Wanted {
+    color: Color,
+    layers: RenderLayers,
+    place: GlobalTransform,
+    ball_radius: f32,
+    has_shapes: bool,
+}
+
+impl Wanted {
+    fn place_of(&self, index: u8) -> GlobalTransform {
+        let z = IN_FRONT + SHAPE_GAP * f32::from(index);
+        let scale = Vec3::new(self.ball_radius, self.ball_radius, 1.0);
+        self.place * Transform::from_xyz(0.0, 0.0, z).with_scale(scale)
+    }
+}
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (draw_sticks, scale_sticks).chain()).add_observer(erase);
+    app.add_systems(
+        PostUpdate,
+        draw_sticks
+            .after(TransformSystems::Propagate)
+            .before(BuildShapes)
+            .before(VisibilitySystems::VisibilityPropagate),
+    );
 }
 
 fn draw_sticks(
     mut commands: Commands,
-    sticks: Query<(Entity, &Paint), (With<CueStick>, Changed<Paint>)>,
-) {
-    for (entity, paint) in &sticks {
-        // Where each band ends, as a share of the length.
-        let bands = [
-            (0.008, CHALK),
-            (0.035, IVORY),
-            (0.56, MAPLE),
-            (0.572, BRASS),
-            (0.74, paint.color),
-            (0.92, EBONY),
-            (0.93, BRASS),
-            (0.99, paint.color),
-            (1.0, EBONY),
-        ];
-        let mut shapes = vec![band([0.0, 1.0], [-1.45, 1.45], Color::BLACK.with_alpha(0.3))];
-        let starts = std::iter::once(0.0).chain(bands.iter().map(|&(end, _)| end));
-        shapes.extend(
-            starts.zip(bands).map(|(start, (end, color))| band([start, end], [-1.0, 1.0], color)),
-        );
-        shapes.push(band([0.0, 1.0], [0.0, 0.45], Color::WHITE.with_alpha(0.07)));
-        shapes.push(band([0.0, 1.0], [-1.0, -0.5], Color::BLACK.with_alpha(0.4)));
-
-        let layers = (0_u8..)
-            .zip(shapes)
-            .map(|(layer, shape)| (shape, Transform::from_xyz(0.0, 0.0, 1e-3 * f32::from(layer))));
-        let layers = Children::spawn(SpawnIter(layers));
-        commands.entity(entity).try_remove::<Drawn>().try_insert_if_new(Visibility::default());
-        let drawn = commands
-            .spawn((ChildOf(entity), Transform::default(), Visibility::default(), layers))
-            .id();
-        commands.entity(entity).try_insert(Drawn(drawn));
-    }
-}
-
-fn scale_sticks(
-    sticks: Query<(&CueStick, &Drawn)>,
+    sticks: Query<
+        (Entity, &CueStick, &Paint, &GlobalTransform, Option<&RenderLayers>, VisibilityLink),
+        Without<StickShape>,
+    >,
+    mut shapes: Query<(Entity, &StickShape, &RenderLayers, &mut GlobalTransform)>,
     balls: Query<&Ball>,
-    mut transforms: Query<&mut Transform>,
+    visibilities: Visibilities,
 ) {
-    for (stick, drawn) in &sticks {
-        if let (Ok(ball), Ok(mut transform)) = (balls.get(stick.ball), transforms.get_mut(drawn.0))
+    let mut all_wanted = EntityHashMap::new();
+    for (entity, stick, paint, &place, layers, link) in &sticks {
+        if let Ok(ball) = balls.get(stick.ball)
+            && visibilities.is_shown(link)
         {
-            let scale = Vec3::new(ball.radius, ball.radius, 1.0);
-            transform.set_if_neq(Transform::from_xyz(0.0, 0.0, 0.01).with_scale(scale));
+            let wanted = Wanted {
+                color: paint.color,
+                layers: layers.cloned().unwrap_or_default(),
+                place,
+                ball_radius: ball.radius,
+                has_shapes: false,
+            };
+            all_wanted.insert(entity, wanted);
+        }
+    }
+    for (entity, shape, layers, mut place) in &mut shapes {
+        match all_wanted.get_mut(&shape.stick) {
+            Some(wanted) if wanted.color == shape.color && wanted.layers == *layers => {
+                place.set_if_neq(wanted.place_of(shape.index));
+                wanted.has_shapes = true;
+            }
+            _ => commands.entity(entity).try_despawn(),
+        }
+    }
+    for (&stick, wanted) in all_wanted.iter().filter(|(_, wanted)| !wanted.has_shapes) {
+        for (index, shape) in (0..).zip(shapes_of(wanted.color)) {
+            commands.spawn((
+                Name::new("Cue stick shape"),
+                StickShape { stick, index, color: wanted.color },
+                shape,
+                wanted.layers.clone(),
+                wanted.place_of(index),
+            ));
         }
     }
 }
 
-/// Takes the shapes away with the paint, and when they are replaced.
-fn erase(removed: On<Remove, (Paint, Drawn)>, mut commands: Commands, sticks: Query<&Drawn>) {
-    if let Ok(Ok(mut shapes)) = sticks.get(removed.entity).map(|drawn| commands.get_entity(drawn.0))
-    {
-        shapes.try_despawn();
-    }
+/// From back to front, in radii of the ball: a shadow, the bands, a highlight and a shade.
+fn shapes_of(color: Color) -> Vec<Shape> {
+    // Where each band ends, as a share of the length.
+    let bands = [
+        (0.008, CHALK),
+        (0.035, IVORY),
+        (0.56, MAPLE),
+        (0.572, BRASS),
+        (0.74, color),
+        (0.92, EBONY),
+        (0.93, BRASS),
+        (0.99, color),
+        (1.0, EBONY),
+    ];
+    let mut shapes = vec![band([0.0, 1.0], [-1.45, 1.45], Color::BLACK.with_alpha(0.3))];
+    let starts = std::iter::once(0.0).chain(bands.iter().map(|&(end, _)| end));
+    shapes.extend(
+        starts.zip(bands).map(|(start, (end, color))| band([start, end], [-1.0, 1.0], color)),
+    );
+    shapes.push(band([0.0, 1.0], [0.0, 0.45], Color::WHITE.with_alpha(0.07)));
+    shapes.push(band([0.0, 1.0], [-1.0, -0.5], Color::BLACK.with_alpha(0.4)));
+    shapes
 }
 
 /// A piece of the stick: `along` it from the tip (0 to 1), and `across` it (−1 to 1).

@@ -3,32 +3,45 @@
 use crate::{
     WallPaint,
     behaviours::{Arena, Chain, Liquid, Polyline, Wall},
+    particles::source::Spaces,
 };
-use bevy::prelude::*;
-use bevy_prototype_lyon::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy_prototype_lyon::{
+    draw::{Fill, Stroke},
+    entity::Shape,
+    geometry::{ShapeBuilder, ShapeBuilderBase},
+    path::ShapePath,
+    prelude::{FillOptions, LineCap, LineJoin, StrokeOptions},
+};
 
 /// lyon's arithmetic overflows on larger coordinates.
 const LARGEST: f32 = 1e15;
+
+/// A scale that differs by less than this share is the same one, rounded by a turning parent.
+const SAME_SCALE: f32 = 1e-3;
 
 /// The scale that the line's width was made up for.
 #[derive(Component)]
 struct DrawnAt(f32);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, draw_outlines).add_observer(erase);
+    app.add_systems(Update, draw_outlines).add_observer(erase).add_observer(refresh);
 }
 
 fn draw_outlines(
     mut commands: Commands,
     outlined: Query<(
-        (Entity, Ref<WallPaint>, Option<&Transform>, Option<&DrawnAt>),
+        (Entity, Ref<WallPaint>, Option<&DrawnAt>),
         AnyOf<(Ref<Wall>, Ref<Chain>, Ref<Arena>, Ref<Liquid>)>,
     )>,
+    spaces: Spaces,
 ) {
-    for ((entity, outline, transform, drawn), (wall, chain, arena, liquid)) in &outlined {
-        let scale = transform.map_or(1.0, |it| it.scale.truncate().abs().max_element());
+    for ((entity, outline, drawn), (wall, chain, arena, liquid)) in &outlined {
+        let scale = spaces.of(entity).scale();
         let is_stale = outline.is_changed()
-            || drawn.is_none_or(|drawn| drawn.0 != scale)
+            || drawn.is_none_or(|drawn| {
+                (drawn.0 - scale).abs() > SAME_SCALE * scale || drawn.0.is_nan()
+            })
             || has_changed(&wall)
             || has_changed(&chain)
             || has_changed(&arena)
@@ -72,8 +85,27 @@ fn sides(arena: &Arena, width: f32) -> impl Iterator<Item = Polyline> + use<> {
     })
 }
 
-fn erase(removed: On<Remove, WallPaint>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(Shape, Mesh2d)>();
+/// Whatever the entity still has to draw is drawn afresh.
+fn erase(
+    removed: On<Remove, (WallPaint, Wall, Chain, Arena, Liquid)>,
+    mut commands: Commands,
+    drawn: Query<(), (With<DrawnAt>, Allow<Disabled>)>,
+) {
+    if drawn.contains(removed.entity) {
+        commands.entity(removed.entity).try_remove::<(DrawnAt, Shape, Mesh2d)>();
+    }
+}
+
+/// No system has seen what changed while the entity was disabled.
+fn refresh(
+    enabled: On<Remove, Disabled>,
+    mut drawn: Query<(&mut WallPaint, &mut Visibility, &mut Transform), Allow<Disabled>>,
+) {
+    if let Ok((mut paint, mut visibility, mut transform)) = drawn.get_mut(enabled.entity) {
+        paint.set_changed();
+        visibility.set_changed();
+        transform.set_changed();
+    }
 }
 
 /// Nothing, where lyon would panic or the renderer would complain of an empty shape.

@@ -2,18 +2,21 @@
 
 use super::{
     CloudBackend, Effect,
+    spawning::head_start,
     store::{BEATS_A_SECOND, Span, Store},
 };
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, Behaviours, KeepState, Layers, Parameter, PhysicsSystems,
-    PhysicsTick,
+    AddBehaviour, Behaviour, BehaviourId, Behaviours, KeepState, Layers, Parameter, Parked,
+    PhysicsSystems, PhysicsTick,
     behaviours::{DRAG, GRAVITY, Gravity, LIFESPAN, LifespanConfig},
     step::Simulation,
     threads,
 };
 use bevy::prelude::*;
-use physics_toy_core::particles::{Flight, Obstacles};
-use std::sync::Arc;
+use physics_toy_core::{
+    WallSet,
+    particles::{Collider, Flight, Obstacles},
+};
 
 /// Puts the new particles of each [`Effect`] that has a [`Cloud`] in that. While it is off they are
 /// entities, and those that are in clouds live out their lives.
@@ -22,11 +25,19 @@ pub const CLOUDS: BehaviourId = BehaviourId::new("clouds");
 /// More seconds of age than this in a tick would upset a cloud's clock.
 const FASTEST_AGEING: f64 = 1e6;
 
+/// Motions that the GPU has lost are worked out again in steps of about this many seconds, but in
+/// no more steps than this.
+#[cfg(feature = "draw")]
+const CATCH_UP_STEP: f64 = 1.0 / 16.0;
+#[cfg(feature = "draw")]
+const MOST_CATCH_UP_STEPS: f64 = 64.0;
+
 /// Makes this entity's [`Effect`] keep its particles in flat buffers, and draw them all at once.
 ///
-/// They obey the gravity, drag, walls and lifespan switches and the clock, and bounce off the arena
-/// and still walls. They push nothing and send no messages. Snapshots, checksums and saved scenes
-/// leave them out.
+/// They obey the gravity, drag, walls and lifespan switches and the clock, and bounce off arenas and
+/// walls, still or moving. They push nothing and send no messages. Snapshots, checksums and saved
+/// scenes leave them out, and a clone of the entity starts with none. While the entity is
+/// [`Parked`] or disabled, they neither move nor age.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -34,7 +45,8 @@ const FASTEST_AGEING: f64 = 1e6;
 #[non_exhaustive]
 pub struct Cloud {
     /// How many particles it has slots for, at 28 bytes each. A slot is free again once all older
-    /// particles have died, and a full cloud spawns none. Changing this empties the cloud.
+    /// particles have died. In a full cloud a steady flow stops, and a burst takes the place of the
+    /// oldest particles. Changing this empties the cloud.
     pub capacity: u32,
 }
 
@@ -56,10 +68,27 @@ pub struct CloudParticles {
     pub(crate) is_open: bool,
     /// The capacity that was last warned of.
     warned_of: u32,
-    obstacles: Arc<Obstacles>,
+    obstacles: Obstacles,
+    /// What acted on them in the last step.
+    forces: CloudForces,
     /// How many have been added since the last step.
     pub(crate) newborn: u32,
+    /// How many of those, the youngest, are of the steady flow. They are still at their source.
+    pub(crate) flowing: u32,
     pub(crate) news: News,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct CloudForces {
+    acceleration: Vec2,
+    /// Linear, per second.
+    drag: f32,
+}
+
+impl CloudForces {
+    fn flight(self, seconds: f64) -> Flight {
+        Flight::new(self.acceleration, self.drag, seconds)
+    }
 }
 
 /// What the renderer has yet to hear of a cloud.
@@ -68,8 +97,9 @@ pub(crate) struct News {
     /// Whether the renderer has buffers for this store.
     #[cfg(feature = "draw")]
     pub is_known: bool,
-    /// Whether the GPU has the true motions. The store then has each particle's first.
-    pub is_on_gpu: bool,
+    /// While the GPU has the true motions, the store's `flown` when it took them over. The store
+    /// has each particle's motion as of then, or as of its birth.
+    pub on_gpu_since: Option<f64>,
     /// The steps that the GPU is to take.
     pub steps: Vec<Step>,
     /// Otherwise, if the CPU has taken any, how many particles were born in them.
@@ -82,7 +112,7 @@ pub(crate) struct Step {
     pub used: Span,
     pub newborn: u32,
     pub flight: Flight,
-    pub obstacles: Arc<Obstacles>,
+    pub obstacles: Obstacles,
 }
 
 /// One of a cloud's particles.
@@ -121,18 +151,51 @@ impl CloudParticles {
                 age: seconds,
             })
         };
-        (!self.news.is_on_gpu).then(|| used.ranges().into_iter().flatten().filter_map(particle))
+        self.news
+            .on_gpu_since
+            .is_none()
+            .then(|| used.ranges().into_iter().flatten().filter_map(particle))
     }
 
-    fn step(&mut self, flight: Flight) {
-        let (used, newborn) = (self.store.used, std::mem::take(&mut self.newborn));
-        if self.news.is_on_gpu {
-            return self.news.steps.push(Step {
-                used,
-                newborn,
-                flight,
-                obstacles: self.obstacles.clone(),
-            });
+    /// Takes the cloud back from a GPU that has lost its motions, and works them out again. Free
+    /// flight under steady forces comes out the same; bounces are off today's still walls.
+    #[cfg(feature = "draw")]
+    pub(crate) fn catch_up(&mut self) {
+        let Some(since) = std::mem::take(&mut self.news).on_gpu_since else { return };
+        let mut obstacles = self.obstacles.clone();
+        obstacles.moving = None;
+        let now = self.store.flown;
+        self.store.for_each_brood(|motions, launched| {
+            let missed = now - launched.max(since);
+            let steps = (missed / CATCH_UP_STEP).ceil().min(MOST_CATCH_UP_STEPS);
+            for _ in 0..steps as u32 {
+                self.forces.flight(missed / steps).step(motions, &obstacles, Some(threads::fork));
+            }
+        });
+    }
+
+    /// Moves the steady flow's new particles on from their source, each as far as the first wall.
+    fn give_head_starts(&mut self, walls: &WallSet, collider: Collider, tick: f32) {
+        let count = std::mem::take(&mut self.flowing);
+        let slots = self.store.used.youngest(count).ranges().into_iter().flatten();
+        for (index, slot) in (0..).zip(slots) {
+            let [x, y, vx, vy] = &mut self.store.motions[slot];
+            let source = vec2(*x, *y);
+            let travel = vec2(*vx, *vy) * head_start(index, count, tick);
+            let radius = collider.radius.into();
+            let share = walls.clear_share(source.into(), travel.into(), radius, collider.layers);
+            [*x, *y] = (source + travel * share as f32).to_array();
+        }
+    }
+
+    fn step(&mut self, seconds: f64) {
+        let flight = self.forces.flight(seconds);
+        let used = self.store.used;
+        let newborn = std::mem::take(&mut self.newborn);
+        self.store.flown += seconds;
+        if self.news.on_gpu_since.is_some() {
+            let obstacles = self.obstacles.clone();
+            return self.news.steps.push(Step { used, newborn, flight, obstacles });
         }
         for slots in used.ranges() {
             flight.step(&mut self.store.motions[slots], &self.obstacles, Some(threads::fork));
@@ -157,11 +220,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn open_clouds(
-    mut clouds: Query<(Entity, &Cloud, &mut CloudParticles)>,
-    backend: Res<CloudBackend>,
+    mut clouds: Query<(Entity, &Cloud, &mut CloudParticles), Without<Parked>>,
+    backend: Option<Res<CloudBackend>>,
 ) {
-    let most =
-        backend.device.as_ref().map_or(u32::MAX, |it| it.most_particles).min(Cloud::MAX_CAPACITY);
+    let device = backend.as_ref().and_then(|backend| backend.device.as_ref());
+    let most = device.map_or(u32::MAX, |device| device.most_particles).min(Cloud::MAX_CAPACITY);
     for (entity, &Cloud { capacity }, mut particles) in &mut clouds {
         if capacity > most && std::mem::replace(&mut particles.warned_of, capacity) != capacity {
             warn!(
@@ -169,34 +232,42 @@ fn open_clouds(
             );
         }
         if particles.capacity() != capacity.min(most) {
-            (particles.store, particles.news) =
-                (Store::with_capacity(capacity.min(most)), default());
+            let store = Store::with_capacity(capacity.min(most));
+            *particles = CloudParticles { store, warned_of: particles.warned_of, ..default() };
         }
         particles.is_open = true;
     }
 }
 
 fn step_clouds(
-    mut clouds: Query<(&Effect, &mut CloudParticles, Option<&Layers>)>,
-    (gravity, lifespans, behaviours): (Res<Gravity>, Res<LifespanConfig>, Res<Behaviours>),
+    mut clouds: Query<(&Effect, &mut CloudParticles, Option<&Layers>, Has<Parked>)>,
+    gravity: Option<Res<Gravity>>,
+    lifespans: Option<Res<LifespanConfig>>,
+    behaviours: Res<Behaviours>,
     simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
     let if_on = |behaviour, value: f32| if behaviours.is_enabled(behaviour) { value } else { 0.0 };
-    for (effect, mut particles, layers) in &mut clouds {
+    let gravity = gravity.map_or(Vec2::ZERO, |gravity| gravity.0);
+    let ageing_rate = if_on(LIFESPAN, LifespanConfig::or_default(lifespans).ageing_rate.max(0.0));
+    let ageing = (time.delta_secs_f64() * f64::from(ageing_rate)).min(FASTEST_AGEING);
+    for (effect, mut particles, layers, is_parked) in &mut clouds {
         particles.is_open = false;
-        let pull = gravity.0 * if_on(GRAVITY, effect.gravity_scale);
+        let collider = Collider {
+            radius: effect.radius,
+            surface: effect.surface.to_core(),
+            layers: Layers::to_core(layers),
+        };
+        particles.give_head_starts(simulation.walls(), collider, time.delta_secs());
+        let acceleration = gravity * if_on(GRAVITY, effect.gravity_scale);
         // The effect's own system warns of what is wrong with it.
-        if particles.store.used.count == 0 || effect.check().is_err() || !pull.is_finite() {
+        let is_sound = effect.check().is_ok() && acceleration.is_finite();
+        if particles.store.used.count == 0 || is_parked || !is_sound {
             continue;
         }
-        let (walls, surface, layers) =
-            (simulation.walls(), effect.surface.to_core(), Layers::to_core(layers));
-        if !particles.obstacles.are_of(walls, effect.radius, surface, layers) {
-            particles.obstacles = Arc::new(Obstacles::new(walls, effect.radius, surface, layers));
-        }
-        particles.step(Flight::new(pull, if_on(DRAG, effect.drag), time.delta_secs_f64()));
-        let ageing_rate = if_on(LIFESPAN, lifespans.ageing_rate.max(0.0));
-        particles.store.age((time.delta_secs_f64() * f64::from(ageing_rate)).min(FASTEST_AGEING));
+        particles.obstacles.update(simulation.walls(), collider, time.delta_secs());
+        particles.forces = CloudForces { acceleration, drag: if_on(DRAG, effect.drag) };
+        particles.step(time.delta_secs_f64());
+        particles.store.age(ageing);
     }
 }

@@ -1,18 +1,24 @@
 //! A source of particles, and how they look.
 
+use super::source::Space;
 use crate::{Surface, behaviours::Burst, ranges, serial::Serial};
 use bevy::prelude::*;
 use physics_toy_core::Fault;
 
 /// Spawns cosmetic particles, at a steady rate or in a burst.
 ///
-/// With a [`Cloud`](super::Cloud) they go in that. Otherwise each is a [`Ghost`](crate::behaviours::Ghost) ball with a
-/// [`Lifespan`](crate::behaviours::Lifespan), up to the [particle cap](crate::behaviours::LifespanConfig::max_particles). Either way, the same seed gives the same
-/// particles, they take this entity's [`Layers`](crate::Layers), and they are drawn at its z for as long as it exists.
+/// With a [`Cloud`](super::Cloud) they go in that. Otherwise each is a
+/// [`Ghost`](crate::behaviours::Ghost) ball with a [`Lifespan`](crate::behaviours::Lifespan), up to
+/// the [particle cap](crate::behaviours::LifespanConfig::max_particles). Either way, the same seed
+/// gives the same particles, and they take this entity's [`Layers`](crate::Layers). They are drawn
+/// at its z and on its `RenderLayers`, while it exists and is visible.
+///
+/// The entity's `Transform` and parents place and turn the source. Particles that have left it do
+/// not follow. While the entity is [`Parked`](crate::Parked), it spawns none.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Component, Default)]
-#[require(Serial)]
+#[require(Transform, Serial)]
 #[non_exhaustive]
 pub struct Effect {
     /// Particles a second.
@@ -20,11 +26,12 @@ pub struct Effect {
     pub rate: f32,
     /// How many to spawn at once in the next tick, which sets it to zero.
     pub burst: u32,
-    /// The middle of where they start, in world space.
+    /// The middle of where they start, relative to the entity's `Transform`.
     pub position: Vec2,
-    /// The size of the box that they start in, which may be a line or a point.
+    /// The size of the box that they start in, which may be a line or a point. In the world it is
+    /// upright: under a slanted `Transform`, it is the box round the slanted one.
     pub area: Vec2,
-    /// Their mean velocity, in lengths a second.
+    /// Their mean velocity, in lengths a second. The `Transform` turns it, but does not scale it.
     pub velocity: Vec2,
     /// The most that a heading differs from the mean, in degrees.
     #[reflect(@0.0..=180.0_f32)]
@@ -128,8 +135,8 @@ pub enum Blend {
 /// Has a [`Rocket`](crate::behaviours::Rocket), or those of a [`Launcher`](crate::behaviours::Launcher),
 /// burst into this entity's [`Cloud`](super::Cloud), while clouds are on.
 ///
-/// The rocket gives its sparks their number, speed, pattern and tint. The cloud's [`Effect`] gives
-/// them the rest.
+/// The rocket gives its sparks their place, number, speed, pattern and tint. The cloud's [`Effect`]
+/// gives them the rest. If the cloud is full, they take the place of its oldest particles.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -176,6 +183,16 @@ impl Default for Effect {
 }
 
 impl Effect {
+    /// The same effect, from an entity with this `space` to one with none.
+    pub(crate) fn in_world(&self, space: Space) -> Self {
+        Self {
+            position: space.point(self.position),
+            area: space.size(self.area),
+            velocity: space.velocity(self.velocity),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Fault> {
         let is_finite = |vector: Vec2| vector.is_finite();
         let is_share = |share: f32| (0.0..=1.0).contains(&share);

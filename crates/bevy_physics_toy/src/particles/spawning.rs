@@ -1,13 +1,13 @@
 //! Turns an effect into particles, in a cloud or as entities.
 
 use super::{
-    CloudParticles, Effect, SparksInto,
+    BallSpawner, CloudParticles, Effect, Inherited, ParticleBall, SparksInto,
+    source::Spaces,
     store::{BEATS_A_SECOND, Lives},
 };
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, KeepState, Layers, Parameter,
-    PhysicsRng, PhysicsSystems,
-    behaviours::{AirDrag, Burst, Ghost, GravityScale, Lifespan, LifespanConfig},
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsRng, PhysicsSystems,
+    behaviours::{Burst, GravityScale, Lifespan, LifespanConfig},
     faults::Faults,
     ranges,
     serial::Serial,
@@ -35,25 +35,34 @@ pub(crate) struct ParticleOf {
 
 /// Particles that start together.
 pub(crate) struct Launch {
+    /// In world space, like the area and the velocity.
     pub position: Vec2,
+    pub area: Vec2,
     pub velocity: Vec2,
     pub pattern: Burst,
     pub pattern_speed: f32,
     /// For most, and for a pattern's core.
     pub tints: [Color; 2],
-    /// The time over which they left, or a jet would be beads.
-    pub seconds: f32,
+    /// Whether they leave at once, and not one after another through a tick.
+    pub is_burst: bool,
     pub seed: u64,
+}
+
+/// How many seconds ago one of a tick's steady flow left its source. With none, a jet would be beads.
+pub(super) fn head_start(index: u32, count: u32, tick: f32) -> f32 {
+    tick * index as f32 / count as f32
 }
 
 impl Effect {
     /// Adds as many of these particles as there is room for.
     pub(crate) fn fill(&self, cloud: &mut CloudParticles, launch: &Launch, count: u32) {
-        let count = count.min(cloud.store.room());
+        let room = if launch.is_burst { cloud.store.room_for_burst() } else { cloud.store.room() };
+        let count = count.min(room);
         if count > 0 {
             let (lives, spark) = self.brood(launch, count);
-            cloud.store.add(lives, spark);
-            cloud.newborn += count;
+            cloud.store.add(lives, launch.is_burst, spark);
+            cloud.newborn = cloud.newborn.saturating_add(count);
+            cloud.flowing = if launch.is_burst { 0 } else { count };
         }
     }
 
@@ -92,9 +101,8 @@ impl Effect {
             }
             let nearness = 1.0 - rng.between(0.0, self.depth);
             velocity *= nearness * (1.0 - self.speed_spread * lag);
-            let place = self.area * vec2(rng.between(-0.5, 0.5), rng.between(-0.5, 0.5));
-            let head_start = launch.seconds * index as f32 / count as f32;
-            let position = launch.position + place + velocity * head_start;
+            let place = launch.area * vec2(rng.between(-0.5, 0.5), rng.between(-0.5, 0.5));
+            let position = launch.position + place;
             let [red, green, blue] = tints[usize::from(is_core)];
             (
                 [position.x, position.y, velocity.x, velocity.y],
@@ -104,24 +112,32 @@ impl Effect {
         (lives, spark)
     }
 
-    fn spawn_entities(
+    /// The same particles as [`Self::fill`] would add, as balls that the entity `effect` draws.
+    fn balls(
         &self,
-        commands: &mut Commands,
-        (effect, layers): (Entity, Layers),
+        effect: Entity,
         launch: &Launch,
         count: u32,
-    ) {
+        tick: f32,
+    ) -> impl Iterator<Item = ParticleBall> {
         let (lives, mut spark) = self.brood(launch, count);
-        let particle = |index| {
+        let leaving_time = if launch.is_burst { 0.0 } else { tick };
+        (0..count).map(move |index| {
             let ([x, y, vx, vy], tint) = spark(index);
-            (
-                (Ball::new(self.radius), Ghost, self.surface, layers, ParticleOf { effect, tint }),
-                (AirDrag::linear(self.drag), GravityScale(self.gravity_scale)),
-                BodyState::exactly(vec2(x, y).into(), vec2(vx, vy).into()),
-                Lifespan::new((f64::from(lives.of(index)) / BEATS_A_SECOND) as f32),
-            )
-        };
-        commands.spawn_batch(Vec::from_iter((0..count).map(particle)));
+            ParticleBall {
+                position: vec2(x, y).into(),
+                velocity: vec2(vx, vy).into(),
+                head_start: head_start(index, count, leaving_time).into(),
+                radius: self.radius,
+                surface: self.surface,
+                drag: self.drag,
+                is_ghost: true,
+                gravity_scale: Some(GravityScale(self.gravity_scale)),
+                lifespan: Some(Lifespan::new((f64::from(lives.of(index)) / BEATS_A_SECOND) as f32)),
+                drawn_by: Some(ParticleOf { effect, tint }),
+                ..default()
+            }
+        })
     }
 }
 
@@ -143,41 +159,49 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn spawn_particles(
-    mut commands: Commands,
-    mut effects: Query<(
-        &Serial,
-        Entity,
-        &mut Effect,
-        Option<&mut CloudParticles>,
-        Option<&Layers>,
-    )>,
+    mut spawner: BallSpawner,
+    mut effects: Query<
+        (&Serial, Entity, &mut Effect, Option<&mut CloudParticles>, Inherited),
+        Without<Parked>,
+    >,
+    spaces: Spaces,
     particles: Query<(), With<Lifespan>>,
-    (config, time): (Res<LifespanConfig>, Res<Time>),
+    config: Option<Res<LifespanConfig>>,
+    time: Res<Time>,
     mut rng: ResMut<PhysicsRng>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
-    let mut room = config.max_particles.saturating_sub(particles.count() as u32);
-    for (_, entity, mut effect, cloud, layers) in effects.iter_mut().sort::<&Serial>() {
+    let cap = LifespanConfig::or_default(config).max_particles;
+    let mut room = cap.saturating_sub(particles.count() as u32);
+    for (_, entity, mut local, cloud, inherited) in effects.iter_mut().sort::<&Serial>() {
+        let effect = local.in_world(spaces.of(entity));
         if let Err(fault) = effect.check() {
             faults.report("Effect", entity, fault);
             continue;
         }
         let due = (effect.owed + effect.rate * time.delta_secs()).max(0.0).min(u32::MAX as f32);
-        let burst = std::mem::take(&mut effect.burst);
-        effect.owed = due.fract();
+        local.burst = 0;
+        local.owed = due.fract();
         let mut cloud = cloud.filter(|cloud| cloud.is_open);
-        for (count, seconds) in [(burst, 0.0), (due as u32, time.delta_secs())] {
-            let Effect { position, velocity, pattern, pattern_speed, .. } = *effect;
-            let (tints, seed) = ([Color::WHITE; 2], rng.next_u64());
-            let launch =
-                Launch { position, velocity, pattern, pattern_speed, tints, seconds, seed };
+        for (count, is_burst) in [(effect.burst, true), (due as u32, false)] {
+            let launch = Launch {
+                position: effect.position,
+                area: effect.area,
+                velocity: effect.velocity,
+                pattern: effect.pattern,
+                pattern_speed: effect.pattern_speed,
+                tints: [Color::WHITE; 2],
+                is_burst,
+                seed: rng.next_u64(),
+            };
             if let Some(cloud) = &mut cloud {
                 effect.fill(cloud, &launch, count);
             } else if count.min(room) > 0 {
-                let owner = (entity, layers.copied().unwrap_or_default());
-                effect.spawn_entities(&mut commands, owner, &launch, count.min(room));
-                room -= count.min(room);
+                for ball in effect.balls(entity, &launch, count.min(room), time.delta_secs()) {
+                    spawner.spawn(ball, &inherited);
+                    room -= 1;
+                }
             }
         }
     }

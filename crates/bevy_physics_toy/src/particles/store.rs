@@ -9,6 +9,9 @@ use std::{collections::VecDeque, ops::Range};
 /// The unit of ages is the inverse of this, in seconds. A `u32` of them wraps after 18 hours.
 pub(crate) const BEATS_A_SECOND: f64 = 65_536.0;
 
+/// A burst keeps its slots from a later one until it is this old, in beats, so that both are seen.
+const BURST_SHOWN_FOR: u64 = BEATS_A_SECOND as u64 / 2;
+
 /// What never changes about a particle.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -71,14 +74,29 @@ impl Span {
     }
 }
 
+/// Particles that were born together.
+#[derive(Debug)]
+struct Brood {
+    /// By the cloud's clock.
+    born: u64,
+    /// By [`Store::flown`].
+    #[cfg(feature = "draw")]
+    launched: f64,
+    lives: Lives,
+    /// How many slots it holds. A burst may have taken some of the oldest brood's.
+    slots: u32,
+    is_burst: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Store {
     pub motions: Vec<Motion>,
     pub traits: Vec<Traits>,
     /// From the oldest living particle to the youngest.
     pub used: Span,
-    /// When each brood in those slots was born.
-    broods: VecDeque<(u64, Lives)>,
+    /// The seconds that its particles have been stepped for, however fast they aged.
+    pub flown: f64,
+    broods: VecDeque<Brood>,
     seconds: f64,
 }
 
@@ -96,19 +114,50 @@ impl Store {
         (self.seconds * BEATS_A_SECOND) as u64
     }
 
+    /// How many slots are free.
     pub fn room(&self) -> u32 {
         self.used.capacity - self.used.count
     }
 
-    pub fn alive(&self) -> usize {
-        self.broods.iter().map(|(born, lives)| lives.alive_at(self.clock() - born) as usize).sum()
+    /// How many a burst can have: the free ones, and those of the oldest particles.
+    pub fn room_for_burst(&self) -> u32 {
+        let gives_way =
+            |brood: &&Brood| !brood.is_burst || self.clock() - brood.born >= BURST_SHOWN_FOR;
+        self.room() + self.broods.iter().take_while(gives_way).map(|brood| brood.slots).sum::<u32>()
     }
 
-    /// There must be room. `spark` gives the motion and tint of each.
-    pub fn add(&mut self, lives: Lives, mut spark: impl FnMut(u32) -> (Motion, [u8; 4])) {
+    pub fn alive(&self) -> usize {
+        let alive_in = |brood: &Brood| {
+            let age = self.clock() - brood.born;
+            if brood.slots == brood.lives.count {
+                return brood.lives.alive_at(age) as usize;
+            }
+            let slots = Span { count: brood.slots, ..self.used }.ranges();
+            let traits = slots.into_iter().flat_map(|range| &self.traits[range]);
+            traits.filter(|traits| age < traits.life.into()).count()
+        };
+        self.broods.iter().map(alive_in).sum()
+    }
+
+    /// Adds a brood, in place of the oldest particles if too few slots are free. There must be
+    /// that many in all. `spark` gives the motion and tint of each.
+    pub fn add(
+        &mut self,
+        lives: Lives,
+        is_burst: bool,
+        mut spark: impl FnMut(u32) -> (Motion, [u8; 4]),
+    ) {
+        self.free_oldest(lives.count.saturating_sub(self.room()));
         let born = self.clock();
         self.used.count += lives.count;
-        self.broods.push_back((born, lives));
+        self.broods.push_back(Brood {
+            born,
+            #[cfg(feature = "draw")]
+            launched: self.flown,
+            lives,
+            slots: lives.count,
+            is_burst,
+        });
         for (index, slot) in
             (0..).zip(self.used.youngest(lives.count).ranges().into_iter().flatten())
         {
@@ -121,11 +170,32 @@ impl Store {
     /// Frees the slots of the oldest broods, as all of each die.
     pub fn age(&mut self, seconds: f64) {
         self.seconds += seconds;
-        let now = self.clock();
-        while let Some((_, lives)) =
-            self.broods.pop_front_if(|(born, it)| it.alive_at(now - *born) == 0)
+        while let Some(oldest) = self.broods.front()
+            && oldest.lives.alive_at(self.clock() - oldest.born) == 0
         {
-            self.used = self.used.youngest(self.used.count - lives.count);
+            self.free_oldest(oldest.slots);
+        }
+    }
+
+    fn free_oldest(&mut self, mut count: u32) {
+        self.used = self.used.youngest(self.used.count - count);
+        while let Some(brood) = self.broods.pop_front_if(|brood| brood.slots <= count) {
+            count -= brood.slots;
+        }
+        if let Some(oldest) = self.broods.front_mut() {
+            oldest.slots -= count;
+        }
+    }
+
+    /// Visits the motions of each brood, with the value that [`Self::flown`] had at its birth.
+    #[cfg(feature = "draw")]
+    pub fn for_each_brood(&mut self, mut visit: impl FnMut(&mut [Motion], f64)) {
+        let mut rest = self.used;
+        for brood in &self.broods {
+            for range in (Span { count: brood.slots, ..rest }).ranges() {
+                visit(&mut self.motions[range], brood.launched);
+            }
+            rest = rest.youngest(rest.count - brood.slots);
         }
     }
 }

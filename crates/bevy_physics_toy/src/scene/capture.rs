@@ -5,7 +5,7 @@ use super::{
     format::{self, Scene},
     rules::Hex,
 };
-use crate::{pose::Pose, prelude::*, rest::Stillness, serial::in_order};
+use crate::{particles::source::Space, pose::Pose, prelude::*, rest::Stillness, serial::in_order};
 use bevy::{math::DVec2, prelude::*};
 use std::sync::Arc;
 
@@ -23,9 +23,15 @@ impl PhysicsScene {
         scene.shapes = list(world, shape);
         scene.liquids = list(world, liquid);
         scene.balls = list(world, ball);
-        scene.launchers = list(world, |_, it| launcher(it));
-        scene.emitters = list(world, emitter);
-        scene.effects = list(world, effects::capture);
+        let space = |entity: EntityRef| Space::of(world, entity.id());
+        scene.launchers = list(world, |entity, local: &Launcher| {
+            launcher(entity, &local.in_world(space(entity)))
+        });
+        scene.emitters =
+            list(world, |entity, local: &Emitter| emitter(entity, &local.in_world(space(entity))));
+        scene.effects = list(world, |entity, local: &Effect| {
+            effects::capture(entity, &local.in_world(space(entity)))
+        });
         effects::capture_links(world, &mut scene);
         scene.cue = cue(world, running);
         contacts::capture(world, &mut scene);
@@ -282,7 +288,7 @@ fn rocket(it: &Rocket) -> format::Rocket {
     }
 }
 
-fn launcher(it: &Launcher) -> format::Launcher {
+fn launcher(entity: EntityRef, it: &Launcher) -> format::Launcher {
     format::Launcher {
         position: it.position,
         velocity: it.velocity,
@@ -293,6 +299,8 @@ fn launcher(it: &Launcher) -> format::Launcher {
         delay: it.countdown,
         color: it.color.map(Hex),
         effect: None,
+        layers: layers(entity),
+        parked: entity.contains::<Parked>(),
     }
 }
 
@@ -316,6 +324,7 @@ fn emitter(entity: EntityRef, it: &Emitter) -> format::Emitter {
         paint: it.paint.map(|paint| paint.style).unwrap_or_default(),
         layers: layers(entity),
         owed: it.owed,
+        parked: entity.contains::<Parked>(),
     }
 }
 

@@ -40,6 +40,9 @@ pub(super) fn spawn(world: &mut World, it: &format::Effect) -> Entity {
     if let Some(layers) = it.layers {
         entity.insert(Layers::from(layers));
     }
+    if it.parked {
+        entity.insert(Parked);
+    }
     entity.id()
 }
 
@@ -69,6 +72,7 @@ pub(super) fn capture(entity: EntityRef, it: &Effect) -> format::Effect {
         sizes: it.look.sizes.clone(),
         blend: it.look.blend,
         trail: it.look.trail,
+        parked: entity.contains::<Parked>(),
         owed: it.owed,
     }
 }

@@ -174,7 +174,8 @@ records! {
     Launcher {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive", rocket: Rocket;
         spread: Vec2 as "not_negative", interval: Option<f32> as "positive",
-        delay: f32 as "not_negative", color: Option<Hex>, effect: Option<usize>
+        delay: f32 as "not_negative", color: Option<Hex>, effect: Option<usize>,
+        layers: Option<Layers>, parked: bool
     }
     Emitter {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive",
@@ -183,7 +184,7 @@ records! {
         lifespan: Option<f32> as "positive", linear_drag: f32 as "not_negative", ghost: bool,
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
-        layers: Option<Layers>, owed: f32 as "fraction"
+        layers: Option<Layers>, owed: f32 as "fraction", parked: bool
     }
     Effect {
         radius: f32 as "positive";
@@ -195,7 +196,7 @@ records! {
         gravity_scale: Option<f32> as "finite", restitution: Option<f32> as "fraction",
         friction: f32 as "not_negative", layers: Option<Layers>, colors: Vec<Hex>,
         sizes: Vec<f32> as "not_negative", blend: Blend, trail: f32 as "not_negative",
-        owed: f32 as "fraction"
+        owed: f32 as "fraction", parked: bool
     }
     Contact { ball: usize, other: usize; wall: bool, push: f64 as "not_negative", rub: f64 as "finite" }
 }

@@ -3,7 +3,7 @@
 use super::{
     PhysicsScene, SceneError, contacts, effects,
     format::{self, Scene},
-    spawner::{Spawner, launcher, stick},
+    spawner::{Spawner, stick},
 };
 use crate::{prelude::*, unknown_name};
 use bevy::prelude::*;
@@ -102,8 +102,8 @@ impl PhysicsScene {
         scene.liquids.iter().for_each(|it| spawner.liquid(it));
         let balls = spawner.balls(&scene.balls);
         scene.emitters.iter().for_each(|it| spawner.emitter(it));
+        let launchers: Vec<_> = scene.launchers.iter().map(|it| spawner.launcher(it)).collect();
         let Spawner { materials, .. } = spawner;
-        let launchers: Vec<_> = world.spawn_batch(scene.launchers.iter().map(launcher)).collect();
         let effects: Vec<_> = scene.effects.iter().map(|it| effects::spawn(world, it)).collect();
         let of_balls = scene.balls.iter().flat_map(|it| std::iter::repeat_n(it.effect, it.count()));
         let links = of_balls.chain(scene.launchers.iter().map(|it| it.effect));

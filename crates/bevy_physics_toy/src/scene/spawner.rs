@@ -236,6 +236,14 @@ impl Spawner<'_> {
             ..Emitter::new(it.position, it.velocity, it.rate, it.radius)
         });
         insert_some(&mut entity, it.layers.map(Layers::from));
+        insert_some(&mut entity, it.parked.then_some(Parked));
+    }
+
+    pub fn launcher(&mut self, it: &format::Launcher) -> Entity {
+        let mut entity = self.world.spawn(launcher(it));
+        insert_some(&mut entity, it.layers.map(Layers::from));
+        insert_some(&mut entity, it.parked.then_some(Parked));
+        entity.id()
     }
 }
 
@@ -286,7 +294,7 @@ fn rocket(it: &format::Rocket) -> Rocket {
     }
 }
 
-pub(super) fn launcher(it: &format::Launcher) -> Launcher {
+fn launcher(it: &format::Launcher) -> Launcher {
     Launcher {
         position: it.position,
         velocity: it.velocity,

@@ -1,15 +1,21 @@
-//! Cosmetic particles in flat buffers: they fly, and bounce off still walls, in single precision.
+//! Cosmetic particles in flat buffers: they fly, and bounce off walls, in single precision.
 //!
 //! A compute shader in the plugin does the same, step for step, from the same data.
 
+mod birth;
 mod bounce;
+mod grid;
+mod obstacle;
 mod obstacles;
+mod sweep;
 
 use crate::{Forces, Fork, LaneWidth, threads::Threads};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
-pub use obstacles::{Layout, Obstacle, Obstacles};
+pub use grid::{Layout, ObstacleGrid};
+pub use obstacle::Obstacle;
+pub use obstacles::{Collider, Obstacles};
 
 /// A particle's position, and then its velocity.
 pub type Motion = [f32; 4];
@@ -63,7 +69,7 @@ impl Flight {
         let of = |position: Vec2, velocity: Vec2| each(Vec4::from((position, velocity)));
         let own = of(Vec2::ONE, Vec2::splat(self.kept));
         let (crossed, steady) = (of(Vec2::splat(self.carry), Vec2::ZERO), of(self.fall, self.gain));
-        let [low, high] = obstacles.clear_box;
+        let [low, high] = obstacles.clear_box();
         let (low, high) = (of(low, Vec2::NEG_INFINITY), of(high, Vec2::INFINITY));
 
         let (groups, rest) = motions.as_chunks_mut::<GROUP>();
@@ -90,8 +96,10 @@ impl Flight {
         let position = old.xy() + (old.zw() * self.carry + self.fall);
         if obstacles.surely_miss(old.xy(), position) {
             Vec4::from((position, old.zw() * self.kept + self.gain)).to_array()
+        } else if obstacles.moving.is_some() {
+            bounce::step::<true>(self, motion, obstacles)
         } else {
-            bounce::step(self, motion, obstacles)
+            bounce::step::<false>(self, motion, obstacles)
         }
     }
 }

@@ -48,9 +48,16 @@ impl Gpu<'_> {
 
     /// Copies these slots of `values` to the same slots of a buffer.
     pub fn write<T: Pod>(self, buffer: &Buffer, values: &[T], slots: Span) {
-        for range in slots.ranges().into_iter().filter(|range| !range.is_empty()) {
-            let offset = (range.start * size_of::<T>()) as u64;
-            self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(&values[range]));
+        for range in slots.ranges() {
+            self.write_at(buffer, range.start, &values[range]);
+        }
+    }
+
+    /// Copies `values` into a buffer of such values, starting at index `first`.
+    pub fn write_at<T: Pod>(self, buffer: &Buffer, first: usize, values: &[T]) {
+        if !values.is_empty() {
+            let offset = (first * size_of::<T>()) as u64;
+            self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(values));
         }
     }
 

@@ -1,6 +1,7 @@
-// Makes a sprite of each particle, with premultiplied alpha.
+// Makes a sprite of each particle.
 
 #import bevy_sprite::mesh2d_view_bindings::view
+#import bevy_physics_toy::output::to_camera
 
 const BEATS_A_SECOND: f32 = 65536.0;
 
@@ -23,7 +24,7 @@ struct Uniforms {
     padding: f32,
 }
 
-@group(1) @binding(0) var<uniform> it: Uniforms;
+@group(1) @binding(0) var<uniform> effect: Uniforms;
 @group(1) @binding(1) var sprite: texture_2d<f32>;
 @group(1) @binding(2) var sprite_sampler: sampler;
 
@@ -44,38 +45,38 @@ struct Corner {
 }
 
 fn size_at(step: u32) -> f32 {
-    let last = min(step, it.step_counts.y - 1u);
-    return it.sizes[last / 4u][last % 4u];
+    let last = min(step, effect.step_counts.y - 1u);
+    return effect.sizes[last / 4u][last % 4u];
 }
 
 @vertex
 fn vertex(particle: Particle) -> Corner {
-    let age = it.clock - particle.life.x;
-    if age >= particle.life.y || (particle.slot + it.capacity - it.first_slot) % it.capacity >= it.slot_count {
+    let age = effect.clock - particle.life.x;
+    if age >= particle.life.y || (particle.slot + effect.capacity - effect.first_slot) % effect.capacity >= effect.slot_count {
         return Corner(vec4(0.0, 0.0, -1.0, 1.0), vec2(0.0), vec4(0.0));
     }
-    let steps = f32(age) / f32(particle.life.y) * vec2<f32>(it.step_counts - 1u);
+    let steps = f32(age) / f32(particle.life.y) * vec2<f32>(effect.step_counts - 1u);
     let step = vec2<u32>(steps);
-    let later_color = it.colors[min(step.x + 1u, it.step_counts.x - 1u)];
-    let color = mix(it.colors[step.x], later_color, fract(steps.x)) * particle.tint;
-    let radius = it.radius * particle.tint.a * mix(size_at(step.y), size_at(step.y + 1u), fract(steps.y));
+    let later_color = effect.colors[min(step.x + 1u, effect.step_counts.x - 1u)];
+    let color = mix(effect.colors[step.x], later_color, fract(steps.x)) * particle.tint;
+    let radius = effect.radius * particle.tint.a * mix(size_at(step.y), size_at(step.y + 1u), fract(steps.y));
     let pixel = 2.0 / abs(view.clip_from_view[0][0] * view.viewport.z);
     let half_width = max(radius, SMALLEST * pixel);
     let faintness = radius * radius / (half_width * half_width);
 
     let velocity = particle.motion.zw;
-    let trail = velocity * min(it.trail, f32(age) / BEATS_A_SECOND);
+    let trail = velocity * min(effect.trail, f32(age) / BEATS_A_SECOND);
     let half_trail = 0.5 * length(trail);
     let along = select(vec2(1.0, 0.0), 0.5 * trail / half_trail, half_trail > 0.0);
     let uv = vec2(f32(particle.corner & 1u), f32(particle.corner >> 1u));
     let offset = along * (2.0 * uv.x - 1.0) * (half_width + half_trail)
         + vec2(along.y, -along.x) * (2.0 * uv.y - 1.0) * half_width;
-    let place = particle.motion.xy - velocity * it.behind - 0.5 * trail + offset;
-    return Corner(view.clip_from_world * vec4(place, it.z, 1.0), uv, vec4(color.rgb, color.a * faintness));
+    let place = particle.motion.xy - velocity * effect.behind - 0.5 * trail + offset;
+    return Corner(view.clip_from_world * vec4(place, effect.z, 1.0), uv, vec4(color.rgb, color.a * faintness));
 }
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4<f32> {
     let color = textureSample(sprite, sprite_sampler, corner.uv) * corner.color;
-    return vec4(color.rgb * color.a, color.a * it.covers);
+    return to_camera(color, effect.covers);
 }

@@ -8,8 +8,9 @@ use super::{
     compute::{Bindings, Kernel},
 };
 use crate::{
-    PhysicsClock, Velocity,
+    Parked, PhysicsClock, Velocity,
     behaviours::Lifespan,
+    draw::visibility::{Visibilities, VisibilityLink},
     particles::{
         Backend, CloudBackend, CloudParticles, Effect, Look, ParticleOf,
         store::{BEATS_A_SECOND, Span, Traits},
@@ -17,10 +18,10 @@ use crate::{
 };
 use bevy::{
     camera::visibility::RenderLayers,
-    ecs::entity::EntityHashMap,
+    ecs::{entity::EntityHashMap, query::QueryData},
     prelude::*,
     render::{
-        MainWorld, RenderStartup,
+        Extract, MainWorld,
         renderer::{RenderDevice, RenderQueue},
     },
 };
@@ -52,86 +53,100 @@ pub(super) struct DrawnEffect {
     gathered: (Vec<Motion>, Vec<Traits>),
 }
 
-type Looks = (
-    Entity,
-    &'static Effect,
-    Option<&'static ParticleSprite>,
-    Option<&'static GlobalTransform>,
-    Option<&'static InheritedVisibility>,
-    Option<&'static RenderLayers>,
-);
-
-type Sparks = (&'static ParticleOf, &'static GlobalTransform, &'static Velocity, &'static Lifespan);
+#[derive(QueryData)]
+struct Looks {
+    entity: Entity,
+    effect: &'static Effect,
+    sprite: Option<&'static ParticleSprite>,
+    place: Option<&'static GlobalTransform>,
+    link: VisibilityLink,
+    layers: Option<&'static RenderLayers>,
+    is_parked: Has<Parked>,
+}
 
 pub(super) fn add_to(renderer: &mut SubApp) {
     renderer
         .init_resource::<Effects>()
-        // It runs again if the device is lost, with all that was in it.
-        .add_systems(RenderStartup, |mut effects: ResMut<Effects>| *effects = default())
-        .add_systems(ExtractSchedule, extract);
+        .add_systems(ExtractSchedule, (extract_looks, gather_entities, send_particles).chain());
 }
 
-fn extract(
-    mut world: ResMut<MainWorld>,
+fn extract_looks(
     mut effects: ResMut<Effects>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    mut queries: Local<
-        Option<(QueryState<Looks>, QueryState<&'static mut CloudParticles>, QueryState<Sparks>)>,
-    >,
+    looks: Extract<Query<Looks>>,
+    visibilities: Extract<Visibilities>,
+    dot: Extract<Res<DefaultSprite>>,
+    clock: Extract<Option<Res<PhysicsClock>>>,
+    fixed: Extract<Option<Res<Time<Fixed>>>>,
 ) {
-    let (looks, clouds, sparks) =
-        queries.get_or_insert_with(|| (world.query(), world.query(), world.query()));
-    let (Effects { all, kernel }, gpu) = (&mut *effects, Gpu { device: &device, queue: &queue });
-    let (Some(backend), Some(DefaultSprite(dot)), Some(clock), Some(fixed)) = (
-        world.get_resource::<CloudBackend>(),
-        world.get_resource(),
-        world.get_resource::<PhysicsClock>(),
-        world.get_resource::<Time<Fixed>>(),
-    ) else {
-        return;
-    };
-    let (has_compute, backend) = (backend.has_compute(), backend.in_use());
-    let behind = (1.0 - clock.blend(fixed)) * clock.tick(fixed).as_secs_f32();
+    let behind = clock
+        .as_ref()
+        .zip(fixed.as_ref())
+        .map_or(0.0, |(clock, fixed)| (1.0 - clock.blend(fixed)) * clock.tick(fixed).as_secs_f32());
+    // A disabled effect is not in the query, but keeps its buffers.
+    effects.all.values_mut().for_each(|drawn| drawn.is_visible = false);
+    for looks in &looks {
+        let drawn = effects.all.entry(looks.entity).or_default();
+        drawn.look.clone_from(&looks.effect.look);
+        drawn.radius = looks.effect.radius;
+        drawn.behind = if looks.is_parked { 0.0 } else { behind };
+        drawn.sprite = looks.sprite.map_or(dot.0.id(), |sprite| sprite.0.id());
+        drawn.z = looks.place.map_or(0.0, |place| place.translation().z);
+        drawn.is_visible = visibilities.is_shown(looks.link);
+        drawn.layers = looks.layers.cloned().unwrap_or_default();
+    }
+}
 
-    all.retain(|&entity, _| world.get::<Effect>(entity).is_some());
-    for (entity, effect, sprite, place, visibility, layers) in looks.iter(&world) {
-        let drawn = all.entry(entity).or_default();
-        drawn.look.clone_from(&effect.look);
-        (drawn.radius, drawn.behind) = (effect.radius, behind);
-        drawn.sprite = sprite.map_or(dot.id(), |sprite| sprite.0.id());
-        drawn.z = place.map_or(0.0, |place| place.translation().z);
-        drawn.is_visible = visibility.is_none_or(|visibility| visibility.get());
-        drawn.layers = layers.cloned().unwrap_or_default();
-    }
-    for (&ParticleOf { effect, tint }, place, velocity, lifespan) in sparks.iter(&world) {
-        let Some(DrawnEffect { gathered: (motions, traits), .. }) = all.get_mut(&effect) else {
-            continue;
-        };
-        let beats = |seconds: f64| (seconds * BEATS_A_SECOND) as u32;
-        motions.push([place.translation().x, place.translation().y, velocity.x, velocity.y]);
-        traits.push(Traits {
-            born: beats(lifespan.age).wrapping_neg(),
-            life: beats(lifespan.seconds.into()),
-            tint,
-        });
-    }
-    for (&entity, drawn) in all {
-        drawn.send_entities(gpu);
-        match clouds.get_mut(&mut world, entity) {
-            Ok(mut cloud) => {
-                drawn.send_cloud(gpu, kernel, cloud.bypass_change_detection(), has_compute);
-                drawn.move_cloud(gpu, cloud.bypass_change_detection(), backend);
-            }
-            Err(_) => drawn.cloud = None,
+fn gather_entities(
+    mut effects: ResMut<Effects>,
+    sparks: Extract<Query<(&ParticleOf, &GlobalTransform, &Velocity, &Lifespan, VisibilityLink)>>,
+    visibilities: Extract<Visibilities>,
+) {
+    let beats = |seconds: f64| (seconds * BEATS_A_SECOND) as u32;
+    for (&ParticleOf { effect, tint }, place, velocity, lifespan, link) in &sparks {
+        if let Some(DrawnEffect { gathered: (motions, traits), .. }) = effects.all.get_mut(&effect)
+            && visibilities.is_shown(link)
+        {
+            motions.push([place.translation().x, place.translation().y, velocity.x, velocity.y]);
+            traits.push(Traits {
+                born: beats(lifespan.age).wrapping_neg(),
+                life: beats(lifespan.seconds.into()),
+                tint,
+            });
         }
     }
+}
+
+fn send_particles(
+    mut world: ResMut<MainWorld>,
+    mut effects: ResMut<Effects>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    // A new device arrives a frame before `RenderStartup` runs, and before the main world knows it.
+    if device.is_changed() {
+        *effects = default();
+        return;
+    }
+    let backend = world.get_resource::<CloudBackend>().cloned().unwrap_or_default();
+    let Effects { all, kernel } = &mut *effects;
+    let gpu = Gpu { device: &device, queue: &queue };
+    all.retain(|&entity, drawn| {
+        drawn.send_entities(gpu);
+        let Some(mut cloud) = world.get_mut::<CloudParticles>(entity) else {
+            drawn.cloud = None;
+            return world.get::<Effect>(entity).is_some();
+        };
+        drawn.send_cloud(gpu, kernel, cloud.bypass_change_detection(), backend.has_compute());
+        drawn.move_cloud(gpu, cloud.bypass_change_detection(), backend.in_use());
+        true
+    });
 }
 
 impl DrawnEffect {
     fn send_entities(&mut self, gpu: Gpu) {
         let (motions, traits) = &mut self.gathered;
         let count = motions.len() as u32;
-        self.entities.take_if(|it| count == 0 || it.used.capacity < count);
+        self.entities.take_if(|buffers| count == 0 || buffers.used.capacity < count);
         if count > 0 {
             let buffers =
                 self.entities.get_or_insert_with(|| Buffers::new(gpu, count + count / 2, false));
@@ -151,10 +166,11 @@ impl DrawnEffect {
         cloud: &mut CloudParticles,
         has_compute: bool,
     ) {
-        let CloudParticles { store, news, .. } = cloud;
-        if !std::mem::replace(&mut news.is_known, true) || self.cloud.is_none() {
-            (self.cloud, self.bindings, news.born) = (None, None, Some(u32::MAX));
+        if !cloud.news.is_known || self.cloud.is_none() {
+            self.forget_cloud(cloud);
         }
+        let CloudParticles { store, news, .. } = cloud;
+        news.is_known = true;
         let buffers =
             self.cloud.get_or_insert_with(|| Buffers::new(gpu, store.used.capacity, has_compute));
         if let Some(born) = news.born.take() {
@@ -164,25 +180,31 @@ impl DrawnEffect {
         for step in news.steps.drain(..) {
             gpu.write(&buffers.motions, &store.motions, step.used.youngest(step.newborn));
             gpu.write(&buffers.traits, &store.traits, step.used.youngest(step.newborn));
-            kernel.get_or_insert_with(|| Kernel::new(gpu)).step(
-                gpu,
-                buffers,
-                &mut self.bindings,
-                &step,
-            );
+            let kernel = kernel.get_or_insert_with(|| Kernel::new(gpu));
+            kernel.step(gpu, buffers, &mut self.bindings, &step);
         }
-        (buffers.used, self.clock) = (store.used, store.clock() as u32);
+        buffers.used = store.used;
+        self.clock = store.clock() as u32;
     }
 
     fn move_cloud(&mut self, gpu: Gpu, cloud: &mut CloudParticles, to: Backend) {
-        if let Some(buffers) = &self.cloud
-            && cloud.news.is_on_gpu
-            && to == Backend::Cpu
-            && gpu.read(&buffers.motions, &mut cloud.store.motions).is_none()
+        if to == Backend::Gpu {
+            cloud.news.on_gpu_since.get_or_insert(cloud.store.flown);
+        } else if let Some(buffers) = &self.cloud
+            && cloud.news.on_gpu_since.is_some()
         {
-            cloud.store.age(f64::from(u32::MAX) / BEATS_A_SECOND);
-            warn!("A cloud's particles could not be read back from the GPU, so it starts afresh");
+            match gpu.read(&buffers.motions, &mut cloud.store.motions) {
+                Some(()) => cloud.news.on_gpu_since = None,
+                None => cloud.catch_up(),
+            }
         }
-        cloud.news.is_on_gpu = to == Backend::Gpu;
+    }
+
+    /// Starts again from what the main world has of the cloud.
+    fn forget_cloud(&mut self, cloud: &mut CloudParticles) {
+        self.cloud = None;
+        self.bindings = None;
+        cloud.catch_up();
+        cloud.news.born = Some(u32::MAX);
     }
 }

@@ -31,35 +31,42 @@ struct DefaultSprite(Handle<Image>);
 
 pub(super) fn plugin(app: &mut App) {
     embedded_asset!(app, "draw.wgsl");
+    let dot = app.world_mut().resource_mut::<Assets<Image>>().add(dot());
     app.register_type::<ParticleSprite>()
-        .add_systems(PreStartup, add_default_sprite)
-        .add_systems(First, describe_device.run_if(resource_exists_and_changed::<RenderDevice>));
+        .insert_resource(DefaultSprite(dot))
+        .add_systems(First, describe_device)
+        // A game may have replaced the resource since.
+        .add_systems(Last, describe_device);
     let renderer = app.sub_app_mut(RenderApp);
     extract::add_to(renderer);
     pipeline::add_to(renderer);
 }
 
 /// A bright core that falls away smoothly to nothing.
-fn add_default_sprite(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+fn dot() -> Image {
     let pixel = |index: u32| {
         let offset = (uvec2(index % DOT, index / DOT).as_vec2() + 0.5) * 2.0 / DOT as f32 - 1.0;
         [255, 255, 255, (255.0 * (1.0 - offset.length_squared()).max(0.0).powi(3)) as u8]
     };
-    commands.insert_resource(DefaultSprite(images.add(Image::new(
+    Image::new(
         Extent3d { width: DOT, height: DOT, depth_or_array_layers: 1 },
         TextureDimension::D2,
         (0..DOT * DOT).flat_map(pixel).collect(),
         TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
-    ))));
+        // The main world keeps it too, to send again if the GPU is lost.
+        RenderAssetUsages::default(),
+    )
 }
 
 fn describe_device(
     device: Res<RenderDevice>,
     adapter: Res<RenderAdapter>,
-    mut backend: ResMut<CloudBackend>,
+    backend: Option<ResMut<CloudBackend>>,
 ) {
-    let (info, limits) = (adapter.get_info(), device.limits());
+    let is_stale = |backend: &ResMut<CloudBackend>| device.is_changed() || backend.device.is_none();
+    let Some(mut backend) = backend.filter(is_stale) else { return };
+    let info = adapter.get_info();
+    let limits = device.limits();
     let has_compute =
         adapter.get_downlevel_capabilities().flags.contains(DownlevelFlags::COMPUTE_SHADERS)
             && limits.max_storage_buffers_per_shader_stage >= compute::STORAGE_BUFFERS

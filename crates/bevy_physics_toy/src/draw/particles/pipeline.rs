@@ -1,32 +1,44 @@
 //! The instanced draw.
 
 use super::{
-    buffers::Buffers,
+    buffers::{Buffers, Gpu},
     extract::{DrawnEffect, Effects},
 };
 use crate::particles::{Blend, Look, store::Traits};
 use bevy::{
-    asset::load_embedded_asset,
+    asset::{RenderAssetUsages, load_embedded_asset},
     camera::visibility::RenderLayers,
-    core_pipeline::core_2d::{CORE_2D_DEPTH_FORMAT, Transparent2d},
+    core_pipeline::core_2d::Transparent2d,
     ecs::{
         entity::EntityHashMap,
         system::{SystemParamItem, lifetimeless::SRes},
     },
     math::FloatOrd,
-    mesh::VertexBufferLayout,
+    mesh::{MeshVertexBufferLayoutRef, VertexBufferLayout},
     prelude::*,
     render::{
-        Render, RenderStartup, RenderSystems,
+        GpuResourceAppExt, Render, RenderStartup, RenderSystems,
         render_asset::RenderAssets,
-        render_phase::*,
-        render_resource::{binding_types::*, *},
-        renderer::RenderDevice,
+        render_phase::{
+            AddRenderCommand, DrawFunctions, PhaseItemExtraIndex, RenderCommand,
+            RenderCommandResult, SetItemPipeline, TrackedRenderPass, ViewSortedRenderPhases,
+        },
+        render_resource::{
+            BindGroup, BindGroupEntries, BindGroupLayoutDescriptor, BindGroupLayoutEntries,
+            BlendState, Buffer, BufferUsages, PipelineCache, PrimitiveTopology,
+            RenderPipelineDescriptor, SamplerBindingType, ShaderStages, SpecializedMeshPipeline,
+            SpecializedMeshPipelineError, SpecializedMeshPipelines, TextureSampleType,
+            VertexFormat, VertexStepMode,
+            binding_types::{sampler, texture_2d, uniform_buffer_sized},
+        },
+        renderer::{RenderDevice, RenderQueue},
+        sync_world::MainEntity,
         texture::GpuImage,
         view::ExtractedView,
     },
     sprite_render::{
-        Mesh2dPipeline, Mesh2dPipelineKey, SetMesh2dViewBindGroup, init_mesh_2d_pipeline,
+        Mesh2dPipeline, Mesh2dPipelineKey, SetMesh2dViewBindGroup, ViewKeyCache,
+        init_mesh_2d_pipeline,
     },
 };
 use bytemuck::{Pod, Zeroable};
@@ -38,7 +50,10 @@ const IN_FRONT: f32 = 0.01;
 
 #[derive(Resource)]
 struct ParticlePipeline {
-    layouts: [BindGroupLayoutDescriptor; 2],
+    meshes: Mesh2dPipeline,
+    /// That of a mesh with no attributes. Particles bring their own buffers.
+    no_vertices: MeshVertexBufferLayoutRef,
+    layout: BindGroupLayoutDescriptor,
     shader: Handle<Shader>,
 }
 
@@ -76,6 +91,7 @@ pub(super) fn add_to(renderer: &mut SubApp) {
     renderer
         .add_render_command::<Transparent2d, DrawEffect>()
         .init_resource::<Draws>()
+        .init_gpu_resource::<SpecializedMeshPipelines<ParticlePipeline>>()
         .add_systems(RenderStartup, init_pipeline.after(init_mesh_2d_pipeline))
         .add_systems(
             Render,
@@ -90,81 +106,74 @@ fn init_pipeline(mut commands: Commands, meshes: Res<Mesh2dPipeline>, assets: Re
         sampler(SamplerBindingType::Filtering),
     );
     let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries);
-    commands.init_resource::<SpecializedRenderPipelines<ParticlePipeline>>();
+    let empty = Mesh::new(PrimitiveTopology::TriangleStrip, RenderAssetUsages::default());
     commands.insert_resource(ParticlePipeline {
-        layouts: [
-            meshes.view_layout.clone(),
-            BindGroupLayoutDescriptor::new("particles", &entries),
-        ],
+        meshes: meshes.clone(),
+        no_vertices: empty.get_mesh_vertex_buffer_layout(&mut default()),
+        layout: BindGroupLayoutDescriptor::new("particles", &entries),
         shader: load_embedded_asset!(&*assets, "draw.wgsl"),
     });
 }
 
-impl SpecializedRenderPipeline for ParticlePipeline {
+impl SpecializedMeshPipeline for ParticlePipeline {
     type Key = Mesh2dPipelineKey;
 
-    fn specialize(&self, key: Self::Key) -> RenderPipelineDescriptor {
+    /// It starts from Bevy's pipeline for a blended mesh, and so obeys all that a camera asks of that.
+    fn specialize(
+        &self,
+        key: Self::Key,
+        no_vertices: &MeshVertexBufferLayoutRef,
+    ) -> Result<RenderPipelineDescriptor, SpecializedMeshPipelineError> {
         let by_instance = |formats: &[VertexFormat]| {
             VertexBufferLayout::from_vertex_formats(
                 VertexStepMode::Instance,
                 formats.iter().copied(),
             )
         };
-        let buffers = vec![
+        let mut descriptor =
+            self.meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, no_vertices)?;
+        descriptor.label = Some("particles".into());
+        descriptor.layout = vec![self.meshes.view_layout.clone(), self.layout.clone()];
+        descriptor.primitive.topology = PrimitiveTopology::TriangleStrip;
+        descriptor.vertex.shader = self.shader.clone();
+        descriptor.vertex.buffers = vec![
             by_instance(&[VertexFormat::Float32x4]),
             by_instance(&[VertexFormat::Uint32x2, VertexFormat::Unorm8x4]).offset_locations_by(1),
         ];
-        // With premultiplied alpha, a glow adds light by having none.
-        let target = ColorTargetState {
-            format: key.target_format(),
-            blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: ColorWrites::ALL,
-        };
-        RenderPipelineDescriptor {
-            label: Some("particles".into()),
-            layout: self.layouts.to_vec(),
-            vertex: VertexState { shader: self.shader.clone(), buffers, ..default() },
-            fragment: Some(FragmentState {
-                shader: self.shader.clone(),
-                targets: vec![Some(target)],
-                ..default()
-            }),
-            primitive: PrimitiveState { topology: PrimitiveTopology::TriangleStrip, ..default() },
-            depth_stencil: Some(DepthStencilState {
-                format: CORE_2D_DEPTH_FORMAT,
-                depth_write_enabled: Some(false),
-                depth_compare: Some(CompareFunction::GreaterEqual),
-                stencil: default(),
-                bias: default(),
-            }),
-            multisample: MultisampleState { count: key.msaa_samples(), ..default() },
-            ..default()
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader = self.shader.clone();
+            // With premultiplied alpha, a glow adds light by having none.
+            for target in fragment.targets.iter_mut().flatten() {
+                target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            }
         }
+        Ok(descriptor)
     }
 }
 
 fn queue(
     effects: Res<Effects>,
-    views: Query<(&ExtractedView, &Msaa, Option<&RenderLayers>)>,
+    views: Query<(&MainEntity, &ExtractedView, Option<&RenderLayers>)>,
+    view_keys: Res<ViewKeyCache>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent2d>>,
-    (pipeline, cache, functions): (
-        Res<ParticlePipeline>,
-        Res<PipelineCache>,
-        Res<DrawFunctions<Transparent2d>>,
-    ),
-    mut pipelines: ResMut<SpecializedRenderPipelines<ParticlePipeline>>,
-) {
-    for (view, msaa, layers) in &views {
+    particles: Res<ParticlePipeline>,
+    mut pipelines: ResMut<SpecializedMeshPipelines<ParticlePipeline>>,
+    cache: Res<PipelineCache>,
+    functions: Res<DrawFunctions<Transparent2d>>,
+) -> Result {
+    for (camera, view, layers) in &views {
         let Some(phase) = phases.get_mut(&view.retained_view_entity) else { continue };
-        let key = Mesh2dPipelineKey::from_msaa_samples(msaa.samples())
-            | Mesh2dPipelineKey::from_target_format(view.target_format);
-        let is_seen =
-            |it: &DrawnEffect| it.is_visible && it.layers.intersects(layers.unwrap_or_default());
+        let Some(&key) = view_keys.get(camera) else { continue };
+        let is_seen = |effect: &DrawnEffect| {
+            effect.is_visible && effect.layers.intersects(layers.unwrap_or_default())
+        };
         for (&entity, effect) in effects.all.iter().filter(|(_, effect)| is_seen(effect)) {
             phase.add_transient(Transparent2d {
-                entity: (Entity::PLACEHOLDER, entity.into()),
+                // The effect's entity may have a mesh too, which is known by this pair the other
+                // way round. Under that key, the particles would take its place.
+                entity: (entity, Entity::PLACEHOLDER.into()),
                 draw_function: functions.read().id::<DrawEffect>(),
-                pipeline: pipelines.specialize(&cache, &pipeline, key),
+                pipeline: pipelines.specialize(&cache, &particles, key, &particles.no_vertices)?,
                 sort_key: FloatOrd(effect.z + IN_FRONT),
                 batch_range: 0..1,
                 extra_index: PhaseItemExtraIndex::None,
@@ -173,19 +182,26 @@ fn queue(
             });
         }
     }
+    Ok(())
 }
 
 fn bind(
     mut draws: ResMut<Draws>,
-    (effects, images): (Res<Effects>, Res<RenderAssets<GpuImage>>),
-    (device, pipeline, cache): (Res<RenderDevice>, Res<ParticlePipeline>, Res<PipelineCache>),
+    effects: Res<Effects>,
+    images: Res<RenderAssets<GpuImage>>,
+    pipeline: Res<ParticlePipeline>,
+    cache: Res<PipelineCache>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
 ) {
+    let gpu = Gpu { device: &device, queue: &queue };
+    let layout = cache.get_bind_group_layout(&pipeline.layout);
     draws.0.clear();
-    for (&entity, effect) in &effects.all {
+    for (&entity, effect) in effects.all.iter().filter(|(_, effect)| effect.is_visible) {
         let Some(sprite) = images.get(effect.sprite) else { continue };
         let instances = |(buffers, clock, behind): (&Option<Buffers>, u32, f32)| {
             let Buffers { motions, traits, used } =
-                buffers.as_ref().filter(|it| it.used.count > 0)?;
+                buffers.as_ref().filter(|buffers| buffers.used.count > 0)?;
             // A ring that wraps is drawn whole, and the shader skips the gap.
             let slots = match used.ranges() {
                 [only, rest] if rest.is_empty() => only.start as u32..only.end as u32,
@@ -198,22 +214,15 @@ fn bind(
                 behind,
                 ..uniforms(effect)
             };
-            let (label, contents) = (Some("particle look"), bytemuck::bytes_of(&values));
-            let values = device.create_buffer_with_data(&BufferInitDescriptor {
-                label,
-                contents,
-                usage: BufferUsages::UNIFORM,
-            });
+            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+            let look = gpu.buffer::<Uniforms>("particle look", 1, usage);
+            gpu.write_at(&look, 0, &[values]);
             let entries = BindGroupEntries::sequential((
-                values.as_entire_binding(),
+                look.as_entire_binding(),
                 &sprite.texture_view,
                 &sprite.sampler,
             ));
-            let group = device.create_bind_group(
-                label,
-                &cache.get_bind_group_layout(&pipeline.layouts[1]),
-                &entries,
-            );
+            let group = device.create_bind_group("particle look", &layout, &entries);
             Some(Instances { buffers: [motions.clone(), traits.clone()], slots, group })
         };
         let both = [(&effect.cloud, effect.clock, effect.behind), (&effect.entities, 0, 0.0)];
@@ -252,7 +261,7 @@ impl RenderCommand<Transparent2d> for DrawInstances {
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         for Instances { buffers, slots, group } in
-            draws.into_inner().0.get(&item.entity.1.id()).into_iter().flatten()
+            draws.into_inner().0.get(&item.entity.0).into_iter().flatten()
         {
             pass.set_bind_group(1, group, &[]);
             // WebGL cannot start from an instance other than the first.

@@ -1,183 +1,356 @@
-// One step of a cloud. It says the same as `particles/bounce.rs` in physics_toy_core, which has the reasons.
+// One step of a cloud. It says the same as `particles/{bounce,sweep,obstacle}.rs` in physics_toy_core,
+// which have the reasons.
 
 const MOST_BOUNCES: u32 = 4u;
 const LIFT: f32 = 1e-5;
-const MIN_POSITIVE: f32 = 1.1754944e-38;
+const SQUARE_ON: f32 = 1e-3;
+const MOST_TURN: f32 = 0.25;
+const MOST_PIECES: f32 = 16.0;
+const LARGEST: f32 = 3.4028234e38;
 
-struct Uniforms {
+struct Flight {
     fall: vec2<f32>,
     gain: vec2<f32>,
     carry: f32,
     kept: f32,
     seconds: f32,
     padding: f32,
-    grid_min: vec2<f32>,
-    grid_max: vec2<f32>,
+}
+
+struct Layout {
+    low: vec2<f32>,
+    high: vec2<f32>,
     cells_per_length: vec2<f32>,
     side: u32,
     boundary_count: u32,
+}
+
+struct Uniforms {
+    flight: Flight,
+    still: Layout,
+    moving: Layout,
     first_slot: u32,
     slot_count: u32,
     capacity: u32,
+    has_moving: u32,
+    // The moving walls come after the still ones in each buffer.
+    first_moving_obstacle: u32,
+    first_moving_cell: u32,
 }
 
 struct Obstacle {
     start: vec2<f32>,
     end: vec2<f32>,
     one_way: vec2<f32>,
+    pivot: vec2<f32>,
+    velocity: vec2<f32>,
+    spin: f32,
     reach: f32,
     restitution: f32,
     friction: f32,
+    room_end: u32,
 }
 
 struct Hit {
+    obstacle: u32,
     share: f32,
     normal: vec2<f32>,
-    depth: f32,
-    obstacle: u32,
+    correction: vec2<f32>,
 }
 
-const MISS = Hit(1.0, vec2(0.0), 0.0, 0u);
+struct Path {
+    start: vec2<f32>,
+    travel: vec2<f32>,
+    now: f32,
+    seconds: f32,
+}
 
-@group(0) @binding(0) var<uniform> it: Uniforms;
+const ZERO = vec2<f32>(0.0);
+const MISS = Hit(0u, 1.0, ZERO, ZERO);
+
+@group(0) @binding(0) var<uniform> given: Uniforms;
 @group(0) @binding(1) var<storage, read_write> motions: array<vec4<f32>>;
 @group(0) @binding(2) var<storage, read> obstacles: array<Obstacle>;
 @group(0) @binding(3) var<storage, read> cells: array<u32>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x < it.slot_count {
-        let slot = (it.first_slot + id.x) % it.capacity;
+    if id.x < given.slot_count {
+        let slot = (given.first_slot + id.x) % given.capacity;
         motions[slot] = stepped(motions[slot]);
     }
 }
 
 fn stepped(motion: vec4<f32>) -> vec4<f32> {
-    var position = motion.xy;
+    let flight = given.flight;
     var velocity = motion.zw;
-    var travel = velocity * it.carry + it.fall;
-    var end_velocity = velocity * it.kept + it.gain;
+    var end_velocity = velocity * flight.kept + flight.gain;
+    var path = Path(motion.xy, velocity * flight.carry + flight.fall, 0.0, flight.seconds);
     var left = 1.0;
     for (var bounce = 0u; bounce < MOST_BOUNCES; bounce++) {
-        let hit = first_hit(position, travel);
+        let hit = earlier(first_still_hit(path.start, path.travel), first_moving_hit(path));
         if hit.share >= 1.0 {
-            return vec4(position + travel, end_velocity);
+            return vec4(path.start + path.travel, end_velocity);
         }
         let wall = obstacles[hit.obstacle];
-        let normal = hit.normal;
-        position += travel * hit.share + normal * hit.depth;
+        path.start += path.travel * hit.share;
+        if hit.obstacle >= given.first_moving_obstacle {
+            path.start = shoved(path.start, hit.correction);
+        } else {
+            path.start += hit.correction;
+        }
         velocity += (end_velocity - velocity) * hit.share;
         left *= 1.0 - hit.share;
+        path.seconds = left * flight.seconds;
+        path.now = flight.seconds - path.seconds;
 
-        let closing = max(-dot(velocity, normal), 0.0);
-        let bounces = closing > -2.0 * dot(it.gain, normal);
-        velocity = pushed(velocity, normal, select(1.0, 1.0 + wall.restitution, bounces) * closing, wall);
+        let surface = velocity_at(wall, path.start, path.now);
+        let closing = max(-dot(velocity - surface, hit.normal), 0.0);
+        let bounces = closing > -2.0 * dot(flight.gain, hit.normal);
+        let speed = select(1.0, 1.0 + wall.restitution, bounces) * closing;
+        velocity += push(velocity - surface, hit.normal, speed, wall);
 
-        let change = velocity * (it.kept - 1.0) + it.gain;
+        let change = velocity * (flight.kept - 1.0) + flight.gain;
         end_velocity = velocity + change * left;
-        travel = (velocity + change * (left - 0.5)) * (left * it.seconds);
-        if !bounces || dot(travel, normal) < 0.0 {
-            end_velocity = pushed(end_velocity, normal, max(-dot(end_velocity, normal), 0.0), wall);
-            let mean = 0.5 * (velocity + end_velocity) * (left * it.seconds);
-            let slide = mean - normal * dot(mean, normal);
-            travel = slide + normal * (LIFT * length(slide));
+        path.travel = (velocity + change * (left - 0.5)) * path.seconds;
+
+        let carried = drift(wall, path.start, path.now, path.seconds);
+        let normal = turn(wall, hit.normal, path.seconds);
+        if !bounces || dot(path.travel - carried, normal) < 0.0 {
+            let relative = end_velocity - velocity_at(wall, path.start + carried, path.now + path.seconds);
+            end_velocity += push(relative, normal, max(-dot(relative, normal), 0.0), wall);
+            let mean = 0.5 * (velocity + end_velocity) * path.seconds;
+            let slide = rejected(mean - carried, normal);
+            path.travel = carried + slide + normal * (LIFT * (length(slide) + length(carried)));
         }
     }
-    return vec4(position, velocity);
+
+    path.travel = ZERO;
+    let hit = first_moving_hit(path);
+    if hit.share < 1.0 {
+        path.start = shoved(path.start, drift(obstacles[hit.obstacle], path.start, path.now, path.seconds));
+    }
+    return vec4(path.start, velocity);
 }
+
+fn push(relative: vec2<f32>, normal: vec2<f32>, speed: f32, wall: Obstacle) -> vec2<f32> {
+    let along = perp(normal);
+    let grip = wall.friction * speed;
+    return normal * speed - along * clamp(dot(relative, along), -grip, grip);
+}
+
+fn shoved(start: vec2<f32>, wanted: vec2<f32>) -> vec2<f32> {
+    var position = start;
+    var offset = wanted;
+    for (var attempt = 0u; attempt < 2u; attempt++) {
+        let hit = first_still_hit(position, offset);
+        if hit.share >= 1.0 {
+            return position + offset;
+        }
+        position += offset * hit.share + hit.correction;
+        let slide = rejected(offset * (1.0 - hit.share), hit.normal);
+        offset = slide + hit.normal * (LIFT * length(slide));
+    }
+    return position;
+}
+
+// Vectors, and how a wall moves them.
 
 fn perp(vector: vec2<f32>) -> vec2<f32> {
     return vec2(-vector.y, vector.x);
 }
 
-fn pushed(velocity: vec2<f32>, normal: vec2<f32>, speed: f32, wall: Obstacle) -> vec2<f32> {
-    let along = perp(normal);
-    let grip = wall.friction * speed;
-    return velocity + normal * speed - along * clamp(dot(velocity, along), -grip, grip);
+fn rejected(vector: vec2<f32>, normal: vec2<f32>) -> vec2<f32> {
+    return vector - normal * dot(vector, normal);
 }
 
-fn cell(point: vec2<f32>) -> vec2<u32> {
-    return vec2<u32>(clamp((point - it.grid_min) * it.cells_per_length, vec2(0.0), vec2(f32(it.side - 1u))));
+fn turn(wall: Obstacle, vector: vec2<f32>, seconds: f32) -> vec2<f32> {
+    if wall.spin == 0.0 {
+        return vector;
+    }
+    let angle = wall.spin * seconds;
+    return vector * cos(angle) + perp(vector) * sin(angle);
 }
 
-fn first_hit(position: vec2<f32>, travel: vec2<f32>) -> Hit {
+fn drift(wall: Obstacle, point: vec2<f32>, now: f32, seconds: f32) -> vec2<f32> {
+    let arm = point - wall.pivot - wall.velocity * now;
+    return wall.velocity * seconds + (turn(wall, arm, seconds) - arm);
+}
+
+fn velocity_at(wall: Obstacle, point: vec2<f32>, now: f32) -> vec2<f32> {
+    return wall.velocity + perp(point - wall.pivot - wall.velocity * now) * wall.spin;
+}
+
+// The search for the first wall on a path.
+
+fn earlier(first: Hit, hit: Hit) -> Hit {
+    if hit.share < first.share {
+        return hit;
+    }
+    return first;
+}
+
+// The first and the last cell that a path's box covers. If it is outside the grid, they hold no row.
+fn cells_under(grid: Layout, start: vec2<f32>, travel: vec2<f32>) -> vec4<u32> {
+    let corners = vec4(min(start, start + travel), max(start, start + travel));
+    if !(all(corners.xy <= grid.high) && all(corners.zw >= grid.low)) {
+        return vec4(1u, 1u, 0u, 0u);
+    }
+    let covered = (corners - grid.low.xyxy) * grid.cells_per_length.xyxy;
+    return vec4<u32>(clamp(covered, vec4(0.0), vec4(f32(grid.side - 1u))));
+}
+
+fn first_still_hit(start: vec2<f32>, travel: vec2<f32>) -> Hit {
     var first = MISS;
-    for (var index = 0u; index < it.boundary_count; index++) {
-        let hit = hit_boundary(position, travel, index);
-        if hit.share < first.share {
-            first = hit;
-        }
+    let room = room_of(start);
+    for (var index = room.x; index < room.y; index++) {
+        first = earlier(first, hit_boundary(start, travel, index));
     }
-    let low = min(position, position + travel);
-    let high = max(position, position + travel);
-    if !(all(low <= it.grid_max) && all(high >= it.grid_min)) {
-        return first;
-    }
-    let first_cell = cell(low);
-    let last_cell = cell(high);
-    for (var row = first_cell.y; row <= last_cell.y; row++) {
-        let end = cells[row * it.side + last_cell.x + 1u];
-        for (var entry = cells[row * it.side + first_cell.x]; entry < end; entry++) {
-            let hit = hit_segment(position, travel, cells[entry]);
-            let one_way = obstacles[cells[entry]].one_way;
-            if hit.share < first.share && (all(one_way == vec2(0.0)) || dot(hit.normal, one_way) > 0.0) {
-                first = hit;
-            }
+    let area = cells_under(given.still, start, travel);
+    for (var row = area.y; row <= area.w; row++) {
+        let row_start = row * given.still.side;
+        for (var entry = cells[row_start + area.x]; entry < cells[row_start + area.z + 1u]; entry++) {
+            var hit = hit_segment(start, travel, cells[entry]);
+            hit.correction = ZERO;
+            first = earlier(first, hit);
         }
     }
     return first;
 }
 
-fn hit_boundary(position: vec2<f32>, travel: vec2<f32>, index: u32) -> Hit {
-    let boundary = obstacles[index];
-    let normal = -boundary.end;
-    let gap = dot(normal, position - boundary.start) - boundary.reach;
+fn first_moving_hit(path: Path) -> Hit {
+    var first = MISS;
+    if given.has_moving == 0u {
+        return first;
+    }
+    let area = cells_under(given.moving, path.start, path.travel);
+    for (var row = area.y; row <= area.w; row++) {
+        let row_start = given.first_moving_cell + row * given.moving.side;
+        for (var entry = cells[row_start + area.x]; entry < cells[row_start + area.z + 1u]; entry++) {
+            let index = given.first_moving_obstacle + cells[given.first_moving_cell + entry];
+            first = earlier(first, hit_moving(path, index));
+        }
+    }
+    return first;
+}
+
+// The index of the room's first side, and the index after its last.
+fn room_of(point: vec2<f32>) -> vec2<u32> {
+    let count = given.still.boundary_count;
+    var best = vec2(0u, count);
+    if count == 0u || obstacles[0].room_end == count {
+        return best;
+    }
+    var best_depth = -LARGEST;
+    for (var first = 0u; first < count; first = obstacles[first].room_end) {
+        let end = obstacles[first].room_end;
+        var depth = LARGEST;
+        for (var index = first; index < end; index++) {
+            depth = min(depth, dot(obstacles[index].end, obstacles[index].start - point));
+        }
+        let both_hold = depth >= 0.0 && best_depth >= 0.0;
+        if select((depth > best_depth), (depth < best_depth), both_hold) {
+            best = vec2(first, end);
+            best_depth = depth;
+        }
+    }
+    return best;
+}
+
+fn hit_boundary(start: vec2<f32>, travel: vec2<f32>, index: u32) -> Hit {
+    let wall = obstacles[index];
+    let normal = -wall.end;
+    let gap = dot(normal, start - wall.start) - wall.reach;
     let closing = -dot(normal, travel);
-    if closing > max(gap, 0.0) || gap < -0.5 * boundary.reach {
-        return Hit(select(0.0, gap / closing, gap > 0.0), normal, max(-gap, 0.0), index);
+    if closing > max(gap, 0.0) || gap < -0.5 * wall.reach {
+        return Hit(index, select(0.0, gap / closing, gap > 0.0), normal, normal * max(-gap, 0.0));
     }
     return MISS;
 }
 
-fn nearest(wall: Obstacle, point: vec2<f32>) -> vec2<f32> {
-    let span = wall.end - wall.start;
-    return wall.start + span * saturate(dot(span, point - wall.start) / max(dot(span, span), MIN_POSITIVE));
+fn gained(path: Path, wall: Obstacle, share: f32) -> vec2<f32> {
+    return path.travel * share - drift(wall, path.start, path.now, path.seconds * share);
 }
 
-fn hit_segment(position: vec2<f32>, travel: vec2<f32>, index: u32) -> Hit {
+fn hit_moving(path: Path, index: u32) -> Hit {
+    let wall = obstacles[index];
+    let seen_start = path.start + drift(wall, path.start, path.now, -path.now);
+    let pieces = clamp(ceil(abs(wall.spin) * path.seconds / MOST_TURN), 1.0, MOST_PIECES);
+    var near = ZERO;
+    for (var piece = 0u; piece < u32(pieces); piece++) {
+        let end_share = f32(piece + 1u) / pieces;
+        let far = turn(wall, gained(path, wall, end_share), -(path.now + path.seconds * end_share));
+        let hit = hit_segment(seen_start + near, far - near, index);
+        if hit.share < 1.0 {
+            let share = (f32(piece) + hit.share) / pieces;
+            let then = path.now + path.seconds * share;
+            let touch = near + (far - near) * hit.share + hit.correction;
+            let correction = turn(wall, touch, then) - gained(path, wall, share);
+            return Hit(index, share, turn(wall, hit.normal, then), correction);
+        }
+        near = far;
+    }
+    return MISS;
+}
+
+fn is_beside(wall: Obstacle, point: vec2<f32>) -> bool {
+    let span = wall.end - wall.start;
+    let along = dot(span, point - wall.start);
+    return along > 0.0 && along < dot(span, span);
+}
+
+fn nearer_end(wall: Obstacle, point: vec2<f32>) -> vec2<f32> {
+    return select(wall.end, wall.start, dot(wall.end - wall.start, point - wall.start) <= 0.0);
+}
+
+fn unless_passing(hit: Hit, travel: vec2<f32>, is_end: bool) -> Hit {
+    let one_way = obstacles[hit.obstacle].one_way;
+    let is_solid = dot(hit.normal, one_way) > SQUARE_ON && !(is_end && dot(travel, one_way) > 0.0);
+    if all(one_way == ZERO) || is_solid {
+        return hit;
+    }
+    return MISS;
+}
+
+fn hit_segment(start: vec2<f32>, travel: vec2<f32>, index: u32) -> Hit {
     let wall = obstacles[index];
     let span = wall.end - wall.start;
-    let away = position - nearest(wall, position);
+    var away = start - nearer_end(wall, start);
+    if is_beside(wall, start) {
+        away = perp(span) * (dot(perp(span), start - wall.start) / dot(span, span));
+    }
     if dot(away, travel) >= 0.0 {
         return MISS;
     }
     if dot(away, away) <= wall.reach * wall.reach {
-        return Hit(0.0, normalize(away), 0.0, index);
+        let normal = normalize(away);
+        let hit = Hit(index, 0.0, normal, normal * (wall.reach - length(away)));
+        return unless_passing(hit, travel, !is_beside(wall, start));
     }
 
-    var level = position;
+    var level = start;
     if dot(span, span) > 0.0 {
         let across = normalize(perp(span));
-        let normal = select(across, -across, dot(across, position - wall.start) < 0.0);
-        let gap = dot(normal, position - wall.start) - wall.reach;
+        let normal = select(across, -across, dot(across, start - wall.start) < 0.0);
+        let gap = dot(normal, start - wall.start) - wall.reach;
         let closing = -dot(normal, travel);
         if gap > 0.0 && gap >= closing {
             return MISS;
         }
         let share = select(0.0, gap / closing, gap > 0.0);
         level += travel * share;
-        let along = dot(span, level - wall.start);
-        if along >= 0.0 && along <= dot(span, span) {
-            return Hit(share, normal, 0.0, index);
+        if is_beside(wall, level) {
+            return unless_passing(Hit(index, share, normal, ZERO), travel, false);
         }
     }
-    let offset = position - nearest(wall, level);
+    let offset = start - nearer_end(wall, level);
     let approach = -dot(offset, travel);
     let miss = dot(perp(offset), travel);
     let discriminant = dot(travel, travel) * wall.reach * wall.reach - miss * miss;
-    if approach > 0.0 && discriminant > 0.0 {
-        let share = max((dot(offset, offset) - wall.reach * wall.reach) / (approach + sqrt(discriminant)), 0.0);
-        return Hit(share, normalize(offset + travel * share), 0.0, index);
+    if approach <= 0.0 || discriminant <= 0.0 {
+        return MISS;
     }
-    return MISS;
+    let clearance = dot(offset, offset) - wall.reach * wall.reach;
+    let share = max(clearance / (approach + sqrt(discriminant)), 0.0);
+    return unless_passing(Hit(index, share, normalize(offset + travel * share), ZERO), travel, true);
 }

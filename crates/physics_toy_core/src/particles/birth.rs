@@ -1,0 +1,27 @@
+//! Keeps a new particle on its source's side of every wall.
+
+use crate::{Layers, WallSet, WallShape, bounds::Bounds};
+use glam::DVec2;
+
+impl WallSet {
+    /// The share of `travel` that a circle can go from `start` before it meets a wall. The walls
+    /// are taken where they are at the start of the step.
+    pub fn clear_share(&self, start: DVec2, travel: DVec2, radius: f64, layers: Layers) -> f64 {
+        let mut share = 1.0_f64;
+        self.for_each_near(&Bounds::around(start, start + travel, radius), layers, |index| {
+            let wall = &self[index];
+            let reach = radius + wall.radius;
+            let met = wall.shape.time_to_reach(start, travel, reach);
+            let Some(met) = met.filter(|&met| met < share) else { return };
+            let nearest = wall.shape.nearest(start);
+            let is_open = wall.one_way.is_some_and(|way| way.dot(nearest.normal) > 0.0);
+            // That is the side of another room.
+            let is_behind =
+                matches!(wall.shape, WallShape::Boundary { .. }) && nearest.distance < -reach;
+            if !is_open && !is_behind {
+                share = met;
+            }
+        });
+        share
+    }
+}
