@@ -33,6 +33,29 @@ fn listen<M: Message + Clone>(app: &mut App) {
     );
 }
 
+/// Fails the test if the step makes a ball non-finite. The plugin would only warn of it, a tick later.
+fn watch_solver(app: &mut App) {
+    #[derive(Resource, Default)]
+    struct Sound(Vec<Entity>);
+
+    let note = |balls: Query<(Entity, &Transform, &Velocity, &Spin), With<Ball>>,
+                mut sound: ResMut<Sound>| {
+        let is_sound = |(_, place, velocity, spin): &(_, &Transform, &Velocity, &Spin)| {
+            place.is_finite() && velocity.is_finite() && spin.is_finite()
+        };
+        sound.0 = balls.iter().filter(is_sound).map(|(ball, ..)| ball).collect();
+    };
+    let check = |balls: Query<&BodyState>, sound: Res<Sound>| {
+        for state in balls.iter_many(&sound.0) {
+            let sum = (state.position() + state.velocity()).element_sum() + state.spin();
+            assert!(sum.is_finite(), "the solver has spoilt a ball: {state:?}");
+        }
+    };
+    let note = note.after(PhysicsSystems::Contacts).before(PhysicsSystems::Step);
+    let check = check.after(PhysicsSystems::Step).before(PhysicsSystems::Report);
+    app.init_resource::<Sound>().add_systems(PhysicsTick, (note, check));
+}
+
 impl Sim {
     /// No gravity, and one tick in each update.
     pub fn new(hz: f64) -> Self {
@@ -59,6 +82,7 @@ impl Sim {
         listen::<SensorEntered>(&mut app);
         listen::<SensorExited>(&mut app);
         set_up(&mut app);
+        watch_solver(&mut app);
         app.finish();
         app.cleanup();
         // The first update only starts the clock.
@@ -81,6 +105,15 @@ impl Sim {
         Self::running(
             &SceneReader::default().read(scenes_folder().join(name).with_extension("ron")).unwrap(),
         )
+    }
+
+    /// The world as it is now, saved to text and opened in a new app.
+    pub fn reopened(&mut self) -> Self {
+        Self::from_text(&PhysicsScene::capture(self.world()).to_ron().unwrap())
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::take(self.app.world()).unwrap()
     }
 
     pub fn spawned(&self) -> SpawnedScene {

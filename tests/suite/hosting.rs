@@ -145,3 +145,43 @@ fn a_scene_keeps_what_games_are_made_of_and_is_foretold() {
     assert_eq!((sim.checksum(), path[299]), (reopened.checksum(), sim.position(ball).as_vec2()));
     assert!(sim.heard::<SensorEntered>().len() > 10);
 }
+
+#[test]
+fn a_scene_can_add_only_its_bodies_to_a_game() {
+    let mut sim = Sim::with(120.0, |app| {
+        _ = app.insert_resource(Gravity(Vec2::NEG_Y)).init_resource::<Cloth>()
+    });
+    let before = sim.snapshot();
+    let scene: PhysicsScene =
+        r#"(off: ["drag"], seed: 7, walls: [(from: (0, 0), to: (1, 0))])"#.parse().unwrap();
+    scene.spawn_bodies(sim.world()).unwrap();
+    let [wall] = sim.all::<Wall>()[..] else { panic!() };
+    sim.world().despawn(wall);
+    let after = sim.checksum();
+    before.restore(sim.world());
+    assert_eq!(after, sim.checksum());
+    assert_eq!(
+        sim.world().resource::<Time<Fixed>>().timestep(),
+        Time::<Fixed>::from_hz(120.0).timestep()
+    );
+}
+
+#[test]
+fn a_resource_can_ask_for_a_scene_as_it_is_made() {
+    #[derive(Resource)]
+    struct Level(Handle<PhysicsScene>);
+
+    impl FromWorld for Level {
+        fn from_world(world: &mut World) -> Self {
+            Self(world.resource::<AssetServer>().load("cradle.ron"))
+        }
+    }
+
+    let mut sim = Sim::of_game(64.0, |app| {
+        let assets = AssetPlugin { file_path: scenes_folder().display().to_string(), ..default() };
+        app.add_plugins((assets, PhysicsToyPlugin::default())).init_resource::<Level>();
+    });
+    sim.wait_until(|world| {
+        world.resource::<Assets<PhysicsScene>>().contains(&world.resource::<Level>().0)
+    });
+}

@@ -55,3 +55,25 @@ fn a_lift_carries_a_resting_ball() {
     assert_near(sim.position(ball), vec2(0.0, 130.0), 0.2);
     assert!(sim.hits().is_empty());
 }
+
+#[test]
+fn a_swipe_gives_the_same_hit_at_any_frame_rate() {
+    for speed in [f32::INFINITY, 5000.0] {
+        for frames_a_second in [20.0, 30.0, 60.0, 64.0, 75.0, 144.0, 240.0] {
+            let mut sim = Sim::with(64.0, |app| {
+                app.add_systems(Update, |mut paddle: Query<&mut SlideTo>, time: Res<Time>| {
+                    paddle
+                        .iter_mut()
+                        .for_each(|mut it| it.position.x += 1080.0 * time.delta_secs());
+                });
+            });
+            let slide = SlideTo { position: Vec2::ZERO, speed };
+            sim.spawn((Wall::new(vec2(0.0, -50.0), vec2(0.0, 50.0)), slide));
+            let ball = sim.spawn(ball(10.0, vec2(700.0, 0.0), Vec2::ZERO));
+            sim.set_frame_rate(frames_a_second);
+            sim.ticks(frames_a_second as u32);
+            println!("{speed} at {frames_a_second}");
+            assert_within(sim.velocity(ball).x, 2160.0, 1e-3);
+        }
+    }
+}

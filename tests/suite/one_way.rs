@@ -64,3 +64,29 @@ fn the_way_turns_and_flips_with_the_wall() {
         balls.into_iter().for_each(|ball| assert_near(sim.velocity(ball), vec2(0.0, -100.0), 1e-3));
     }
 }
+
+#[test]
+fn a_ball_that_is_not_coming_back_passes_a_platforms_end() {
+    for platform in platforms() {
+        for velocity in [vec2(100.0, 20.0), vec2(100.0, 0.0)] {
+            let mut sim = Sim::pixels(0.0);
+            let platform = platform(&mut sim);
+            sim.insert(platform, OneWay(Dir2::Y));
+            let ball = sim.spawn(ball(10.0, vec2(-100.0, 3.0) - velocity, velocity));
+            sim.seconds(4.0);
+            assert_near(sim.velocity(ball), velocity, 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_ball_that_falls_on_a_platforms_end_bounces() {
+    for platform in platforms() {
+        let mut sim = Sim::pixels(0.0);
+        let platform = platform(&mut sim);
+        sim.insert(platform, OneWay(Dir2::Y));
+        let ball = sim.spawn(ball(10.0, vec2(-96.0, 50.0), vec2(0.0, -100.0)));
+        sim.seconds(1.0);
+        assert_near(sim.velocity(ball), vec2(-96.0, 28.0), 1e-6);
+    }
+}

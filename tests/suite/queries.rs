@@ -158,6 +158,77 @@ fn a_behaviour_can_search_beside_its_own_queries_and_a_snapshot_restores_what_it
     Snapshot::take(sim.world()).unwrap().restore(other.world());
     other.ticks(1);
     sim.ticks(1);
-    assert_eq!((sim.position(ball).x, sim.checksum()), (8.0, other.checksum()));
+    assert_eq!((sim.position(ball).x, sim.checksum()), (9.0, other.checksum()));
     assert_eq!(other.ask(|it| it.overlapping(Vec2::ZERO, 99.0, Among::ALL).len()), 2);
+}
+
+#[test]
+fn a_cast_from_a_resting_ball_runs_along_the_joins_of_its_floor() {
+    let floors: [fn(&mut Sim, Transform); 2] = [
+        |sim, place| {
+            _ = sim
+                .spawn((Chain::open(Vec::from_iter((-9..=12).map(|x| vec2(x as f32, 0.0)))), place))
+        },
+        |sim, place| {
+            let brick = |x| Wall::new(vec2(x, -0.5), vec2(x + 1.0, -0.5)).with_thickness(1.0);
+            (-9..12).for_each(|x| _ = sim.spawn((brick(x as f32), place)));
+        },
+    ];
+    for (lay_floor, angle) in floors.into_iter().flat_map(|floor| [(floor, 0.0), (floor, 0.3)]) {
+        let (along, place) =
+            (Vec2::from_angle(angle), Transform::from_rotation(Quat::from_rotation_z(angle)));
+        let mut sim = Sim::new(64.0);
+        sim.set_gravity(9.81 * along.y, -9.81 * along.x);
+        lay_floor(&mut sim, place);
+        let post = sim.spawn((Wall::new(vec2(8.25, 0.0), vec2(8.25, 2.0)), place));
+        let ball = sim
+            .spawn((ball(0.5, along.rotate(vec2(0.25, 0.5)), Vec2::ZERO), Surface::new(0.0, 0.5)));
+        sim.seconds(1.0);
+        let centre = sim.position(ball).as_vec2();
+        let cast = |way| {
+            move |physics: &PhysicsQuery| {
+                physics.cast_circle(centre, 0.5, Dir2::new(way).unwrap(), 99.0, Among::WALLS)
+            }
+        };
+        let found = sim.ask(cast(along)).unwrap();
+        assert_eq!(found.entity, post);
+        assert_within(found.distance.into(), 7.5, 1e-4);
+        assert_eq!(sim.ask(cast(along - 0.1 * along.perp())).unwrap().distance, 0.0);
+    }
+}
+
+#[test]
+fn queries_see_what_the_game_does_with_no_tick_between() {
+    let kinds: [fn(&mut Sim) -> Entity; 4] = [
+        |sim| sim.spawn(Ball::new(10.0)),
+        |sim| sim.spawn(Wall::rectangle(vec2(20.0, 20.0))),
+        |sim| sim.spawn(Chain::open([vec2(-10.0, -9.0), vec2(-10.0, 9.0)])),
+        |sim| sim.spawn(Arena::new(Rect::new(-999.0, -9.0, -10.0, 9.0), default())),
+    ];
+    let ray = |physics: &PhysicsQuery| {
+        Some(physics.cast_ray(vec2(-100.0, 0.0), Dir2::X, 999.0, Among::ALL)?.distance)
+    };
+    for (spawn, is_known) in kinds.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let mut sim = Sim::pixels(0.0);
+        if is_known {
+            assert_eq!(sim.ask(ray), None);
+        }
+        let entity = spawn(&mut sim);
+        assert_eq!(sim.ask(ray), Some(90.0));
+        sim.ticks(1);
+        sim.clock().set_paused(true);
+        sim.insert(entity, at(5.0, 0.0));
+        assert_eq!(sim.ask(ray), Some(95.0));
+        for x in [7.0, 0.0] {
+            sim.world().get_mut::<Transform>(entity).unwrap().translation.x = x;
+            sim.ticks(1);
+            assert_eq!(sim.ask(ray), Some(90.0 + x));
+        }
+        sim.insert(entity, Parked);
+        assert_eq!(sim.ask(ray), None);
+        sim.world().entity_mut(entity).remove::<Parked>();
+        assert_eq!(sim.ask(ray), Some(90.0));
+        sim.insert(entity, bevy::ecs::entity_disabling::Disabled);
+        assert_eq!(sim.ask(ray), None);
+    }
 }

@@ -1,8 +1,8 @@
 //! The components of a ball.
 
 use crate::{
-    KeepState, Layers, behaviours::circle_collision::Collides, ranges, rest::Stillness,
-    serial::Serial,
+    KeepState, Layers, Surface, behaviours::circle_collision::Collides, placement, ranges,
+    rest::Stillness, serial::Serial,
 };
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 use std::f64::consts::PI;
@@ -33,6 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[component(on_add = placement::start_body_state)]
 #[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides, Stillness)]
 pub struct Ball {
     /// In world units, above zero.
@@ -53,8 +54,9 @@ impl Ball {
     }
 }
 
-/// Holds a ball, a wall or a sensor out of the simulation: it does not move, and nothing meets it.
-/// It is still drawn, and the game can still set its `Transform`.
+/// Holds any of the plugin's entities out of the simulation: no behaviour acts on it or for it, and
+/// nothing meets it. It is still drawn, and the game can still set its `Transform`. A parked ball
+/// rides along with its parent.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
@@ -84,50 +86,10 @@ impl Default for Mass {
     }
 }
 
-/// How a ball or a wall bounces and grips.
-///
-/// A pair uses the lower restitution and the higher friction, so the default never overrides a
-/// choice made on the other side.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component, Default)]
-pub struct Surface {
-    /// The share of closing speed that an impact gives back, from 0 to 1.
-    #[reflect(@ranges::FRACTION)]
-    pub restitution: f32,
-    /// Coulomb's coefficient, from 0 up.
-    #[reflect(@ranges::NOT_NEGATIVE)]
-    pub friction: f32,
-}
-
-impl Surface {
-    /// Loses no energy. This is the default.
-    pub const ELASTIC: Self = Self::new(1.0, 0.0);
-
-    /// A surface with this restitution and friction.
-    pub const fn new(restitution: f32, friction: f32) -> Self {
-        Self { restitution, friction }
-    }
-
-    #[inline]
-    pub(crate) fn to_core(self) -> physics_toy_core::Surface {
-        physics_toy_core::Surface {
-            restitution: self.restitution.into(),
-            friction: self.friction.into(),
-        }
-    }
-}
-
-impl Default for Surface {
-    fn default() -> Self {
-        Self::ELASTIC
-    }
-}
-
 /// What acts on a ball in the coming tick, after which it is cleared.
 ///
 /// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
-/// `FixedUpdate`.
+/// `FixedUpdate`. A force from there acts in every tick of that update, at any clock speed.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Component, Default)]
@@ -166,7 +128,7 @@ impl Forces {
     }
 }
 
-/// A ball's world position and motion as of the last tick, in full precision.
+/// A ball's world position and motion in full precision, from the moment that it is spawned.
 ///
 /// `Transform`, [`Velocity`] and [`Spin`] are rounded copies of it. Whatever the game changes in
 /// them is taken in before the next tick.
@@ -241,7 +203,8 @@ impl BodyState {
     }
 }
 
-/// Query data with which a behaviour reads and steers a ball in full precision.
+/// Query data with which a behaviour reads and steers a ball in full precision. Pair it with the
+/// filter `Without<Parked>`.
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Steering {

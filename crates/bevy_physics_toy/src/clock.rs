@@ -1,6 +1,6 @@
 //! Pause, single step and time scale.
 
-use crate::{Forces, PhysicsStats, PhysicsTick, stats};
+use crate::{Behaviours, PhysicsStats, PhysicsTick, delivery, placement, pushes, stats};
 use bevy::{ecs::schedule::ScheduleLabel, platform::time::Instant, prelude::*};
 use std::time::Duration;
 
@@ -15,6 +15,10 @@ pub struct PhysicsClock {
     credit: f32,
     /// Whether its ticks are run from a fixed schedule.
     is_fixed: bool,
+    /// Whether [`RunPhysics`](crate::RunPhysics) has run in this update of its schedule.
+    has_run: bool,
+    /// Whether a run condition of the game's kept it from running in the last one.
+    is_held: bool,
     last_tick: Option<Duration>,
     pub(crate) ticks: u64,
     pub(crate) elapsed: Duration,
@@ -32,6 +36,8 @@ impl Default for PhysicsClock {
             steps_asked: 0,
             credit: 0.0,
             is_fixed: true,
+            has_run: false,
+            is_held: false,
             last_tick: None,
             ticks: 0,
             elapsed: Duration::ZERO,
@@ -55,6 +61,11 @@ impl PhysicsClock {
     /// Whether it is paused.
     pub fn is_paused(&self) -> bool {
         self.paused
+    }
+
+    /// Whether no ticks are running, because of a pause or of the game's run condition.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.paused || self.is_held
     }
 
     /// Pauses or resumes.
@@ -97,14 +108,17 @@ impl PhysicsClock {
 
     /// How far to draw between the last two ticks, from 0 to 1.
     pub fn blend(&self, fixed: &Time<Fixed>) -> f32 {
-        if self.paused || !self.is_fixed {
+        if self.is_halted() || !self.is_fixed {
             return 1.0;
         }
         (self.credit + fixed.overstep_fraction() * self.speed.min(1.0)).min(1.0)
     }
 
-    fn take_due_ticks(&mut self) -> u32 {
-        if self.steps_asked > 0 {
+    fn take_due_ticks(&mut self, tick: Duration) -> u32 {
+        self.has_run = true;
+        if tick.is_zero() {
+            0
+        } else if self.steps_asked > 0 {
             self.steps_asked -= 1;
             1
         } else if self.paused {
@@ -117,28 +131,55 @@ impl PhysicsClock {
     }
 }
 
-pub(crate) fn run_due_ticks(world: &mut World, forces: &mut QueryState<&mut Forces>) {
+pub(crate) fn run_due_ticks(world: &mut World) {
+    delivery::begin_update(world);
     let tick = world.resource::<Time>().delta();
-    let due =
-        if tick.is_zero() { 0 } else { world.resource_mut::<PhysicsClock>().take_due_ticks() };
-    for _ in 0..due {
-        // Only the inspector adds it.
-        let _ = world.try_run_schedule(BeforeTick);
-        let mut clock = world.resource_mut::<PhysicsClock>();
-        (clock.ticks, clock.elapsed) = (clock.ticks + 1, clock.elapsed + tick);
-        clock.last_tick = Some(tick);
-        let start = Instant::now();
-        world.run_schedule(PhysicsTick);
-        world.resource_mut::<PhysicsStats>().tick_time = start.elapsed();
-        stats::measure(world);
-        if world.resource::<PhysicsClock>().paused {
-            break;
-        }
-    }
+    let due = world.get_resource_or_init::<PhysicsClock>().take_due_ticks(tick);
     if due == 0 {
-        // A game that pushes all through a pause must not build up one great shove.
-        for mut forces in forces.iter_mut(world) {
-            forces.set_if_neq(Forces { impulse: forces.impulse, ..default() });
+        return stand_still(world);
+    }
+    let pushes = if due > 1 { pushes::of_game(world) } else { Vec::new() };
+    for count in 0..due {
+        if count > 0 {
+            pushes::repeat(world, &pushes);
+        }
+        run_tick(world, tick);
+        let clock = world.get_resource_or_init::<PhysicsClock>();
+        let is_paused = clock.paused;
+        let is_steady = !is_paused && clock.speed == 1.0;
+        if is_paused || count + 1 == due {
+            return pushes::note_leftovers(world, is_steady);
         }
     }
+}
+
+fn run_tick(world: &mut World, tick: Duration) {
+    // The game may have removed them.
+    world.init_resource::<Behaviours>();
+    world.init_resource::<PhysicsStats>();
+    // Only the inspector adds it.
+    let _ = world.try_run_schedule(BeforeTick);
+    let mut clock = world.get_resource_or_init::<PhysicsClock>();
+    clock.ticks += 1;
+    clock.elapsed += tick;
+    clock.last_tick = Some(tick);
+    let start = Instant::now();
+    world.run_schedule(PhysicsTick);
+    world.get_resource_or_init::<PhysicsStats>().tick_time = start.elapsed();
+    stats::measure(world);
+}
+
+/// Runs after [`RunPhysics`](crate::RunPhysics), even if a run condition has skipped that.
+pub(crate) fn notice_skipping(world: &mut World) {
+    let mut clock = world.get_resource_or_init::<PhysicsClock>();
+    let clock = clock.bypass_change_detection();
+    clock.is_held = !std::mem::take(&mut clock.has_run);
+    if clock.is_held {
+        stand_still(world);
+    }
+}
+
+fn stand_still(world: &mut World) {
+    pushes::drop_those_of_game(world);
+    let _ = world.run_system_cached(placement::adopt_motions);
 }

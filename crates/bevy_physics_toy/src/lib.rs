@@ -22,6 +22,8 @@ mod draw;
 mod faults;
 mod fixture;
 mod forecast;
+mod frames;
+mod images;
 #[cfg(feature = "inspector")]
 pub mod inspector;
 mod layers;
@@ -32,6 +34,7 @@ mod paint;
 pub mod particles;
 mod placement;
 mod pose;
+mod pushes;
 mod query;
 mod random;
 mod ranges;
@@ -46,13 +49,13 @@ mod sphere;
 mod state;
 mod stats;
 mod step;
+mod surface;
+mod swipe;
 mod threads;
 mod totals;
 mod trail;
 
-pub use body::{
-    Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Surface, Velocity,
-};
+pub use body::{Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Velocity};
 pub use clock::PhysicsClock;
 pub use forecast::{Forecast, ForecastBall, Formulas};
 pub use layers::Layers;
@@ -72,6 +75,7 @@ pub use show_spin::ShowSpin;
 pub use sphere::{Cling, Roll};
 pub use state::{KeepState, Snapshot, checksum};
 pub use stats::PhysicsStats;
+pub use surface::{CombineRule, Surface};
 pub use totals::Totals;
 pub use trail::Trail;
 
@@ -86,8 +90,8 @@ pub mod prelude {
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
         AddBehaviour, Among, AtRest, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling,
-        ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass, Paint,
-        PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
+        CombineRule, ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass,
+        Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
         PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
         Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering, Surface,
         Totals, Trail, Velocity, WallPaint, behaviours::*, particles::*,
@@ -141,6 +145,7 @@ impl Plugin for PhysicsToyPlugin {
                     query::plugin,
                     rest::plugin,
                     show_spin::plugin,
+                    images::plugin,
                     particles::plugin,
                 ),
             ));
@@ -154,7 +159,7 @@ impl Plugin for PhysicsToyPlugin {
     #[cfg(any(feature = "draw", feature = "scene"))]
     fn finish(&self, app: &mut App) {
         #[cfg(feature = "scene")]
-        scene::add_if_loading_assets(app);
+        scene::add_loader(app);
         #[cfg(feature = "draw")]
         draw::add_if_rendering(app);
     }

@@ -1,6 +1,6 @@
 //! Named materials.
 
-use crate::{Ball, Cling, Mass, Surface, behaviours::Cushion};
+use crate::{Ball, Cling, CombineRule, Mass, Surface, behaviours::Cushion};
 use bevy::prelude::*;
 
 /// What a ball or a wall is made of.
@@ -9,7 +9,8 @@ use bevy::prelude::*;
 pub struct PhysicsMaterial {
     /// How it bounces and grips.
     pub surface: Surface,
-    /// Mass for each unit of a ball's area.
+    /// Mass for each unit of a ball's area, πr². A [`Liquid`](crate::behaviours::Liquid)'s density is
+    /// for each unit of volume, so the two cannot be compared.
     pub density: f32,
     /// What a ball of it has beside its surface.
     pub cling: Option<Cling>,
@@ -51,7 +52,8 @@ impl PhysicsMaterial {
 /// The materials that scene files and the inspector know by name, in any letter case.
 ///
 /// It starts with [pool](PhysicsMaterial::POOL), and with rubber, steel, glass, wood, cork, ice and
-/// clay, whose values are only typical ones and whose densities are relative to water's.
+/// clay, whose values are only typical ones and whose densities are relative to water's. Anything
+/// slides on ice.
 #[derive(Resource, Clone, Debug)]
 pub struct PhysicsMaterials {
     own: Vec<(String, PhysicsMaterial)>,
@@ -61,13 +63,15 @@ pub struct PhysicsMaterials {
 
 impl Default for PhysicsMaterials {
     fn default() -> Self {
+        let mut ice = PhysicsMaterial::new(0.3, 0.02, 0.92);
+        ice.surface.friction_rule = CombineRule::Min;
         let built_in = [
             ("rubber", PhysicsMaterial::new(0.85, 0.8, 1.1)),
             ("steel", PhysicsMaterial::new(0.9, 0.15, 7.8)),
             ("glass", PhysicsMaterial::new(0.93, 0.1, 2.5)),
             ("wood", PhysicsMaterial::new(0.55, 0.4, 0.7)),
             ("cork", PhysicsMaterial::new(0.5, 0.6, 0.24)),
-            ("ice", PhysicsMaterial::new(0.3, 0.02, 0.92)),
+            ("ice", ice),
             ("clay", PhysicsMaterial::new(0.05, 0.7, 1.8)),
             ("pool", PhysicsMaterial::POOL),
         ];

@@ -14,7 +14,7 @@ pub struct Hit {
     pub entity: Entity,
     /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
     pub body: Entity,
-    /// The other ball, or the [`Wall`](crate::behaviours::Wall) or [`Arena`](crate::behaviours::Arena).
+    /// The other ball, wall, chain or arena.
     pub other: Entity,
     /// Where they touched, in world space.
     pub point: Vec2,
@@ -28,6 +28,12 @@ pub struct Hit {
     pub before: [Vec2; 2],
     /// The velocities of `body` and `other` just after.
     pub after: [Vec2; 2],
+    /// Whether no observer has been told of it yet. A global observer hears of each encounter once for
+    /// either entity, so count only these. It is true in a message.
+    pub is_first: bool,
+    /// Whether this has happened before, and a [`Snapshot`](crate::Snapshot) has taken it back. A
+    /// score counts it again, but a sound should skip it.
+    pub is_repeat: bool,
 }
 
 /// Two things have touched, however gently, that did not in the last tick.
@@ -40,6 +46,10 @@ pub struct ContactStarted {
     pub body: Entity,
     /// The other ball, wall, chain or arena, which makes one contact however many sides are touched.
     pub other: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
 }
 
 /// Follows each [`ContactStarted`] once, when the two part or either is despawned.
@@ -52,6 +62,10 @@ pub struct ContactEnded {
     pub body: Entity,
     /// As in the [`ContactStarted`]. It may no longer exist.
     pub other: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
 }
 
 /// A ball has come into a [`Sensor`](crate::behaviours::Sensor), if only for an instant.
@@ -64,6 +78,10 @@ pub struct SensorEntered {
     pub body: Entity,
     /// The sensor.
     pub sensor: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
 }
 
 /// Follows each [`SensorEntered`] once, when the ball has left or either is despawned.
@@ -76,19 +94,49 @@ pub struct SensorExited {
     pub body: Entity,
     /// As in the [`SensorEntered`]. It may no longer exist.
     pub sensor: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
 }
 
 /// Something that happened between two entities.
-pub(crate) trait Encounter: Sized {
+pub(crate) trait Encounter: Message + Copy {
     /// All those of a step, as messages. Each comes with what the other entity's observers get.
     fn all(report: &Report) -> impl Iterator<Item = [Self; 2]>;
+
+    /// Where it happened. `place_of` gives a body's centre.
+    fn place(&self, place_of: impl FnOnce(Entity) -> Vec2) -> Vec2;
+
+    fn entities_mut(&mut self) -> [&mut Entity; 3];
+
+    fn flagged(self, is_first: bool, is_repeat: bool) -> Self;
 
     fn messages(report: &Report) -> impl Iterator<Item = Self> {
         Self::all(report).map(|[message, _]| message)
     }
 }
 
+/// The methods that differ only in what the second entity is called.
+macro_rules! accessors {
+    ($second:ident) => {
+        fn entities_mut(&mut self) -> [&mut Entity; 3] {
+            [&mut self.entity, &mut self.body, &mut self.$second]
+        }
+
+        fn flagged(self, is_first: bool, is_repeat: bool) -> Self {
+            Self { is_first, is_repeat, ..self }
+        }
+    };
+}
+
 impl Encounter for Hit {
+    accessors!(other);
+
+    fn place(&self, _: impl FnOnce(Entity) -> Vec2) -> Vec2 {
+        self.point
+    }
+
     fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
         report.impacts.iter().map(|impact| {
             let [body, other] = impact.ids.map(owner);
@@ -104,6 +152,8 @@ impl Encounter for Hit {
                 impulse: impact.impulse as f32,
                 before: [a, b],
                 after: [c, d],
+                is_first: true,
+                is_repeat: false,
             };
             let swapped = Self {
                 body: other,
@@ -121,15 +171,19 @@ impl Encounter for Hit {
 macro_rules! contact_encounters {
     ($($kind:ty: $list:ident),*) => {$(
         impl Encounter for $kind {
+            accessors!(other);
+
+            fn place(&self, place_of: impl FnOnce(Entity) -> Vec2) -> Vec2 {
+                place_of(self.body)
+            }
+
             fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
                 report.$list.iter().map(|ids| {
                     let [body, other] = ids.map(owner);
-                    let theirs = if Kind::of(ids[1]) == Kind::Ball {
-                        Self { entity: other, body: other, other: body }
-                    } else {
-                        Self { entity: other, body, other }
-                    };
-                    [Self { entity: body, body, other }, theirs]
+                    let message = Self { entity: body, body, other, is_first: true, is_repeat: false };
+                    let swapped = Self { body: other, other: body, ..message };
+                    let theirs = if Kind::of(ids[1]) == Kind::Ball { swapped } else { message };
+                    [message, Self { entity: other, ..theirs }]
                 })
             }
         }
@@ -140,10 +194,16 @@ contact_encounters!(ContactStarted: started, ContactEnded: ended);
 macro_rules! sensor_encounters {
     ($($kind:ty: $list:ident),*) => {$(
         impl Encounter for $kind {
+            accessors!(sensor);
+
+            fn place(&self, place_of: impl FnOnce(Entity) -> Vec2) -> Vec2 {
+                place_of(self.body)
+            }
+
             fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
                 report.$list.iter().map(|ids| {
                     let [sensor, body] = ids.map(owner);
-                    [body, sensor].map(|entity| Self { entity, body, sensor })
+                    [body, sensor].map(|entity| Self { entity, body, sensor, is_first: true, is_repeat: false })
                 })
             }
         }

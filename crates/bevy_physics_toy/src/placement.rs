@@ -4,89 +4,66 @@
 //! on the frame rate. For the rest of the frame it holds an interpolated one.
 
 use crate::{
-    Ball, BodyState, PhysicsClock, PhysicsSystems, PhysicsTick, behaviours::CueStick, threads,
+    Ball, BodyState, Parked, PhysicsClock, PhysicsSystems, PhysicsTick, Spin, Velocity,
+    frames::{Frame, Parents},
+    pose,
+    state::keep_looks,
+    threads,
 };
 use bevy::{
-    ecs::{query::QueryFilter, system::SystemParam},
-    math::{Affine3A, DAffine2, DVec2},
+    ecs::{
+        change_detection::Tick, lifecycle::HookContext, query::QueryFilter,
+        system::SystemChangeTick, world::DeferredWorld,
+    },
+    math::DVec2,
     prelude::*,
 };
 
-/// Deeper hierarchies are taken to be loops.
-const MAX_ANCESTORS: usize = 256;
+/// When every ball's `Transform` was last looked at.
+#[derive(Resource, Default)]
+pub(crate) struct LastShown(Tick);
+
+/// The parent that a parked ball rides along with. Its `Transform` is then left as it is.
+#[derive(Component, Clone, Reflect)]
+pub(crate) struct CarriedBy(#[entities] Entity);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
+    let after_step = (carry_parked, show_true_positions::<With<ChildOf>>)
+        .chain()
+        .after(pose::show_true_poses)
+        .after(PhysicsSystems::Step)
+        .before(PhysicsSystems::Report);
+    keep_looks::<CarriedBy>(app);
+    app.init_resource::<LastShown>().add_systems(
         PhysicsTick,
-        show_true_positions::<Added<BodyState>>.in_set(PhysicsSystems::Prepare),
+        ((carry_parked, adopt_moves).chain().in_set(PhysicsSystems::Prepare), after_step),
     );
 }
 
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("its parents must not flatten it, nor be balls or cue sticks")]
-pub(crate) struct BadParent;
-
-/// Works out parents' placements afresh, since `GlobalTransform` lags a frame behind.
-#[derive(SystemParam)]
-pub(crate) struct Parents<'w, 's> {
-    ancestors: Query<
-        'w,
-        's,
-        (Option<&'static Transform>, Option<&'static ChildOf>),
-        (Without<Ball>, Without<CueStick>),
-    >,
-}
-
-impl Parents<'_, '_> {
-    #[inline(always)]
-    pub fn frame(&self, child_of: Option<&ChildOf>) -> Result<Frame, BadParent> {
-        child_of.map_or(Ok(Frame(None)), |child_of| self.frame_under(child_of.parent()))
-    }
-
-    #[cold]
-    fn frame_under(&self, mut parent: Entity) -> Result<Frame, BadParent> {
-        let mut to_world = Affine3A::IDENTITY;
-        for _ in 0..MAX_ANCESTORS {
-            let (transform, child_of) = self.ancestors.get(parent).map_err(|_| BadParent)?;
-            to_world =
-                transform.map_or(to_world, |transform| transform.compute_affine() * to_world);
-            let Some(child_of) = child_of else {
-                let [x, y, origin] = [to_world.x_axis, to_world.y_axis, to_world.translation]
-                    .map(|column| column.truncate().as_dvec2());
-                let flat = DAffine2::from_cols(x, y, origin);
-                let usable = flat.is_finite() && flat.matrix2.determinant() != 0.0;
-                return if usable { Ok(Frame(Some(flat))) } else { Err(BadParent) };
-            };
-            parent = child_of.parent();
-        }
-        Err(BadParent)
-    }
-}
-
-/// The space in which an entity's `Transform` is given.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Frame(Option<DAffine2>);
-
-impl Frame {
-    #[inline(always)]
-    pub fn to_world(self, local: DVec2) -> DVec2 {
-        self.0.map_or(local, |to_world| to_world.transform_point2(local))
-    }
-
-    pub fn affine(self) -> DAffine2 {
-        self.0.unwrap_or_default()
-    }
-
-    #[inline(always)]
-    pub fn to_local(self, world: DVec2) -> DVec2 {
-        self.0.map_or(world, |to_world| to_world.inverse().transform_point2(world))
+/// Makes a new ball's state true at once.
+pub(crate) fn start_body_state(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let ball = world.entity(entity);
+    let (Some(transform), Some(velocity), Some(spin)) =
+        (ball.get::<Transform>(), ball.get::<Velocity>(), ball.get::<Spin>())
+    else {
+        return;
+    };
+    let local = transform.translation.truncate().as_dvec2();
+    let position = Frame::of(&world, entity).unwrap_or_default().to_world(local);
+    let motion = (*velocity, *spin);
+    let Some(mut state) = world.get_mut::<BodyState>(entity) else { return };
+    state.adopt_motion(&motion.0, &motion.1);
+    // It stays marked as never shown, since the game may yet give it a parent.
+    if state.shown.is_nan() {
+        state.position = position;
+        state.previous = position;
     }
 }
 
 impl BodyState {
-    /// Takes in each axis that the game has moved, as a jump with no path.
+    /// Takes in each axis that the game has moved, as a jump with no path. Says whether there was any.
     #[inline(always)]
-    pub(crate) fn adopt_position(&mut self, transform: &Transform, frame: &Frame) {
+    pub(crate) fn adopt_position(&mut self, transform: &Transform, frame: &Frame) -> bool {
         let local = transform.translation.truncate();
         let moved = local.cmpne(self.shown);
         if moved.any() {
@@ -95,6 +72,7 @@ impl BodyState {
             self.previous = self.position;
             self.shown = local;
         }
+        moved.any()
     }
 
     /// Places the `Transform` at `world`, and marks it as changed only if it moves.
@@ -102,7 +80,7 @@ impl BodyState {
     pub(crate) fn show(&mut self, world: DVec2, transform: &mut Mut<Transform>, frame: &Frame) {
         let local = frame.to_local(world).as_vec2();
         // Under a parent, a NaN on one axis would spread to the other.
-        if local != self.shown && (frame.0.is_none() || world.is_finite()) {
+        if local != self.shown && (frame.is_world() || world.is_finite()) {
             self.shown = local;
             transform.translation = local.extend(transform.translation.z);
         }
@@ -113,22 +91,86 @@ pub(crate) type PlacedBalls<'w, 's, F = ()> = Query<
     'w,
     's,
     (&'static mut BodyState, &'static mut Transform, Option<&'static ChildOf>),
-    (With<Ball>, F),
+    (With<Ball>, Without<CarriedBy>, F),
 >;
 
 pub(crate) fn show_true_positions<F: QueryFilter>(mut balls: PlacedBalls<F>, parents: Parents) {
     place(&mut balls, &parents, |state| state.position);
 }
 
+pub(crate) fn show_all_true_positions(
+    balls: PlacedBalls,
+    parents: Parents,
+    mut last_shown: ResMut<LastShown>,
+    ticks: SystemChangeTick,
+) {
+    last_shown.0 = ticks.this_run();
+    show_true_positions(balls, parents);
+}
+
+/// Takes in what the game has spawned or moved since, so that behaviours see it.
+fn adopt_moves(
+    mut balls: PlacedBalls,
+    parents: Parents,
+    last_shown: Res<LastShown>,
+    ticks: SystemChangeTick,
+) {
+    threads::each(&mut balls, |(mut state, transform, child_of)| {
+        if transform.last_changed().is_newer_than(last_shown.0, ticks.this_run())
+            && let Ok(frame) = parents.frame(child_of)
+        {
+            state.adopt_position(&transform, &frame);
+        }
+    });
+}
+
+/// Has each parked ball ride along with its parent, from where it was when it came to have both.
+pub(crate) fn carry_parked(
+    mut commands: Commands,
+    mut balls: Query<
+        (Entity, &mut BodyState, &mut Transform, Option<&ChildOf>, Option<&CarriedBy>, Has<Parked>),
+        (With<Ball>, Or<(With<CarriedBy>, (With<Parked>, With<ChildOf>))>),
+    >,
+    parents: Parents,
+) {
+    for (ball, mut state, mut transform, child_of, carried_by, is_parked) in &mut balls {
+        let Ok(frame) = parents.frame(child_of) else { continue };
+        let carrier = carried_by.map(|carried_by| carried_by.0);
+        let parent = child_of.map(ChildOf::parent);
+        let local = transform.translation.truncate();
+        if carrier != parent {
+            state.adopt_position(&transform, &frame);
+            let position = state.position;
+            state.show(position, &mut transform, &frame);
+        } else if frame.to_local(state.position).as_vec2() != local {
+            state.position = frame.to_world(local.into());
+            state.shown = local;
+        }
+        state.previous = state.position;
+        match parent.filter(|_| is_parked) {
+            Some(parent) if carrier == Some(parent) => {}
+            Some(parent) => _ = commands.entity(ball).try_insert(CarriedBy(parent)),
+            None => _ = commands.entity(ball).try_remove::<CarriedBy>(),
+        }
+    }
+}
+
+/// While no tick runs, takes in the velocities and spins that the game sets.
+pub(crate) fn adopt_motions(mut balls: Query<(&mut BodyState, &Velocity, &Spin)>) {
+    for (mut state, velocity, spin) in &mut balls {
+        state.bypass_change_detection().adopt_motion(velocity, spin);
+    }
+}
+
 pub(crate) fn interpolate_positions(
     mut balls: PlacedBalls,
     parents: Parents,
-    clock: Res<PhysicsClock>,
+    clock: If<Res<PhysicsClock>>,
     fixed: Res<Time<Fixed>>,
 ) {
     let behind = 1.0 - f64::from(clock.blend(&fixed));
     place(&mut balls, &parents, |state| {
-        if clock.is_paused() {
+        if clock.is_halted() {
             // Or resuming would show a step back.
             state.previous = state.position;
         }
@@ -145,12 +187,13 @@ fn place<F: QueryFilter>(
         balls,
         #[inline(always)]
         |(mut state, mut transform, child_of)| {
-            let state = state.bypass_change_detection();
-            if let Ok(frame) = parents.frame(child_of) {
-                state.adopt_position(&transform, &frame);
-                let world = at(state);
-                state.show(world, &mut transform, &frame);
+            let Ok(frame) = parents.frame(child_of) else { return };
+            if state.bypass_change_detection().adopt_position(&transform, &frame) {
+                state.set_changed();
             }
+            let state = state.bypass_change_detection();
+            let world = at(state);
+            state.show(world, &mut transform, &frame);
         },
     );
 }

@@ -2,7 +2,8 @@
 
 use crate::{KeepState, PhysicsClock, PhysicsSystems, PhysicsTick, random::unit_vector};
 use bevy::{
-    math::{DAffine2, DMat2, DVec2},
+    ecs::{entity_disabling::Disabled, query::Allow},
+    math::{DAffine2, DMat2, DQuat, DVec2},
     prelude::*,
 };
 
@@ -12,6 +13,8 @@ pub(crate) struct Pose {
     pub position: DVec2,
     /// Anticlockwise. Not radians, so that a scene file holds it to the bit.
     pub degrees: f64,
+    /// What its rotation does before that turn, if it leaves the plane. A half turn about y mirrors it.
+    lean: Option<DQuat>,
     /// As of the start of the tick.
     #[reflect(ignore)]
     previous: (DVec2, f64),
@@ -28,7 +31,7 @@ impl Pose {
     #[cfg(feature = "scene")]
     pub fn exactly(position: DVec2, degrees: f64) -> (Self, Transform) {
         let shown = rounded(position, degrees);
-        let pose = Self { position, degrees, previous: (position, degrees), motion: None, shown };
+        let pose = Self { position, degrees, previous: (position, degrees), shown, ..default() };
         (pose, Transform::from_translation(shown.0.extend(0.0)).with_rotation(shown.1))
     }
 
@@ -41,6 +44,11 @@ impl Pose {
         if rotation != self.shown.1 {
             self.degrees = (2.0 * libm::atan2(rotation.z.into(), rotation.w.into())).to_degrees();
             self.previous.1 = self.degrees;
+            self.lean = (rotation.x != 0.0 || rotation.y != 0.0).then(|| {
+                let half = unit_vector(0.5 * self.degrees.to_radians());
+                let turn_back = DQuat::from_xyzw(0.0, 0.0, -half.y, half.x);
+                (turn_back * rotation.as_dquat()).normalize()
+            });
         }
         self.shown = (translation, rotation);
     }
@@ -67,22 +75,43 @@ impl Pose {
     /// From the wall's own space to its parent's, at the start of the tick.
     pub fn start(&self, scale: Vec3) -> DAffine2 {
         let (position, degrees) = self.previous;
-        let along = if degrees == 0.0 { DVec2::X } else { unit_vector(degrees.to_radians()) };
-        let axes = DMat2::from_cols(along * f64::from(scale.x), along.perp() * f64::from(scale.y));
-        DAffine2::from_mat2_translation(axes, position)
+        DAffine2::from_mat2_translation(turn(degrees) * self.stretch(scale), position)
+    }
+
+    /// What its scale and its lean do to it, before it is turned.
+    pub fn stretch(&self, scale: Vec3) -> DMat2 {
+        let [x, y] = [DVec2::X, DVec2::Y]
+            .map(|axis| self.lean.map_or(axis, |lean| (lean * axis.extend(0.0)).truncate()));
+        DMat2::from_cols(x * f64::from(scale.x), y * f64::from(scale.y))
+    }
+
+    /// What an interpolated `Transform` stands for.
+    pub fn true_transform(&self, mut transform: Transform) -> Transform {
+        if self.motion.is_some() {
+            self.clone().show(&mut transform, 0.0);
+        }
+        transform
     }
 
     /// Places the `Transform` this share of a tick behind.
-    fn show(&mut self, transform: &mut Mut<Transform>, behind: f64) {
+    fn show(&mut self, transform: &mut Transform, behind: f64) {
         self.adopt(transform);
         let (position, degrees) = self.previous;
-        let shown =
+        let (translation, turn) =
             rounded(self.position.lerp(position, behind), self.degrees.lerp(degrees, behind));
-        if shown != self.shown && shown.0.is_finite() && shown.1.is_finite() {
-            transform.translation = shown.0.extend(transform.translation.z);
-            (transform.rotation, self.shown) = (shown.1, shown);
+        let rotation = self.lean.map_or(turn, |lean| (turn.as_dquat() * lean).as_quat());
+        if translation.is_finite() && rotation.is_finite() {
+            transform.translation = translation.extend(transform.translation.z);
+            transform.rotation = rotation;
+            self.shown = (translation, rotation);
         }
     }
+}
+
+/// A rotation by this many degrees, anticlockwise.
+pub(crate) fn turn(degrees: f64) -> DMat2 {
+    let along = if degrees == 0.0 { DVec2::X } else { unit_vector(degrees.to_radians()) };
+    DMat2::from_cols(along, along.perp())
 }
 
 fn rounded(position: DVec2, degrees: f64) -> (Vec2, Quat) {
@@ -90,13 +119,17 @@ fn rounded(position: DVec2, degrees: f64) -> (Vec2, Quat) {
     (position.as_vec2(), Quat::from_xyzw(0.0, 0.0, half.y, half.x))
 }
 
+/// A disabled wall must come to a true stop too, since it still places its children.
+type PosedWalls<'w, 's> =
+    Query<'w, 's, (&'static mut Pose, &'static mut Transform), Allow<Disabled>>;
+
 pub(crate) fn plugin(app: &mut App) {
     let after_step = show_true_poses.after(PhysicsSystems::Step).before(PhysicsSystems::Report);
     app.keep_component::<Pose>()
         .add_systems(PhysicsTick, (begin_tick.in_set(PhysicsSystems::Prepare), after_step));
 }
 
-fn begin_tick(mut walls: Query<(&mut Pose, &Transform)>) {
+fn begin_tick(mut walls: Query<(&mut Pose, &Transform), Allow<Disabled>>) {
     walls.iter_mut().for_each(|(mut pose, transform)| {
         // A still wall must not be marked as changed.
         if pose.motion.is_some()
@@ -108,20 +141,22 @@ fn begin_tick(mut walls: Query<(&mut Pose, &Transform)>) {
     });
 }
 
-pub(crate) fn show_true_poses(mut walls: Query<(&mut Pose, &mut Transform)>) {
+pub(crate) fn show_true_poses(mut walls: PosedWalls) {
     show_moving(&mut walls, 0.0);
 }
 
 pub(crate) fn interpolate_poses(
-    mut walls: Query<(&mut Pose, &mut Transform)>,
-    clock: Res<PhysicsClock>,
+    mut walls: PosedWalls,
+    clock: If<Res<PhysicsClock>>,
     fixed: Res<Time<Fixed>>,
 ) {
     show_moving(&mut walls, 1.0 - f64::from(clock.blend(&fixed)));
 }
 
-fn show_moving(walls: &mut Query<(&mut Pose, &mut Transform)>, behind: f64) {
+fn show_moving(walls: &mut PosedWalls, behind: f64) {
     for (mut pose, mut transform) in walls.iter_mut().filter(|(pose, _)| pose.motion.is_some()) {
-        pose.show(&mut transform, behind);
+        let mut shown = *transform;
+        pose.show(&mut shown, behind);
+        transform.set_if_neq(shown);
     }
 }

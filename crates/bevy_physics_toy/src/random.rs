@@ -61,7 +61,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PhysicsTick, start_sequence.in_set(PhysicsSystems::Prepare));
 }
 
-fn start_sequence(mut rng: ResMut<PhysicsRng>) {
+fn start_sequence(world: &mut World) {
+    let mut rng = world.get_resource_or_init::<PhysicsRng>();
     rng.generator = Xoshiro256PlusPlus::seed_from_u64(rng.seed);
     rng.seed = rng.generator.next_u64();
 }

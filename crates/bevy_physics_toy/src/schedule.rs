@@ -1,6 +1,6 @@
 //! The stages of a tick.
 
-use crate::{PhysicsClock, clock, placement, pose, show_spin};
+use crate::{PhysicsClock, clock, delivery, placement, pose, show_spin, swipe};
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
     prelude::*,
@@ -34,12 +34,12 @@ pub enum PhysicsSystems {
 }
 
 /// Runs the ticks that are due, in the schedule that the plugin was given. Order your own systems
-/// there before or after it.
+/// there before or after it. A run condition on it acts as a pause does.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RunPhysics;
 
 pub(crate) fn plugin(app: &mut App) {
-    use PhysicsSystems::*;
+    use PhysicsSystems::{Contacts, Forces, Launch, Observe, Prepare, Report, Step};
     app.edit_schedule(PhysicsTick, |schedule| {
         // The stages run one after another, so threads would only add their overhead.
         schedule
@@ -59,18 +59,23 @@ pub(crate) fn run_from(app: &mut App, host: InternedScheduleLabel) {
     ];
     let is_fixed = fixed.contains(&host);
     app.insert_resource(PhysicsClock::new(is_fixed));
+    app.add_systems(host, clock::notice_skipping.after(RunPhysics));
+    delivery::run_from(app, is_fixed);
+    let show_balls = || (placement::carry_parked, placement::show_all_true_positions).chain();
     if !is_fixed {
-        let show = || placement::show_true_positions::<()>;
-        app.add_systems(host, (show(), clock::run_due_ticks, show()).chain().in_set(RunPhysics));
+        let run = (show_balls(), clock::run_due_ticks, show_balls());
+        app.add_systems(host, run.chain().in_set(RunPhysics));
         return;
     }
-    let show = (placement::show_true_positions::<()>, pose::show_true_poses);
+    // Walls come first, since a ball may be the child of one.
+    let show = (pose::show_true_poses, show_balls()).chain();
     let interpolate =
-        (placement::interpolate_positions, pose::interpolate_poses, show_spin::interpolate_turns);
-    app.add_systems(FixedFirst, show.before(RunPhysics))
+        (pose::interpolate_poses, placement::interpolate_positions, show_spin::interpolate_turns);
+    app.add_plugins(swipe::plugin)
+        .add_systems(FixedFirst, show.before(RunPhysics))
         .add_systems(host, clock::run_due_ticks.in_set(RunPhysics))
         .add_systems(
             RunFixedMainLoop,
-            interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            interpolate.chain().in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
         );
 }

@@ -1,6 +1,9 @@
 //! A stable order for things, which `Entity` and query order do not give.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::archetype::{Archetype, ArchetypeEntity},
+    prelude::*,
+};
 use physics_toy_core::Id;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -51,12 +54,14 @@ pub(crate) fn owner(id: Id) -> Entity {
     Entity::from_bits(id.owner)
 }
 
-/// Every entity with a `C`, in the order that they were spawned.
+/// Every entity with a `C`, disabled or not, in the order that they were spawned.
 pub(crate) fn in_order<C: Component>(world: &World) -> Vec<EntityRef<'_>> {
-    let Some(mut query) = world.try_query_filtered::<(&Serial, Entity), With<C>>() else {
-        return Vec::new();
-    };
-    let mut found: Vec<_> = query.iter(world).collect();
+    let holders = world.component_id::<C>().into_iter().flat_map(|component| {
+        world.archetypes().iter().filter(move |archetype| archetype.contains(component))
+    });
+    let entities = holders.flat_map(Archetype::entities).map(ArchetypeEntity::id);
+    let mut found: Vec<_> =
+        entities.filter_map(|entity| Some((*world.get::<Serial>(entity)?, entity))).collect();
     found.sort_unstable();
     found.into_iter().map(|(_, entity)| world.entity(entity)).collect()
 }

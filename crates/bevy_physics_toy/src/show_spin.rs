@@ -47,7 +47,7 @@ fn turn(
 
 pub(crate) fn interpolate_turns(
     mut balls: Query<(&mut Turning, &mut Transform), With<ShowSpin>>,
-    clock: Res<PhysicsClock>,
+    clock: If<Res<PhysicsClock>>,
     fixed: Res<Time<Fixed>>,
 ) {
     for (mut turning, mut transform) in &mut balls {

@@ -3,6 +3,7 @@
 use crate::{
     PhysicsSystems, PhysicsTick,
     behaviours::{LIFESPAN, Lifespan},
+    images::Images,
     particles::CloudParticles,
     step::Simulation,
 };
@@ -105,13 +106,15 @@ pub(crate) fn plugin(app: &mut App) {
 fn count(
     mut stats: ResMut<PhysicsStats>,
     simulation: Res<Simulation>,
+    images: Res<Images>,
     particles: Query<(), With<Lifespan>>,
     clouds: Query<&CloudParticles>,
 ) {
     let report = simulation.report();
+    let balls = simulation.ball_ids().len() - images.count;
     *stats = PhysicsStats {
-        balls: simulation.ball_ids().len(),
-        asleep: report.asleep,
+        balls,
+        asleep: report.asleep.min(balls),
         particles: particles.count() + clouds.iter().map(CloudParticles::count).sum::<usize>(),
         walls: simulation.walls().all().len(),
         impacts: report.impacts.len(),

@@ -5,7 +5,8 @@ use crate::{
     Velocity,
     behaviours::circle_collision::Collides,
     faults::Faults,
-    placement::Parents,
+    frames::Parents,
+    images::{self, Images},
     serial::{Kind, Serial},
     sphere, threads,
 };
@@ -20,7 +21,10 @@ pub(crate) fn plugin(app: &mut App) {
     app.world_mut().get_resource_or_init::<Simulation>().set_threads(threads::fork);
     app.add_systems(
         PhysicsTick,
-        (gather, sphere::hand_in, solve, scatter, sphere::take_back, hold_parked)
+        (
+            (gather, sphere::hand_in, images::hand_in, solve).chain(),
+            (scatter, sphere::take_back, images::fold, hold_parked).chain(),
+        )
             .chain()
             .in_set(PhysicsSystems::Step),
     );
@@ -48,6 +52,7 @@ fn gather(
     mut simulation: ResMut<Simulation>,
     mut query: Query<Input, Without<Parked>>,
     parents: Parents,
+    mut images: ResMut<Images>,
     time: Res<Time>,
     mut faults: Faults,
 ) {
@@ -61,11 +66,11 @@ fn gather(
         |mut it| {
             let forces = std::mem::take(it.forces.bypass_change_detection());
             let cleared = Collides { added_after: added, ..default() };
-            let Collides { solid, mirrors, senses, .. } =
+            let Collides { solid, mirrors, senses, wraps, room, .. } =
                 std::mem::replace(it.collides.bypass_change_detection(), cleared);
             let state = it.state.bypass_change_detection();
             match parents.frame(it.child_of) {
-                Ok(frame) => state.adopt_position(it.transform, &frame),
+                Ok(frame) => _ = state.adopt_position(it.transform, &frame),
                 Err(fault) => return faults.report("Ball", it.entity, fault),
             }
             state.adopt_motion(it.velocity, it.spin);
@@ -81,18 +86,29 @@ fn gather(
             (ball.surface, ball.forces) = (it.surface.to_core(), forces.to_core(mass));
             ball.layers = Layers::to_core(it.layers);
             (ball.solid, ball.mirrors, ball.senses) = (solid, mirrors, senses);
+            ball.room = room;
             match solver.add_ball(ball) {
                 Ok(()) => added += 1,
-                Err(fault) => faults.report("Ball", it.entity, fault),
+                Err(fault) => return faults.report("Ball", it.entity, fault),
+            }
+            if wraps & solid {
+                images.originals.push(ball);
             }
         },
     );
 }
 
-/// Or what acted on a parked ball would build up into one great shove.
-fn hold_parked(mut balls: Query<(&mut Forces, &mut BodyState), With<Parked>>) {
-    for (mut forces, mut state) in &mut balls {
-        (*forces, state.previous) = (default(), state.position);
+/// Clears what [`gather`] passes over, or what acted on it would build up into one great shove.
+fn hold_parked(
+    mut balls: Query<
+        (&mut Forces, &mut Collides, &mut BodyState),
+        Or<(With<Parked>, Without<Ball>)>,
+    >,
+) {
+    for (mut forces, mut collides, mut state) in &mut balls {
+        *forces = default();
+        *collides = default();
+        state.bypass_change_detection().previous = state.position;
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Ball {
     pub forces: Forces,
     /// Which balls, walls and sensors it meets.
     pub layers: Layers,
+    /// It meets only the boundaries whose [`Wall::room`](crate::Wall::room) is the same.
+    pub room: u16,
     /// Whether it is a sensor, of the balls that are not.
     pub senses: bool,
     /// Whether it collides with other solid balls. Walls stop it either way.
@@ -63,6 +65,7 @@ crate::setters!(Ball {
     with_surface(surface: Surface),
     with_forces(forces: Forces),
     with_layers(layers: Layers),
+    with_room(room: u16),
     with_senses(senses: bool),
     with_solid(solid: bool),
     with_mirrors(mirrors: bool),
@@ -118,6 +121,7 @@ impl Ball {
             surface: Surface::default(),
             forces: Forces::default(),
             layers: Layers::default(),
+            room: 0,
             senses: false,
             solid: true,
             mirrors: false,
@@ -137,7 +141,7 @@ impl Ball {
     #[inline(always)]
     pub fn check(&self) -> Result<(), Fault> {
         // A sum is finite only if all its terms are, so sound balls pass with almost no branches.
-        let (Surface { restitution, friction }, forces) = (self.surface, &self.forces);
+        let (Surface { restitution, friction, .. }, forces) = (self.surface, &self.forces);
         let drags = DVec2::new(forces.linear_drag, forces.quadratic_drag);
         let (sizes, surface) =
             (DVec2::new(self.radius, self.mass), DVec2::new(restitution, friction));

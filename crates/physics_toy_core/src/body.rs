@@ -26,6 +26,7 @@ pub(crate) struct Body {
     pub events: u32,
     /// Events since time last passed for it.
     pub events_at_once: u32,
+    pub room: u16,
     /// It bears on something, so the contact solver applies its forces instead of free flight.
     pub supported: bool,
     /// It stands still for the rest of the substep.
@@ -50,6 +51,7 @@ impl Body {
             surface: ball.surface,
             forces: ball.forces,
             layers: ball.layers,
+            room: ball.room,
             senses: ball.senses,
             solid: ball.solid,
             mirrors: ball.mirrors,
@@ -67,6 +69,7 @@ impl Body {
             & (self.surface == ball.surface)
             & (self.forces == ball.forces)
             & (self.layers == ball.layers)
+            & (self.room == ball.room)
             & ([self.solid, self.senses, self.mirrors] == [ball.solid, ball.senses, ball.mirrors])
     }
 

@@ -193,7 +193,7 @@ impl BroadPhase {
             let _ = self.solid_claims.search(new, 0, pair_up);
             self.allowance.pay_for_search(found);
         }
-        walls.for_each_near(new, bodies[index as usize].layers, |wall| {
+        walls.for_each_near(new, &bodies[index as usize], |wall| {
             if !walls.is_near(wall, &old) {
                 self.pairs.push(Pair::of_wall(index, wall));
             }
@@ -228,7 +228,7 @@ impl Findings {
             if body.solid {
                 self.solid.push(index);
             }
-            walls.for_each_near(claim, body.layers, |wall| self.on_walls.push([index, wall]));
+            walls.for_each_near(claim, body, |wall| self.on_walls.push([index, wall]));
         }
         self.on_walls.sort_unstable();
         self.strongest = strongest;

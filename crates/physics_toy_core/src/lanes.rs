@@ -51,6 +51,19 @@ fn cross<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>) {
     (is_even.select(a, inner), is_even.select(inner, b))
 }
 
+/// [`larger`] in each lane. The vectors' own `max` differs by processor: given NaN, x86 returns its
+/// second operand, while wasm and Arm return NaN.
+#[inline(always)]
+pub(crate) fn larger_lanes<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+    a.simd_gt(b).select(a, b)
+}
+
+/// As [`larger_lanes`], for [`smaller`].
+#[inline(always)]
+pub(crate) fn smaller_lanes<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+    a.simd_lt(b).select(a, b)
+}
+
 /// `f64::max` in one instruction, by not caring for NaN.
 #[inline(always)]
 pub(crate) fn larger(a: f64, b: f64) -> f64 {

@@ -31,11 +31,10 @@ pub(crate) fn excess(proximity: &Proximity) -> f64 {
 /// Brings back at once a ball that is beyond a boundary.
 #[inline(always)]
 pub(crate) fn return_from_beyond(body: &mut Body, boundaries: &[Boundary]) {
-    let layers = body.layers;
-    for &Boundary { point, outward, .. } in boundaries.iter().filter(|it| it.layers.meets(layers)) {
+    for boundary @ &Boundary { point, outward, .. } in boundaries {
         let beyond = outward.dot(body.position - point);
         let nearest_allowed = body.radius * (1.0 - DEEPEST_IN_WALL);
-        if beyond > -nearest_allowed {
+        if beyond > -nearest_allowed && boundary.meets(body) {
             // In two moves, since a very distant ball would round the second away.
             body.position -= outward * outward.dot(body.position);
             body.position += outward * (outward.dot(point) - nearest_allowed);
@@ -124,7 +123,12 @@ impl Overlaps {
                 }
                 let body = &bodies[pair.ball as usize];
                 let nearest = walls.nearest(pair.other, body.position, 0.0);
-                if walls[pair.other].lets_pass(&nearest, body.radius, walls.now) {
+                if walls[pair.other].lets_pass(
+                    &nearest,
+                    body.radius,
+                    body.motion.velocity,
+                    walls.now,
+                ) {
                     continue;
                 }
                 let shift = &mut self.shifts[pair.ball as usize];

@@ -83,7 +83,8 @@ impl Pair {
             let proximity = Proximity::of_wall(body, wall, &nearest);
             let is_leaving =
                 wall.one_way.is_some() && closing_speed < -proximity.resting_speed(tick);
-            let is_ignored = is_leaving || walls.ignores(self.other, &nearest, body, 0.0);
+            let is_ignored =
+                is_leaving || walls.ignores(self.other, &nearest, body, body.motion.velocity, 0.0);
             return (!is_ignored).then_some((proximity, closing_speed));
         }
         let (other, offset) = (&bodies[self.other as usize], self.offset_if_within(bodies, near)?);

@@ -94,7 +94,7 @@ impl Sensors {
             let mut note = |sensor: Id, is_inside: Option<bool>| {
                 sightings.extend(is_inside.map(|is_inside| ([sensor, id], is_inside)));
             };
-            shapes.for_each_near(&area, body.layers, |part| {
+            shapes.for_each_near(&area, body, |part| {
                 let part = &shapes[part];
                 note(part.id.whole(), passes_part(&path, body.radius, part, tick, times));
             });

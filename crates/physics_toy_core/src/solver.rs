@@ -277,6 +277,11 @@ impl Solver {
         &self.report
     }
 
+    /// The same, to change before it is passed on.
+    pub fn report_mut(&mut self) -> &mut Report {
+        &mut self.report
+    }
+
     /// The pairs that touched during the last step, or that sleep.
     pub fn touches(&self) -> impl Iterator<Item = Touch> + Clone {
         self.touches.iter()

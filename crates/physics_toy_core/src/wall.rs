@@ -30,6 +30,8 @@ pub struct Wall {
     pub nose: f64,
     /// Which balls it meets.
     pub layers: Layers,
+    /// A boundary stops only the balls whose [`Ball::room`](crate::Ball::room) is the same.
+    pub room: u16,
     /// A unit vector along which balls pass through it. It stops only those that come back.
     pub one_way: Option<DVec2>,
     /// Whether it is a segment of a closed loop. A sensor senses what is inside its loops.
@@ -44,6 +46,7 @@ crate::setters!(Wall {
     with_motion(motion: Option<WallMotion>),
     with_nose(nose: f64),
     with_layers(layers: Layers),
+    with_room(room: u16),
     with_one_way(one_way: Option<DVec2>),
     with_encloses(encloses: bool),
 });
@@ -92,6 +95,7 @@ impl Wall {
             motion: None,
             nose: 0.0,
             layers: Layers::default(),
+            room: 0,
             one_way: None,
             encloses: false,
         }
@@ -124,11 +128,21 @@ impl Wall {
         self.one_way.map(|way| self.motion.map_or(way, |motion| motion.turn(way, seconds)))
     }
 
-    /// Whether it is one-way, and a ball of this radius is before it or still passing through.
+    /// Whether it is one-way, and a ball of this radius and velocity is before it, is still passing
+    /// through, or brushes its end without coming back.
     #[inline(always)]
-    pub(crate) fn lets_pass(&self, nearest: &Nearest, radius: f64, seconds: f64) -> bool {
+    pub(crate) fn lets_pass(
+        &self,
+        nearest: &Nearest,
+        radius: f64,
+        velocity: DVec2,
+        seconds: f64,
+    ) -> bool {
         self.one_way_at(seconds).is_some_and(|way| {
-            nearest.normal.dot(way) > -SQUARE_ON || nearest.distance < THROUGH * radius
+            let relative = velocity - nearest.velocity;
+            nearest.normal.dot(way) > -SQUARE_ON
+                || nearest.distance < THROUGH * radius
+                || nearest.end.is_some() && relative.dot(way) > -SQUARE_ON * relative.length()
         })
     }
 

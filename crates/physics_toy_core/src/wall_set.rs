@@ -47,7 +47,8 @@ pub(crate) struct Boundary {
     bounds: Bounds,
     pub point: DVec2,
     pub outward: DVec2,
-    pub layers: Layers,
+    layers: Layers,
+    room: u16,
 }
 
 impl std::ops::Index<u32> for WallSet {
@@ -206,14 +207,25 @@ impl WallSet {
         if self.open.contains(area) { &[] } else { &self.boundaries }
     }
 
-    /// Calls `visit` for each wall that may reach into `area` and meets `layers`, in no set order.
+    /// Calls `visit` for each wall that may reach into `area` and meets `body`, in no set order.
     #[inline(always)]
-    pub(crate) fn for_each_near(&self, area: &Bounds, layers: Layers, mut visit: impl FnMut(u32)) {
+    pub(crate) fn for_each_near(&self, area: &Bounds, body: &Body, mut visit: impl FnMut(u32)) {
         for boundary in self.boundaries(area) {
-            if boundary.bounds.overlaps(area) && boundary.layers.meets(layers) {
+            if boundary.bounds.overlaps(area) && boundary.meets(body) {
                 visit(boundary.index);
             }
         }
+        self.for_each_finite_near(area, body.layers, visit);
+    }
+
+    /// The same for the walls that are no boundaries, and meet `layers`.
+    #[inline(always)]
+    pub(crate) fn for_each_finite_near(
+        &self,
+        area: &Bounds,
+        layers: Layers,
+        mut visit: impl FnMut(u32),
+    ) {
         for (grid, extent) in [&self.still, &self.loose_grid].into_iter().zip(&self.extents) {
             if !extent.overlaps(area) {
                 continue;
@@ -234,8 +246,15 @@ impl WallSet {
 
     /// Whether a ball is not stopped at `nearest`, because that is a seam or lets it pass.
     #[inline(always)]
-    pub(crate) fn ignores(&self, index: u32, nearest: &Nearest, body: &Body, time: f64) -> bool {
-        self[index].lets_pass(nearest, body.radius, self.now + time)
+    pub(crate) fn ignores(
+        &self,
+        index: u32,
+        nearest: &Nearest,
+        body: &Body,
+        velocity: DVec2,
+        time: f64,
+    ) -> bool {
+        self[index].lets_pass(nearest, body.radius, velocity, self.now + time)
             || nearest.end.is_some_and(|end| self.is_seam(index, end, nearest.normal, body, time))
     }
 
@@ -248,7 +267,7 @@ impl WallSet {
                 && WallShape::Segment(ends).nearest(end).distance <= tolerance
         };
         let mut shielded = false;
-        self.for_each_near(&Bounds::around(end, end, tolerance), body.layers, |other| {
+        self.for_each_near(&Bounds::around(end, end, tolerance), body, |other| {
             let other = &self[other];
             // A one-way wall shields only what the ball comes at from its solid side.
             let is_solid =
@@ -265,6 +284,18 @@ impl Boundary {
     fn of(index: u32, wall: &Wall) -> Option<Self> {
         let WallShape::Boundary { point, outward } = wall.shape else { return None };
         let point = point - outward * wall.radius;
-        Some(Self { index, bounds: wall.bounds(0.0), point, outward, layers: wall.layers })
+        Some(Self {
+            index,
+            bounds: wall.bounds(0.0),
+            point,
+            outward,
+            layers: wall.layers,
+            room: wall.room,
+        })
+    }
+
+    #[inline(always)]
+    pub fn meets(&self, body: &Body) -> bool {
+        self.layers.meets(body.layers) & (self.room == body.room)
     }
 }

@@ -39,7 +39,7 @@ fn allocations(surface: Surface, gravity: f64, may_sleep: bool) -> (u64, usize) 
 
 #[test]
 fn a_gas_a_pile_and_a_sleeping_pile_allocate_nothing() {
-    let dull = Surface { restitution: 0.0, friction: 0.3 };
+    let dull = Surface::new(0.0, 0.3);
     assert_eq!(allocations(Surface::default(), 0.0, true), (0, 0));
     assert_eq!(allocations(dull, 9.81, false), (0, 0));
     assert_eq!(allocations(dull, 9.81, true), (0, 200));

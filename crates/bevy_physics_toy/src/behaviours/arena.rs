@@ -1,25 +1,34 @@
-//! The box that holds every ball.
+//! The boxes that hold balls in.
 
-use super::Cushion;
+use super::{Cushion, circle_collision::Collides};
 use crate::{
-    Layers, Surface,
+    Ball, BodyState, Formulas, Layers, Parked, Surface,
     faults::Faults,
+    frames::{BadParent, Places, turn_normal},
     serial::{Kind, Serial, owner},
     step::Simulation,
 };
-use bevy::prelude::*;
-use physics_toy_core::{self as core, WallSet, WallShape};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
+use physics_toy_core::{self as core, Id, WallShape, rooms};
 
-/// A box that holds every ball, so spawn only one. A ball that is found outside is put back.
+/// A box that no ball can leave. A ball that is found outside is put back.
 ///
-/// A side that is `None` is open, and the sides next to it run on for ever.
+/// Its `Transform` and its parents place it. A side that is `None` is open, and the sides next to it
+/// run on for ever.
+///
+/// Among several, each ball stays in the one that it started in, or is put in the nearest. Set the
+/// ball's `Transform` to move it to another.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Serial)]
+#[require(Serial, Transform)]
 #[non_exhaustive]
 pub struct Arena {
-    /// The inside, in world space.
+    /// The inside, relative to the entity's `Transform`.
     pub bounds: Rect,
     /// The side at the least x.
     pub left: Option<Surface>,
@@ -57,56 +66,148 @@ impl Arena {
     }
 }
 
-type Arenas<'w, 's> = Query<
-    'w,
-    's,
-    (Entity, &'static Serial, &'static Arena, Option<&'static Cushion>, Option<&'static Layers>),
->;
+/// The arena that holds a ball, while there are several.
+#[derive(Component, Clone, Copy, PartialEq, Reflect)]
+pub(crate) struct HeldBy(#[entities] pub Entity);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unfit {
+    #[error("its min must not be beyond its max")]
+    InsideOut,
+    #[error("its transform and its parents must be finite, and must not flatten it")]
+    Flat(#[from] BadParent),
+}
+
+#[derive(QueryData)]
+struct ArenaData {
+    entity: Entity,
+    serial: &'static Serial,
+    arena: &'static Arena,
+    cushion: Option<&'static Cushion>,
+    layers: Option<&'static Layers>,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Arenas<'w, 's> {
+    all: Query<'w, 's, ArenaData, Without<Parked>>,
+    places: Places<'w, 's>,
+}
+
+impl Arenas<'_, '_> {
+    /// Adds an entity's sides in world space, if it is an arena in play.
+    pub fn add_sides(&self, entity: Entity, sides: &mut Vec<core::Wall>) -> Result<(), Unfit> {
+        let Ok(ArenaDataItem { serial, arena, cushion, layers, .. }) = self.all.get(entity) else {
+            return Ok(());
+        };
+        if arena.bounds.min.cmpgt(arena.bounds.max).any() {
+            return Err(Unfit::InsideOut);
+        }
+        let to_world = self.places.to_world(entity)?;
+        for (side, (surface, corner, outward)) in arena.sides().into_iter().enumerate() {
+            let Some(surface) = surface else { continue };
+            let shape = WallShape::Boundary {
+                point: to_world.transform_point2(corner.into()),
+                outward: turn_normal(&to_world, outward.into()),
+            };
+            let wall =
+                core::Wall::new(serial.id(entity, Kind::Arena, side), shape, surface.to_core());
+            sides.push(wall.with_nose(Cushion::rise(cushion)).with_layers(Layers::to_core(layers)));
+        }
+        Ok(())
+    }
+}
+
+/// The arenas in play, as the solver takes them. Each one's room number is its place in the list.
+#[derive(Default)]
+pub(super) struct Rooms(Vec<(Id, Vec<core::Wall>)>);
+
+impl Rooms {
+    /// Reads them afresh, in the room that the last ones took.
+    fn update(&mut self, arenas: &Arenas, mut report: impl FnMut(Entity, Unfit)) {
+        self.0.resize_with(arenas.all.count().min(u16::MAX.into()), default);
+        for ((id, _), data) in self.0.iter_mut().zip(&arenas.all) {
+            *id = data.serial.id(data.entity, Kind::Arena, 0);
+        }
+        self.0.sort_unstable_by_key(|(id, _)| id.serial);
+        for (room, (id, sides)) in (0..u16::MAX).zip(&mut self.0) {
+            sides.clear();
+            if let Err(fault) = arenas.add_sides(owner(*id), sides) {
+                report(owner(*id), fault);
+            }
+            sides.iter_mut().for_each(|side| side.room = room);
+        }
+    }
+
+    /// The number of a ball's room, and its arena.
+    fn of_ball(
+        &self,
+        centre: DVec2,
+        layers: core::Layers,
+        held_by: Option<&HeldBy>,
+    ) -> Option<(u16, Entity)> {
+        let mut rooms = (0..u16::MAX)
+            .zip(&self.0)
+            .filter(|(_, (_, sides))| sides.first().is_some_and(|side| side.layers.meets(layers)))
+            .map(|(room, (id, sides))| ((room, owner(*id)), rooms::distance_beyond(sides, centre)));
+        let all = rooms.clone();
+        let kept =
+            rooms.find(|&((_, arena), beyond)| held_by == Some(&HeldBy(arena)) && beyond <= 0.0);
+        kept.map(|(room, _)| room).or_else(|| rooms::choose(all))
+    }
+}
 
 pub(super) fn hand_in(
+    mut commands: Commands,
     mut simulation: ResMut<Simulation>,
     arenas: Arenas,
-    mut last: Local<Vec<Entity>>,
+    mut balls: Query<
+        (Entity, &BodyState, &mut Collides, Option<&Layers>, Option<&HeldBy>),
+        (With<Ball>, Without<Parked>),
+    >,
+    held: Query<Entity, With<HeldBy>>,
+    mut rooms: Local<Rooms>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
     let walls = simulation.walls_mut();
-    if last.drain(..).any(|arena| !arenas.contains(arena)) {
-        walls.retain(|id| Kind::of(id) != Kind::Arena || arenas.contains(owner(id)));
+    if rooms.0.iter().any(|&(id, _)| !arenas.all.contains(owner(id))) {
+        walls.retain(|id| Kind::of(id) != Kind::Arena || arenas.all.contains(owner(id)));
     }
-    last.extend(arenas.iter().map(|(entity, ..)| entity));
-    set_sides(walls, &arenas, |entity, fault| faults.report("Arena", entity, fault));
+    rooms.update(&arenas, |arena, fault| faults.report("Arena", arena, fault));
+    for (id, sides) in &rooms.0 {
+        if let Err(fault) = walls.set(*id, sides) {
+            faults.report("Arena", owner(*id), fault);
+        }
+    }
+
+    if rooms.0.len() < 2 {
+        return held.iter().for_each(|ball| _ = commands.entity(ball).try_remove::<HeldBy>());
+    }
+    for (ball, state, mut collides, layers, held_by) in &mut balls {
+        let Some((room, arena)) = rooms.of_ball(state.position, Layers::to_core(layers), held_by)
+        else {
+            continue;
+        };
+        collides.room = room;
+        if held_by != Some(&HeldBy(arena)) {
+            commands.entity(ball).try_insert(HeldBy(arena));
+        }
+    }
 }
 
-pub(super) fn copy(arenas: Arenas) -> WallSet {
-    let mut walls = WallSet::default();
-    set_sides(&mut walls, &arenas, |_, _| {});
-    walls
-}
-
-fn set_sides(
-    walls: &mut WallSet,
-    arenas: &Arenas,
-    mut report: impl FnMut(Entity, &dyn std::fmt::Display),
-) {
-    for (entity, serial, arena, cushion, layers) in arenas {
-        let id = |side| serial.id(entity, Kind::Arena, side);
-        let mut sides = [core::Wall::new(id(0), WallShape::Segment(default()), default()); 4];
-        let mut count = 0;
-        for (side, (surface, corner, outward)) in arena.sides().into_iter().enumerate() {
-            let Some(surface) = surface else { continue };
-            let shape = WallShape::Boundary { point: corner.into(), outward: outward.into() };
-            sides[count] = core::Wall::new(id(side), shape, surface.to_core())
-                .with_nose(Cushion::rise(cushion))
-                .with_layers(Layers::to_core(layers));
-            count += 1;
-        }
-        if arena.bounds.min.cmpgt(arena.bounds.max).any() {
-            report(entity, &"its min must not be beyond its max");
-            count = 0;
-        }
-        if let Err(fault) = walls.set(id(0), &sides[..count]) {
-            report(entity, &fault);
-        }
+pub(super) fn foretell(world: &mut World, formulas: &mut Formulas) {
+    let copy = |arenas: Arenas| {
+        let mut rooms = Rooms::default();
+        rooms.update(&arenas, |_, _| {});
+        rooms
+    };
+    let Ok(rooms) = world.run_system_cached(copy) else { return formulas.leave_out() };
+    for (id, sides) in &rooms.0 {
+        // What cannot be simulated sits out, and the real run warns of it.
+        let _ = formulas.solver().walls_mut().set(*id, sides);
+    }
+    for ball in formulas.balls_mut() {
+        let room = rooms.of_ball(ball.position, ball.fixed.layers, world.get(ball.entity));
+        ball.fixed.room = room.map_or(0, |(room, _)| room);
     }
 }

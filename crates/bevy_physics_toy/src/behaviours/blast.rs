@@ -62,7 +62,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn set_off(
     mut commands: Commands,
-    blasts: Query<(&Serial, Entity, &Blast)>,
+    blasts: Query<(&Serial, Entity, &Blast), Without<Parked>>,
     mut balls: Query<(Steering, &Ball, Option<&Mass>, Option<&Layers>), Without<Parked>>,
     mut faults: Faults,
 ) {

@@ -26,6 +26,10 @@ pub(crate) struct Collides {
     pub solid: bool,
     pub mirrors: bool,
     pub senses: bool,
+    /// Whether it meets balls across the join of its [`Wrap`](super::Wrap).
+    pub wraps: bool,
+    /// The number of the arena that holds it.
+    pub room: u16,
     /// How many balls the last step took in before it.
     pub added_after: u32,
 }

@@ -5,8 +5,8 @@
 
 use super::{Lifespan, Rocket};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Parameter, PhysicsSystems,
-    PhysicsTick, Roll, Steering, ranges,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Parameter, Parked,
+    PhysicsSystems, PhysicsTick, Roll, Steering, ranges,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -100,7 +100,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_behaviour(in_stage(PhysicsSystems::Report), rub_for_half_a_tick);
 }
 
-fn give_rolls(mut commands: Commands, balls: Query<Entity, (OnCloth, Without<Roll>)>) {
+fn give_rolls(
+    mut commands: Commands,
+    balls: Query<Entity, (OnCloth, Without<Roll>, Without<Parked>)>,
+) {
     balls.iter().for_each(|ball| _ = commands.entity(ball).try_insert(Roll::default()));
 }
 
@@ -111,7 +114,7 @@ fn is_sound(radius: f64, (velocity, roll, spin): (DVec2, DVec2, f64)) -> bool {
 
 fn rub_for_half_a_tick(
     cloth: Option<Res<Cloth>>,
-    mut balls: Query<(Steering, &mut Roll, &Ball), OnCloth>,
+    mut balls: Query<(Steering, &mut Roll, &Ball), (OnCloth, Without<Parked>)>,
     time: Res<Time>,
 ) {
     let Some(cloth) = cloth else { return };
@@ -133,7 +136,9 @@ fn foretell(world: &mut World, formulas: &mut Formulas) {
     let on_cloth: Vec<_> =
         formulas.balls().iter().map(|ball| query.get(world, ball.entity).is_ok()).collect();
     formulas.each_tick(move |balls, seconds| {
-        for (ball, _) in balls.iter_mut().zip(&on_cloth).filter(|(_, on_cloth)| **on_cloth) {
+        for (ball, _) in
+            balls.iter_mut().zip(&on_cloth).filter(|(ball, on_cloth)| **on_cloth && !ball.parked)
+        {
             let before = (ball.velocity, *ball.roll.get_or_insert_default(), ball.spin);
             if before != default() && is_sound(ball.radius(), before) {
                 let (velocity, roll, spin) = cloth.after(0.5 * seconds, ball.radius(), before);

@@ -2,11 +2,19 @@
 
 use super::{CueStroke, Tip};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Mass, Parameter, PhysicsClock,
-    PhysicsSystems, PhysicsTick, Roll, Steering, faults::Faults, placement::Parents, ranges,
-    serial::Serial,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Mass, Parameter, Parked,
+    PhysicsClock, PhysicsSystems, PhysicsTick, Roll, Steering, faults::Faults, frames::Parents,
+    ranges, serial::Serial,
 };
-use bevy::{ecs::query::QueryData, math::DVec2, prelude::*, transform::TransformSystems};
+use bevy::{
+    ecs::{
+        entity_disabling::Disabled,
+        query::{Allow, QueryData},
+    },
+    math::DVec2,
+    prelude::*,
+    transform::TransformSystems,
+};
 
 /// Swings each [`CueStick`], and applies each [`Strike`] and [`CueStroke`]. While it is off, all wait.
 pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
@@ -15,7 +23,6 @@ pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
 ///
 /// It is placed relative to its ball, so it always points at it, never pokes through, and
 /// touches nothing else. The plugin sets its `Transform`: the origin at the tip, +x toward the ball.
-/// Give it no parent.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -102,15 +109,19 @@ impl StruckItem<'_, '_> {
 
 fn swing_sticks(
     mut commands: Commands,
-    mut sticks: Query<(Entity, &mut CueStick)>,
-    mut balls: Query<Struck>,
+    mut sticks: Query<(Entity, &mut CueStick), Without<Parked>>,
+    mut balls: Query<Struck, Without<Parked>>,
+    any_balls: Query<(), (With<Ball>, Allow<Disabled>)>,
     time: Res<Time>,
     mut faults: Faults,
 ) {
     faults.begin_tick();
     for (entity, mut stick) in &mut sticks {
         let Ok(mut ball) = balls.get_mut(stick.ball) else {
-            commands.entity(entity).try_despawn();
+            // A ball that is parked or disabled is waited for.
+            if !any_balls.contains(stick.ball) {
+                commands.entity(entity).try_despawn();
+            }
             continue;
         };
         if !stick.swinging {
@@ -139,7 +150,10 @@ fn swing_sticks(
     }
 }
 
-fn apply_strikes(mut commands: Commands, mut balls: Query<(Struck, AnyOf<(&Strike, &CueStroke)>)>) {
+fn apply_strikes(
+    mut commands: Commands,
+    mut balls: Query<(Struck, AnyOf<(&Strike, &CueStroke)>), Without<Parked>>,
+) {
     for (mut ball, (strike, stroke)) in &mut balls {
         strike.inspect(|strike| ball.steering.set_velocity(strike.0.into()));
         stroke.inspect(|&&stroke| ball.take(stroke, &mut commands));
@@ -156,7 +170,8 @@ fn foretell(world: &mut World, formulas: &mut Formulas) {
         ball.stroke = world.get(ball.entity).copied();
     }
     formulas.each_tick(|balls, _| {
-        for ball in balls.iter_mut().filter(|ball| ball.strike.is_some() || ball.stroke.is_some()) {
+        let in_play = balls.iter_mut().filter(|ball| !ball.parked);
+        for ball in in_play.filter(|ball| ball.strike.is_some() || ball.stroke.is_some()) {
             ball.velocity = ball.strike.take().map_or(ball.velocity, DVec2::from);
             if let Some((velocity, roll, spin)) =
                 ball.stroke.take().map(|it| it.launch(ball.radius(), ball.mass()))
@@ -175,13 +190,14 @@ fn forget_travel(mut sticks: Query<&mut CueStick>) {
 }
 
 fn place_sticks(
-    mut sticks: Query<(&CueStick, &mut Transform)>,
+    mut sticks: Query<(&CueStick, &mut Transform, Option<&ChildOf>)>,
     balls: Query<(&Ball, &Transform, Option<&ChildOf>), Without<CueStick>>,
     parents: Parents,
-    clock: Res<PhysicsClock>,
+    clock: If<Res<PhysicsClock>>,
     fixed: Res<Time<Fixed>>,
 ) {
-    for (stick, mut transform) in &mut sticks {
+    for (stick, mut transform, parent) in &mut sticks {
+        let Ok(own_frame) = parents.frame(parent) else { continue };
         let Ok((ball, at, child_of)) = balls.get(stick.ball) else { continue };
         let Ok(frame) = parents.frame(child_of) else { continue };
         let centre = frame.to_world(at.translation.truncate().into()).as_vec2();
@@ -189,8 +205,10 @@ fn place_sticks(
         let aside = stick.tip.map_or(0.0, |tip| tip.offset.x) * ball.radius;
         let tip = centre - stick.direction * (ball.radius + gap) - stick.direction.perp() * aside;
         if tip.is_finite() {
+            let along = own_frame.affine().inverse().transform_vector2(stick.direction.as_dvec2());
+            let tip = own_frame.to_local(tip.into()).as_vec2();
             transform.translation = tip.extend(transform.translation.z);
-            transform.rotation = Quat::from_rotation_z(stick.direction.to_angle());
+            transform.rotation = Quat::from_rotation_z(along.as_vec2().to_angle());
         }
     }
 }

@@ -12,7 +12,7 @@ use bevy::{math::DVec2, prelude::*};
 pub const DECELERATION: BehaviourId = BehaviourId::new("deceleration");
 
 /// Slows a ball by this many lengths a second, each second, as the ground does in a game that is
-/// seen from above. Once it has stopped, a weaker pull than this does not move it.
+/// seen from above. The rim of a spinning ball slows at the same rate. Once it has stopped, a weaker pull than this does not move it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
@@ -30,6 +30,12 @@ impl Deceleration {
         }
         // A NaN is left for the step to name.
         velocity * 0.0
+    }
+
+    /// The spin after half a tick.
+    fn slow_spin(self, spin: f64, radius: f64, tick: f64) -> f64 {
+        let loss = 0.5 * f64::from(self.0.max(0.0)) * tick / radius;
+        if spin.abs() > loss { spin - loss.copysign(spin) } else { spin * 0.0 }
     }
 }
 
@@ -58,6 +64,10 @@ fn slow_for_half_a_tick(
         if slowed != velocity {
             steering.set_velocity(slowed);
         }
+        if steering.spin() != 0.0 {
+            let spin = rate.slow_spin(steering.spin(), ball.radius.into(), time.delta_secs_f64());
+            steering.set_spin(spin);
+        }
     }
 }
 
@@ -67,6 +77,7 @@ fn foretell(world: &mut World, formulas: &mut Formulas) {
         for (ball, rate) in balls.iter_mut().zip(&rates).filter(|(ball, _)| !ball.parked) {
             let (Some(rate), mass) = (rate, ball.mass()) else { continue };
             ball.velocity = rate.slow(ball.velocity, &mut ball.forces, mass, seconds);
+            ball.spin = rate.slow_spin(ball.spin, ball.radius(), seconds);
         }
     });
 }

@@ -102,16 +102,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn apply_drag(
-    config: Res<DragConfig>,
+    config: Option<Res<DragConfig>>,
     mut balls: Query<(&mut Forces, &AirDrag, &Ball, Option<&Mass>)>,
 ) {
+    let config = config.as_deref().cloned().unwrap_or_default();
     threads::share(&mut balls, |(mut forces, drag, ball, mass)| {
         drag.slow(&mut forces, &config, ball, mass)
     });
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {
-    let config = world.get_resource_or_init::<DragConfig>().clone();
+    let config = world.get_resource::<DragConfig>().cloned().unwrap_or_default();
     let of_ball = |entity| {
         Some((
             *world.get::<AirDrag>(entity)?,

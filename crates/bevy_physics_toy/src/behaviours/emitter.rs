@@ -5,10 +5,8 @@ use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, Parameter, Parked, PhysicsRng,
     PhysicsSystems, Surface,
     faults::Faults,
-    particles::{
-        BallSpawner, Inherited, ParticleBall,
-        source::{Space, Spaces},
-    },
+    frames::Places,
+    particles::{BallSpawner, Inherited, ParticleBall, Space},
     random::unit_vector,
     ranges,
     serial::Serial,
@@ -101,7 +99,7 @@ impl Emitter {
     }
 
     /// The same emitter, from an entity with this `space` to one with none.
-    pub(crate) fn in_world(&self, space: Space) -> Self {
+    pub(crate) fn placed(&self, space: Space) -> Self {
         Self {
             position: space.point(self.position),
             velocity: space.velocity(self.velocity),
@@ -138,7 +136,7 @@ pub(super) fn plugin(app: &mut App) {
 fn emit(
     mut spawner: BallSpawner,
     mut emitters: Query<(&Serial, Entity, &mut Emitter, Inherited), Without<Parked>>,
-    spaces: Spaces,
+    places: Places,
     particles: Query<(), With<Lifespan>>,
     balls: Query<(), With<Ball>>,
     config: Option<Res<LifespanConfig>>,
@@ -150,7 +148,7 @@ fn emit(
     let cap = LifespanConfig::or_default(config).max_particles;
     let mut spawned = 0;
     for (_, entity, mut local, inherited) in emitters.iter_mut().sort::<&Serial>() {
-        let emitter = local.in_world(spaces.of(entity));
+        let emitter = local.placed(Space::of(entity, &places));
         if let Err(fault) = emitter.check() {
             faults.report("Emitter", entity, fault);
             continue;

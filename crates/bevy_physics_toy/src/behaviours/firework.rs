@@ -5,9 +5,9 @@ use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Paint, Parameter,
     Parked, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
     faults::Faults,
+    frames::Places,
     particles::{
-        BallSpawner, CloudParticles, Effect, Inherited, Launch, ParticleBall, SparksInto,
-        source::{Space, Spaces},
+        BallSpawner, CloudParticles, Effect, Inherited, Launch, ParticleBall, Space, SparksInto,
     },
     ranges,
     serial::Serial,
@@ -143,7 +143,7 @@ impl Launcher {
     }
 
     /// The same launcher, from an entity with this `space` to one with none.
-    pub(crate) fn in_world(&self, space: Space) -> Self {
+    pub(crate) fn placed(&self, space: Space) -> Self {
         Self {
             position: space.point(self.position),
             velocity: space.velocity(self.velocity),
@@ -326,7 +326,7 @@ fn fire_launchers(
         (&Serial, Entity, &mut Launcher, Option<&SparksInto>, Inherited),
         Without<Parked>,
     >,
-    spaces: Spaces,
+    places: Places,
     mut rng: ResMut<PhysicsRng>,
     time: Res<Time>,
 ) {
@@ -337,7 +337,7 @@ fn fire_launchers(
         local.countdown -= time.delta_secs();
         if local.countdown <= 0.0 {
             local.countdown = (local.countdown + local.interval).max(0.0);
-            let launcher = local.in_world(spaces.of(entity));
+            let launcher = local.placed(Space::of(entity, &places));
             let stray = Vec2::new(rng.random_range(-1.0..=1.0), rng.random_range(-1.0..=1.0));
             let velocity = launcher.velocity + launcher.spread * stray;
             let hue = rng.random_range(0.0..360.0);

@@ -2,8 +2,8 @@
 
 use super::Ghost;
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, PhysicsSystems, Steering,
-    random::unit_vector, ranges,
+    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, Parked, PhysicsSystems, Steering,
+    placement, random::unit_vector, ranges,
 };
 use bevy::{math::DVec2, prelude::*};
 use std::f64::consts::TAU;
@@ -89,11 +89,12 @@ impl Formula {
 pub(super) fn plugin(app: &mut App) {
     let summary = "Works out position, size and colour from the time alone.";
     let behaviour = Behaviour::new(FORMULA, PhysicsSystems::Report, summary).only_with::<Formula>();
-    app.keep_component::<Formula>().add_behaviour(behaviour, follow_formulas);
+    let show = placement::show_true_positions::<With<Formula>>;
+    app.keep_component::<Formula>().add_behaviour(behaviour, follow_formulas.pipe(show));
 }
 
 fn follow_formulas(
-    mut balls: Query<(&mut Formula, Steering, &mut Ball, Option<&mut Paint>)>,
+    mut balls: Query<(&mut Formula, Steering, &mut Ball, Option<&mut Paint>), Without<Parked>>,
     time: Res<Time>,
 ) {
     for (mut formula, mut steering, mut ball, paint) in &mut balls {

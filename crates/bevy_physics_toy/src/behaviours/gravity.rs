@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub const GRAVITY: BehaviourId = BehaviourId::new("gravity");
 
 /// Lengths a second squared, in any direction. The default is the Earth's, in metres; a game in
-/// pixels wants about a hundred times that.
+/// pixels wants about a hundred times that. Without this resource there is no gravity.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
@@ -52,7 +52,10 @@ impl Gravity {
     }
 }
 
-fn apply_gravity(gravity: Res<Gravity>, mut balls: Query<(&mut Forces, Option<&GravityScale>)>) {
+fn apply_gravity(
+    gravity: If<Res<Gravity>>,
+    mut balls: Query<(&mut Forces, Option<&GravityScale>)>,
+) {
     threads::share(&mut balls, |(mut forces, scale)| gravity.pull(&mut forces, scale));
 }
 

@@ -3,7 +3,7 @@
 use super::AirDrag;
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Forces, KeepState, Mass, Parameter,
-    PhysicsSystems, ranges, serial::Serial,
+    Parked, PhysicsSystems, frames::Places, ranges, serial::Serial,
 };
 use bevy::prelude::*;
 
@@ -15,12 +15,12 @@ pub const LIQUID: BehaviourId = BehaviourId::new("liquid");
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Serial)]
+#[require(Serial, Transform)]
 #[non_exhaustive]
 pub struct Liquid {
-    /// In world space.
+    /// Relative to the entity's `Transform`.
     pub bounds: Rect,
-    /// ρ, in mass per cubic length.
+    /// ρ, in mass per cubic length. A ball's density is per area, so the two cannot be compared.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub density: f32,
 }
@@ -47,13 +47,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn drag_in_liquids(
-    liquids: Query<(&Serial, &Liquid)>,
+    liquids: Query<(&Serial, Entity, &Liquid), Without<Parked>>,
+    places: Places,
     mut balls: Query<(&mut Forces, &Ball, &BodyState, Option<&Mass>, Option<&AirDrag>)>,
 ) {
-    for (_, liquid) in liquids.iter().sort::<&Serial>() {
+    for (_, entity, liquid) in liquids.iter().sort::<&Serial>() {
+        let Ok(to_world) = places.to_world(entity) else { continue };
+        let to_local = to_world.inverse();
+        let scale = vec2(to_world.x_axis.length() as f32, to_world.y_axis.length() as f32);
         for (mut forces, ball, state, mass, drag) in &mut balls {
-            let centre = state.position().as_vec2();
-            let depth = (centre - liquid.bounds.min).min(liquid.bounds.max - centre);
+            let centre = to_local.transform_point2(state.position()).as_vec2();
+            let depth = (centre - liquid.bounds.min).min(liquid.bounds.max - centre) * scale;
             let wet =
                 (0.5 + 0.5 * depth / ball.radius).clamp(Vec2::ZERO, Vec2::ONE).element_product();
             if wet > 0.0 {

@@ -1,6 +1,6 @@
 //! The built-in behaviours. Each has a constant that names its switch and its system set.
 
-mod arena;
+pub(crate) mod arena;
 mod blast;
 mod burst;
 pub(crate) mod circle_collision;

@@ -2,7 +2,7 @@
 
 use crate::{
     AddBehaviour, Behaviour, BehaviourId, KeepState, Parked, PhysicsSystems, Spin, Velocity,
-    pose::Pose, ranges,
+    pose::Pose, ranges, swipe::Swipe,
 };
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
@@ -16,13 +16,17 @@ const ARRIVED: f64 = 1e-12;
 
 /// Moves a wall straight to a place and stops it there, as a paddle follows a hand. It takes the
 /// place of the wall's [`Velocity`].
+///
+/// If the game moves the place in each frame, the wall goes no faster than the place does. So a
+/// swipe gives the same hit at any frame rate.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[require(Swipe)]
 pub struct SlideTo {
     /// The translation to reach.
     pub position: Vec2,
-    /// Lengths a second. It may be infinite, to arrive in one tick.
+    /// Lengths a second. It may be infinite, to arrive within a frame or a tick, whichever is longer.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub speed: f32,
 }
@@ -32,10 +36,11 @@ pub struct SlideTo {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[require(Swipe)]
 pub struct TurnTo {
     /// The rotation to reach, in radians anticlockwise.
     pub angle: f32,
-    /// Radians a second. It may be infinite, to arrive in one tick.
+    /// Radians a second. It may be infinite, to arrive within a frame or a tick, whichever is longer.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub speed: f32,
 }
@@ -46,6 +51,7 @@ pub(crate) struct DriveData {
     spin: &'static Spin,
     slide_to: Option<&'static SlideTo>,
     turn_to: Option<&'static TurnTo>,
+    swipe: Option<&'static Swipe>,
 }
 
 /// What moves a wall.
@@ -54,8 +60,10 @@ pub(crate) struct Drive(Vec2, f32, Option<SlideTo>, Option<TurnTo>);
 
 impl DriveDataItem<'_, '_> {
     pub fn drive(&self) -> Option<Drive> {
-        let drive =
-            Drive(self.velocity.0, self.spin.0, self.slide_to.copied(), self.turn_to.copied());
+        let swipe = || self.swipe.copied().unwrap_or_default();
+        let slide_to = self.slide_to.map(|&slide| swipe().pace_slide(slide));
+        let turn_to = self.turn_to.map(|&turn| swipe().pace_turn(turn));
+        let drive = Drive(self.velocity.0, self.spin.0, slide_to, turn_to);
         (!matches!(drive, Drive(Vec2::ZERO, 0.0, None, None))).then_some(drive)
     }
 }

@@ -1,7 +1,7 @@
 //! A step in a random direction at every tick.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsRng, PhysicsSystems,
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsRng, PhysicsSystems,
     Steering, ranges, serial::Serial,
 };
 use bevy::prelude::*;
@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn take_steps(
-    mut walkers: Query<(&Serial, Steering, &RandomWalk)>,
+    mut walkers: Query<(&Serial, Steering, &RandomWalk), Without<Parked>>,
     mut rng: ResMut<PhysicsRng>,
     time: Res<Time>,
 ) {

@@ -1,7 +1,8 @@
 //! A top speed.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, Steering, ranges,
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, Steering,
+    ranges,
 };
 use bevy::prelude::*;
 
@@ -32,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_behaviour(in_stage(PhysicsSystems::Report), cap_speeds);
 }
 
-fn cap_speeds(mut balls: Query<(Steering, &SpeedCap)>) {
+fn cap_speeds(mut balls: Query<(Steering, &SpeedCap), Without<Parked>>) {
     for (mut ball, cap) in &mut balls {
         let (velocity, cap) = (ball.velocity(), f64::from(cap.0.max(0.0)));
         if velocity.is_finite() && velocity.length() > cap {

@@ -4,8 +4,8 @@
 //! it on the circle, and one after it that leaves no speed along the string.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, KeepState, Mass, Parameter, PhysicsSystems,
-    Steering, ranges,
+    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, KeepState, Mass, Parameter, Parked,
+    PhysicsSystems, Steering, ranges,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -49,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn pull_strings(
-    mut balls: Query<(&mut Tether, Steering, &mut Forces, &Ball, Option<&Mass>)>,
+    mut balls: Query<(&mut Tether, Steering, &mut Forces, &Ball, Option<&Mass>), Without<Parked>>,
     time: Res<Time>,
 ) {
     let dt = time.delta_secs_f64();
@@ -71,7 +71,7 @@ fn pull_strings(
     }
 }
 
-fn stop_stretching(mut balls: Query<(&Tether, Steering)>, time: Res<Time>) {
+fn stop_stretching(mut balls: Query<(&Tether, Steering), Without<Parked>>, time: Res<Time>) {
     for (tether, mut ball) in balls.iter_mut().filter(|(tether, _)| tether.pull != DVec2::ZERO) {
         // The second half of the pull belongs along the string as it now lies.
         let velocity = ball.velocity() - tether.pull * (0.5 * time.delta_secs_f64());

@@ -52,8 +52,9 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_resource::<Tilt>().add_behaviour(behaviour, follow_tilt);
 }
 
-fn follow_tilt(tilt: Option<Res<Tilt>>, mut gravity: ResMut<Gravity>) {
-    if let Some(tilt) = tilt {
-        gravity.set_if_neq(Gravity(tilt.pull()));
+fn follow_tilt(mut commands: Commands, tilt: If<Res<Tilt>>, gravity: Option<ResMut<Gravity>>) {
+    match gravity {
+        Some(mut gravity) => _ = gravity.set_if_neq(Gravity(tilt.pull())),
+        None => commands.insert_resource(Gravity(tilt.pull())),
     }
 }

@@ -1,7 +1,8 @@
 //! Motion in a velocity field, by a method of choice.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, Steering, ranges,
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, Steering,
+    ranges,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -85,13 +86,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_behaviour(in_stage(PhysicsSystems::Report), take_local_velocities);
 }
 
-fn aim_steps(mut balls: Query<(Steering, &VelocityField)>, time: Res<Time>) {
+fn aim_steps(mut balls: Query<(Steering, &VelocityField), Without<Parked>>, time: Res<Time>) {
     for (mut ball, field) in &mut balls {
         ball.set_velocity(field.over_step(ball.position(), time.delta_secs_f64()));
     }
 }
 
-fn take_local_velocities(mut balls: Query<(Steering, &VelocityField)>) {
+fn take_local_velocities(mut balls: Query<(Steering, &VelocityField), Without<Parked>>) {
     for (mut ball, field) in &mut balls {
         ball.set_velocity(field.at(ball.position()));
     }

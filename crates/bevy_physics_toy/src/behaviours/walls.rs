@@ -17,7 +17,7 @@ pub const WALLS: BehaviourId = BehaviourId::new("walls");
 
 /// A line, a capsule, a circle or a box, at any angle. Its [`Surface`] says how it bounces.
 ///
-/// Its `Transform` places it, scales it, and turns it about z. Setting that is a jump; a
+/// Its `Transform` places, scales, turns and mirrors it. Setting that is a jump; a
 /// [`Velocity`] or a [`Spin`] moves it so that it bats balls away, and so do [`SlideTo`](super::SlideTo)
 /// and [`TurnTo`](super::TurnTo). It takes along the walls that are its children.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
@@ -178,7 +178,7 @@ pub(super) fn plugin(app: &mut App) {
     let behaviour = Behaviour::new(
         WALLS,
         PhysicsSystems::Contacts,
-        "Bounces balls off walls, with the lower restitution and the higher friction of the two.",
+        "Bounces balls off walls. A pair usually has the lower restitution and the higher friction.",
     )
     .with_parameter(side("left restitution", |arena| Some(&mut arena.left.as_mut()?.restitution)))
     .with_parameter(side("right restitution", |arena| Some(&mut arena.right.as_mut()?.restitution)))
@@ -191,6 +191,7 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<Wall>()
         .keep_component::<Chain>()
         .keep_component::<Arena>()
+        .keep_component::<arena::HeldBy>()
         .keep_component::<Cushion>()
         .keep_component::<OneWay>()
         .add_behaviour(
@@ -200,9 +201,6 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn foretell(world: &mut World, formulas: &mut Formulas) {
-    match world.run_system_cached(arena::copy) {
-        Ok(arenas) => *formulas.solver().walls_mut() = arenas,
-        Err(_) => formulas.leave_out(),
-    }
+    arena::foretell(world, formulas);
     formulas.add_fixtures::<Solid>(world);
 }

@@ -1,15 +1,17 @@
 //! Leaving by one side and coming back by the other.
 
+use super::circle_collision::Collides;
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, PhysicsRng, PhysicsSystems, Steering,
-    serial::Serial,
+    AddBehaviour, Behaviour, BehaviourId, KeepState, Parked, PhysicsRng, PhysicsSystems, Steering,
+    placement, serial::Serial,
 };
 use bevy::{math::DVec2, prelude::*};
 
 /// Brings each ball that leaves its [`Wrap`] back in at the opposite side.
 pub const WRAP: BehaviourId = BehaviourId::new("wrap");
 
-/// A box whose opposite sides are joined for this ball. Balls do not collide across the join.
+/// A box whose opposite sides are joined for this ball. Balls collide across the join, unless they
+/// scatter.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -22,11 +24,21 @@ pub struct Wrap {
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Brings a ball that leaves by one side back in at the other.";
-    let behaviour = Behaviour::new(WRAP, PhysicsSystems::Report, summary).only_with::<Wrap>();
-    app.keep_component::<Wrap>().add_behaviour(behaviour, wrap_balls);
+    let in_stage = |stage| Behaviour::new(WRAP, stage, summary).only_with::<Wrap>();
+    let show = placement::show_true_positions::<With<Wrap>>;
+    app.keep_component::<Wrap>()
+        .add_behaviour(in_stage(PhysicsSystems::Contacts), join_sides)
+        .add_behaviour(in_stage(PhysicsSystems::Report), wrap_balls.pipe(show));
 }
 
-fn wrap_balls(mut balls: Query<(&Serial, Steering, &Wrap)>, mut rng: ResMut<PhysicsRng>) {
+fn join_sides(mut balls: Query<(&mut Collides, &Wrap)>) {
+    balls.iter_mut().for_each(|(mut collides, wrap)| collides.wraps = !wrap.scatter);
+}
+
+fn wrap_balls(
+    mut balls: Query<(&Serial, Steering, &Wrap), Without<Parked>>,
+    mut rng: ResMut<PhysicsRng>,
+) {
     let mut leavers: Vec<_> = balls
         .iter_mut()
         .filter(|(_, ball, wrap)| !wrap.bounds.contains(ball.position().as_vec2()))

@@ -1,6 +1,6 @@
 //! Whether a thing is shown, for those that Bevy does not draw itself.
 
-use crate::particles::source::MOST_ANCESTORS;
+use crate::frames::MAX_ANCESTORS;
 use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
@@ -18,7 +18,7 @@ pub(super) type VisibilityLink = (Option<&'static Visibility>, Option<&'static C
 impl Visibilities<'_, '_> {
     #[inline]
     pub fn is_shown<'a>(&'a self, mut link: (Option<&'a Visibility>, Option<&'a ChildOf>)) -> bool {
-        for _ in 0..MOST_ANCESTORS {
+        for _ in 0..MAX_ANCESTORS {
             match link {
                 (Some(Visibility::Hidden), _) => return false,
                 (Some(Visibility::Visible), _) | (_, None) => break,

@@ -3,7 +3,8 @@
 use crate::{
     WallPaint,
     behaviours::{Arena, Chain, Liquid, Polyline, Wall},
-    particles::source::Spaces,
+    frames::Places,
+    particles::Space,
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_prototype_lyon::{
@@ -34,10 +35,10 @@ fn draw_outlines(
         (Entity, Ref<WallPaint>, Option<&DrawnAt>),
         AnyOf<(Ref<Wall>, Ref<Chain>, Ref<Arena>, Ref<Liquid>)>,
     )>,
-    spaces: Spaces,
+    places: Places,
 ) {
     for ((entity, outline, drawn), (wall, chain, arena, liquid)) in &outlined {
-        let scale = spaces.of(entity).scale();
+        let scale = Space::of(entity, &places).scale();
         let is_stale = outline.is_changed()
             || drawn.is_none_or(|drawn| {
                 (drawn.0 - scale).abs() > SAME_SCALE * scale || drawn.0.is_nan()

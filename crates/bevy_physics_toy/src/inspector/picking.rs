@@ -3,21 +3,19 @@
 use crate::{
     Ball, Paint, Parked,
     behaviours::{Arena, Chain, Emitter, Launcher, Liquid, Wall},
+    frames::MAX_ANCESTORS,
 };
 use bevy::{
     math::{Affine2, Affine3A},
     prelude::*,
 };
 
-/// Deeper hierarchies are taken to be loops.
-const MOST_ANCESTORS: usize = 256;
-
 /// From an entity's own space to the world. It is worked out afresh, since a `GlobalTransform` may
 /// be a frame old.
 pub(super) fn to_world(world: &World, entity: Entity) -> Affine3A {
     let parent = |&child: &Entity| world.get::<ChildOf>(child).map(ChildOf::parent);
     std::iter::successors(Some(entity), parent)
-        .take(MOST_ANCESTORS)
+        .take(MAX_ANCESTORS)
         .filter_map(|entity| world.get::<Transform>(entity))
         .fold(Affine3A::IDENTITY, |below, transform| transform.compute_affine() * below)
 }

@@ -1,6 +1,6 @@
 //! A source of particles, and how they look.
 
-use super::source::Space;
+use super::Space;
 use crate::{Surface, behaviours::Burst, ranges, serial::Serial};
 use bevy::prelude::*;
 use physics_toy_core::Fault;
@@ -184,7 +184,7 @@ impl Default for Effect {
 
 impl Effect {
     /// The same effect, from an entity with this `space` to one with none.
-    pub(crate) fn in_world(&self, space: Space) -> Self {
+    pub(crate) fn placed(&self, space: Space) -> Self {
         Self {
             position: space.point(self.position),
             area: space.size(self.area),

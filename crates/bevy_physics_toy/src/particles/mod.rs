@@ -4,7 +4,7 @@ pub(crate) mod backend;
 mod ball;
 pub(crate) mod cloud;
 mod effect;
-pub(crate) mod source;
+mod source;
 mod spawning;
 pub(crate) mod store;
 
@@ -14,6 +14,7 @@ pub use backend::{Backend, CloudBackend};
 pub(crate) use ball::{BallSpawner, Inherited, ParticleBall};
 pub use cloud::{CLOUDS, Cloud, CloudParticles, Particle};
 pub use effect::{Blend, Effect, Look, SparksInto};
+pub(crate) use source::Space;
 pub use spawning::EFFECTS;
 pub(crate) use spawning::{Launch, ParticleOf};
 

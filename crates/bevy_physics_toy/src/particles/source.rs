@@ -1,55 +1,24 @@
-//! Where a source of particles is in the world, given its entity's `Transform` and parents.
+//! Carries a source's position, velocity and spread from its entity's space to the world.
 
+use crate::frames::Places;
 use bevy::{
-    ecs::{entity_disabling::Disabled, system::SystemParam},
-    math::{Affine3A, DAffine2, DMat2},
+    math::{DAffine2, DMat2},
     prelude::*,
 };
 
-/// Deeper hierarchies are taken to be loops.
-pub(crate) const MOST_ANCESTORS: usize = 256;
-
-/// From an entity's own space to the world. It is not finite under a loop of parents.
+/// From an entity's own space to another. Unlike a wall's, it may be flat.
 #[derive(Clone, Copy)]
 pub(crate) struct Space(DAffine2);
 
-/// Works out [`Space`]s afresh, since `GlobalTransform` lags a frame behind. Any entity may be a
-/// parent, a ball too.
-#[derive(SystemParam)]
-pub(crate) struct Spaces<'w, 's> {
-    links: Query<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>), Allow<Disabled>>,
-}
-
-impl Spaces<'_, '_> {
-    pub fn of(&self, entity: Entity) -> Space {
-        Space::climb(entity, |entity| self.links.get(entity).unwrap_or_default())
-    }
-}
-
 impl Space {
     #[cfg(feature = "scene")]
-    pub fn of(world: &World, entity: Entity) -> Self {
-        Self::climb(entity, |entity| (world.get(entity), world.get(entity)))
+    pub fn new(placement: DAffine2) -> Self {
+        Self(placement)
     }
 
-    fn climb<'a>(
-        mut entity: Entity,
-        link: impl Fn(Entity) -> (Option<&'a Transform>, Option<&'a ChildOf>),
-    ) -> Self {
-        let mut to_world = Affine3A::IDENTITY;
-        for _ in 0..MOST_ANCESTORS {
-            let (transform, child_of) = link(entity);
-            if let Some(transform) = transform {
-                to_world = transform.compute_affine() * to_world;
-            }
-            let Some(child_of) = child_of else {
-                let [x, y, origin] = [to_world.x_axis, to_world.y_axis, to_world.translation]
-                    .map(|column| column.truncate().as_dvec2());
-                return Self(DAffine2::from_cols(x, y, origin));
-            };
-            entity = child_of.parent();
-        }
-        Self(DAffine2::NAN)
+    /// To the world. It is not finite under a loop of parents.
+    pub fn of(entity: Entity, places: &Places) -> Self {
+        Self(places.placement(entity).unwrap_or(DAffine2::NAN))
     }
 
     pub fn point(self, local: Vec2) -> Vec2 {

@@ -1,14 +1,14 @@
 //! Turns an effect into particles, in a cloud or as entities.
 
 use super::{
-    BallSpawner, CloudParticles, Effect, Inherited, ParticleBall, SparksInto,
-    source::Spaces,
+    BallSpawner, CloudParticles, Effect, Inherited, ParticleBall, Space, SparksInto,
     store::{BEATS_A_SECOND, Lives},
 };
 use crate::{
     AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsRng, PhysicsSystems,
     behaviours::{Burst, GravityScale, Lifespan, LifespanConfig},
     faults::Faults,
+    frames::Places,
     ranges,
     serial::Serial,
     state::keep_looks,
@@ -164,7 +164,7 @@ fn spawn_particles(
         (&Serial, Entity, &mut Effect, Option<&mut CloudParticles>, Inherited),
         Without<Parked>,
     >,
-    spaces: Spaces,
+    places: Places,
     particles: Query<(), With<Lifespan>>,
     config: Option<Res<LifespanConfig>>,
     time: Res<Time>,
@@ -175,7 +175,7 @@ fn spawn_particles(
     let cap = LifespanConfig::or_default(config).max_particles;
     let mut room = cap.saturating_sub(particles.count() as u32);
     for (_, entity, mut local, cloud, inherited) in effects.iter_mut().sort::<&Serial>() {
-        let effect = local.in_world(spaces.of(entity));
+        let effect = local.placed(Space::of(entity, &places));
         if let Err(fault) = effect.check() {
             faults.report("Effect", entity, fault);
             continue;

@@ -12,6 +12,9 @@ use bevy::{
     tasks::futures_lite::AsyncReadExt,
 };
 
+/// Plain `ron` is left to the game's own loaders. A typed load finds this one by any name.
+const EXTENSIONS: &[&str] = &["physics.ron"];
+
 /// [Opens](PhysicsScene::open) a scene asset once it has loaded, and again whenever it is reloaded.
 ///
 /// ```no_run
@@ -24,12 +27,23 @@ use bevy::{
 #[derive(Resource, Clone, Debug)]
 pub struct FollowScene(pub Handle<PhysicsScene>);
 
-pub(crate) fn add_if_loading_assets(app: &mut App) {
+/// Lets a scene be asked for as soon as this plugin has been added, if the asset server has been.
+pub(super) fn plugin(app: &mut App) {
     if app.is_plugin_added::<AssetPlugin>() {
-        let loader = SceneLoader(app.world().resource::<SceneReader>().clone());
         app.init_asset::<PhysicsScene>()
-            .register_asset_loader(loader)
+            .preregister_asset_loader::<SceneLoader>(EXTENSIONS)
             .add_systems(PreUpdate, follow_scene);
+    }
+}
+
+/// Loads wait for this, which comes late so that the game can first set its own [`SceneReader`].
+pub(crate) fn add_loader(app: &mut App) {
+    if !app.world().contains_resource::<Assets<PhysicsScene>>() {
+        plugin(app);
+    }
+    if app.is_plugin_added::<AssetPlugin>() {
+        let reader = app.world().get_resource::<SceneReader>().cloned().unwrap_or_default();
+        app.register_asset_loader(SceneLoader(reader));
     }
 }
 
@@ -96,8 +110,7 @@ impl AssetLoader for SceneLoader {
         })
     }
 
-    // Plain `ron` is left to the game's own loaders. A typed load finds this one by any name.
     fn extensions(&self) -> &[&str] {
-        &["physics.ron"]
+        EXTENSIONS
     }
 }

@@ -2,38 +2,59 @@
 
 use super::{
     PhysicsScene, RunningScene, contacts, effects,
-    format::{self, Scene},
+    format::{self, Combine, Scene},
+    items,
     rules::Hex,
+    seats::{Placed, PlacedBox, saved_frame},
 };
-use crate::{particles::source::Space, pose::Pose, prelude::*, rest::Stillness, serial::in_order};
-use bevy::{math::DVec2, prelude::*};
+use crate::{
+    Ball, Behaviours, BodyState, Cling, Forces, Layers, Mass, Paint, Parked, PhysicsRng, Roll,
+    ShowSpin, Surface, Trail, WallPaint,
+    behaviours::{
+        AirDrag, Arena, Blast, Chain, Cloth, CueStick, CueStroke, Cushion, Deceleration,
+        DragConfig, Emitter, Formula, Ghost, Gravity, GravityScale, Launcher, Lifespan,
+        LifespanConfig, Liquid, Mirrors, Polyline, RandomWalk, Rocket, Seek, Sensor, SpeedCap,
+        Strike, Tether, Tilt, VelocityField, Wall, Wrap, arena::HeldBy,
+    },
+    frames::Frame,
+    particles::{Effect, Space},
+    rest::Stillness,
+    serial::in_order,
+};
+use bevy::prelude::*;
 use std::sync::Arc;
 
 impl PhysicsScene {
     /// The world as it is now. When opened, it carries on to the same bits.
     ///
-    /// It keeps the [`RunningScene`]'s title, view and materials, but not a game's own components,
-    /// parents, or a second arena or cue stick.
+    /// It keeps the [`RunningScene`]'s title, view and materials, but not a game's own components.
+    /// A parent that is not a wall is not kept either: its children are saved where it has put them.
     pub fn capture(world: &World) -> Self {
         let running = world.get_resource::<RunningScene>();
         let mut scene = running.map_or_else(default, |running| kept_from(running.scene()));
         capture_settings(world, &mut scene);
-        scene.arena = list::<Arena, _>(world, arena).into_iter().next();
-        scene.walls = list(world, wall);
-        scene.shapes = list(world, shape);
-        scene.liquids = list(world, liquid);
-        scene.balls = list(world, ball);
-        let space = |entity: EntityRef| Space::of(world, entity.id());
-        scene.launchers = list(world, |entity, local: &Launcher| {
-            launcher(entity, &local.in_world(space(entity)))
-        });
+        let mut arenas = list(world, |entity, it| arena(world, entity, it)).into_iter();
+        scene.arena = arenas.next();
+        scene.arenas = arenas.collect();
+        scene.walls = list(world, |entity, it| wall(Placed::of(world, entity), entity, it));
+        scene.shapes = list(world, |entity, it| shape(Placed::of(world, entity), entity, it));
+        scene.liquids = list(world, |entity, it| liquid(world, entity, it));
+        let arenas = in_order::<Arena>(world);
+        scene.balls = list(world, |entity, it| ball(world, &arenas, entity, it));
+        scene.blasts = list(world, |_, it| blast(it));
+        let space = |entity: EntityRef| Space::new(saved_frame(world, entity));
+        scene.launchers =
+            list(world, |entity, local: &Launcher| launcher(entity, &local.placed(space(entity))));
         scene.emitters =
-            list(world, |entity, local: &Emitter| emitter(entity, &local.in_world(space(entity))));
+            list(world, |entity, local: &Emitter| emitter(entity, &local.placed(space(entity))));
         scene.effects = list(world, |entity, local: &Effect| {
-            effects::capture(entity, &local.in_world(space(entity)))
+            effects::capture(entity, &local.placed(space(entity)))
         });
         effects::capture_links(world, &mut scene);
-        scene.cue = cue(world, running);
+        let mut cues = cues(world, running).into_iter();
+        scene.cue = cues.next();
+        scene.cues = cues.collect();
+        items::capture(world, &mut scene);
         contacts::capture(world, &mut scene);
         Self { seed: scene.seed, content: Arc::new(scene), source: default() }
     }
@@ -109,24 +130,23 @@ fn layers(entity: EntityRef) -> Option<format::Layers> {
     entity.get::<Layers>().map(|&it| it.into())
 }
 
-fn turn_to(entity: EntityRef) -> Option<format::TurnTo> {
-    entity
-        .get::<TurnTo>()
-        .map(|it| format::TurnTo { angle: f64::from(it.angle).to_degrees(), speed: it.speed })
-}
-
 fn nose(entity: EntityRef) -> Option<f32> {
     entity.get::<Cushion>().map(|it| it.nose)
 }
 
-fn arena(entity: EntityRef, it: &Arena) -> format::Arena {
-    let [left, right, bottom, top] = [it.left, it.right, it.bottom, it.top].map(|side| {
+fn arena(world: &World, entity: EntityRef, it: &Arena) -> format::Arena {
+    let PlacedBox { bounds, position, angle, is_flipped } = PlacedBox::of(world, entity, it.bounds);
+    let [bottom, top] = if is_flipped { [it.top, it.bottom] } else { [it.bottom, it.top] };
+    let [left, right, bottom, top] = [it.left, it.right, bottom, top].map(|side| {
         let (restitution, friction) = surface(side.unwrap_or_default());
-        format::Side { open: side.is_none(), restitution, friction }
+        let combine = Combine::of(side.unwrap_or_default());
+        format::Side { open: side.is_none(), restitution, friction, combine }
     });
     format::Arena {
-        min: it.bounds.min,
-        max: it.bounds.max,
+        min: bounds.min,
+        max: bounds.max,
+        position,
+        angle,
         left,
         right,
         bottom,
@@ -137,92 +157,91 @@ fn arena(entity: EntityRef, it: &Arena) -> format::Arena {
     }
 }
 
-/// A wall's position, angle and scale, with whatever the game has changed since the last tick.
-fn placement(entity: EntityRef) -> (DVec2, f64, Vec2) {
-    let (mut pose, mut transform) = (copied::<Pose>(entity), copied::<Transform>(entity));
-    if entity.contains::<ChildOf>() {
-        (pose, transform) = (default(), copied::<GlobalTransform>(entity).compute_transform());
-    }
-    pose.adopt(&transform);
-    (pose.position, pose.degrees, transform.scale.truncate())
-}
-
-fn wall(entity: EntityRef, it: &Wall) -> format::Wall {
-    let (position, angle, scale) = placement(entity);
+fn wall(placed: Placed, entity: EntityRef, it: &Wall) -> format::Wall {
     let (restitution, friction) = surface(copied(entity));
-    let outline = entity.get::<WallPaint>();
+    let paint = entity.get::<WallPaint>();
+    let across = (it.to - it.from).perp().normalize_or(Vec2::Y);
     format::Wall {
-        from: it.from * scale,
-        to: it.to * scale,
+        from: placed.point(it.from),
+        to: placed.point(it.to),
         radius: it.radius,
-        thickness: it.thickness * ((it.to - it.from).perp().normalize_or(Vec2::Y) * scale).length(),
-        position,
-        angle,
-        velocity: copied::<Velocity>(entity).0,
-        turn: copied::<Spin>(entity).0,
+        thickness: it.thickness * (placed.point(across).length() / across.length()),
+        position: placed.position,
+        angle: placed.angle,
+        velocity: placed.velocity,
+        turn: placed.turn,
         nose: nose(entity),
         material: None,
         restitution,
         friction,
+        combine: Combine::of(copied(entity)),
         ghost: entity.contains::<Ghost>(),
         sensor: entity.contains::<Sensor>(),
         parked: entity.contains::<Parked>(),
         layers: layers(entity),
-        one_way: entity.get::<OneWay>().map(|it| *it.0),
-        slide_to: entity.get::<SlideTo>().map(|&it| it.into()),
-        turn_to: turn_to(entity),
+        one_way: placed.one_way,
+        slide_to: placed.slide_to,
+        turn_to: placed.turn_to,
         name: name(entity),
-        color: outline.map(|it| Hex(it.color)),
-        width: outline.map(|it| it.width),
+        color: paint.map(|paint| Hex(paint.color)),
+        width: paint.map(|paint| paint.width),
     }
 }
 
-fn shape(entity: EntityRef, it: &Chain) -> format::Shape {
-    let (position, angle, scale) = placement(entity);
+fn shape(placed: Placed, entity: EntityRef, it: &Chain) -> format::Shape {
     let (restitution, friction) = surface(copied(entity));
-    let even = Some(scale.x).filter(|&x| x == scale.y && x > 0.0);
-    let stretch = if even.is_some() { Vec2::ONE } else { scale };
     let line = |line: &Polyline| format::Line {
-        points: line.points.iter().map(|&point| point * stretch).collect(),
+        points: line.points.iter().map(|&point| placed.point(point)).collect(),
         open: !line.closed,
     };
-    let outline = entity.get::<WallPaint>();
+    let paint = entity.get::<WallPaint>();
     format::Shape {
+        lines: it.lines.iter().filter(|line| line.points.len() > 1).map(line).collect(),
         name: name(entity),
-        position,
-        angle,
+        position: placed.position,
+        angle: placed.angle,
         nose: nose(entity),
-        scale: even.filter(|&scale| scale != 1.0),
-        velocity: copied::<Velocity>(entity).0,
-        turn: copied::<Spin>(entity).0,
+        scale: placed.scale,
+        velocity: placed.velocity,
+        turn: placed.turn,
         restitution,
         friction,
+        combine: Combine::of(copied(entity)),
         ghost: entity.contains::<Ghost>(),
         sensor: entity.contains::<Sensor>(),
         parked: entity.contains::<Parked>(),
         layers: layers(entity),
-        one_way: entity.get::<OneWay>().map(|it| *it.0),
-        slide_to: entity.get::<SlideTo>().map(|&it| it.into()),
-        turn_to: turn_to(entity),
-        fill: outline.and_then(|it| it.fill.map(Hex)),
-        stroke: outline.map(|it| Hex(it.color)),
-        width: outline.map(|it| it.width),
-        lines: it.lines.iter().filter(|it| it.points.len() > 1).map(line).collect(),
+        one_way: placed.one_way,
+        slide_to: placed.slide_to,
+        turn_to: placed.turn_to,
+        fill: paint.and_then(|paint| paint.fill.map(Hex)),
+        stroke: paint.map(|paint| Hex(paint.color)),
+        width: paint.map(|paint| paint.width),
         ..default()
     }
 }
 
-fn liquid(entity: EntityRef, it: &Liquid) -> format::Liquid {
-    let color = entity.get::<WallPaint>().and_then(|outline| outline.fill.map(Hex));
-    format::Liquid { bounds: it.bounds.into(), density: it.density, color }
+fn liquid(world: &World, entity: EntityRef, it: &Liquid) -> format::Liquid {
+    let PlacedBox { bounds, position, angle, .. } = PlacedBox::of(world, entity, it.bounds);
+    let color = entity.get::<WallPaint>().and_then(|paint| paint.fill.map(Hex));
+    format::Liquid { bounds: bounds.into(), density: it.density, color, position, angle }
 }
 
-fn ball(entity: EntityRef, it: &Ball) -> format::Ball {
+fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> format::Blast {
+    let mask = Some(mask).filter(|&mask| mask != Layers::ALL);
+    format::Blast { centre, reach, strength, ignores_mass, mask }
+}
+
+fn stroke(it: &CueStroke) -> format::Stroke {
+    let CueStroke { direction, speed, tip } = *it;
+    format::Stroke { direction: Some(*direction), speed, tip: tip.offset, mass: Some(tip.mass) }
+}
+
+fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, it: &Ball) -> format::Ball {
     let mut state = copied::<BodyState>(entity);
     state.adopt_motion(&copied(entity), &copied(entity));
-    if !entity.contains::<ChildOf>() {
-        state.adopt_position(&copied(entity), &default());
-    }
+    state.adopt_position(&copied(entity), &Frame::of(world, entity.id()).unwrap_or_default());
+    let held_by = entity.get::<HeldBy>();
     let (restitution, friction) = surface(copied(entity));
     let (drag, paint, lifespan) =
         (copied::<AirDrag>(entity), entity.get::<Paint>(), entity.get::<Lifespan>());
@@ -254,6 +273,12 @@ fn ball(entity: EntityRef, it: &Ball) -> format::Ball {
         lifespan: lifespan.map(|it| it.seconds.max(f32::MIN_POSITIVE)),
         age: lifespan.map_or(0.0, |it| it.age),
         strike: entity.get::<Strike>().map(|it| it.0),
+        stroke: entity.get().map(stroke).map(Box::new),
+        forces: Some(copied::<Forces>(entity))
+            .filter(|&forces| forces != default())
+            .map(|forces| Box::new(forces.into())),
+        arena: held_by.and_then(|held_by| arenas.iter().position(|arena| arena.id() == held_by.0)),
+        combine: Combine::of(copied(entity)),
         seek: entity.get::<Seek>().map(|&it| it.into()),
         wrap: entity.get::<Wrap>().map(|&it| it.into()),
         tether: entity
@@ -300,7 +325,6 @@ fn launcher(entity: EntityRef, it: &Launcher) -> format::Launcher {
         color: it.color.map(Hex),
         effect: None,
         layers: layers(entity),
-        parked: entity.contains::<Parked>(),
     }
 }
 
@@ -324,28 +348,30 @@ fn emitter(entity: EntityRef, it: &Emitter) -> format::Emitter {
         paint: it.paint.map(|paint| paint.style).unwrap_or_default(),
         layers: layers(entity),
         owed: it.owed,
-        parked: entity.contains::<Parked>(),
+        combine: Combine::of(it.surface),
     }
 }
 
 /// A scene whose stick has left play gets it back, waiting, so that it can still be played.
-fn cue(world: &World, running: Option<&RunningScene>) -> Option<format::Cue> {
-    let index_of = |ball| in_order::<Ball>(world).iter().position(|it| it.id() == ball);
-    let Some(stick) = list(world, |_, stick: &CueStick| *stick).into_iter().next() else {
-        let (opened, spawned) = (running?.scene().content.cue.as_ref()?, running?.spawned());
-        return Some(format::Cue {
-            ball: index_of(spawned.balls[opened.ball])?,
-            waiting: true,
-            ..opened.clone()
-        });
+fn cues(world: &World, running: Option<&RunningScene>) -> Vec<format::Cue> {
+    let balls = in_order::<Ball>(world);
+    let index_of = |ball| balls.iter().position(|entity| entity.id() == ball);
+    let cue = |stick: &CueStick| {
+        Some(format::Cue {
+            ball: index_of(stick.ball)?,
+            heading: libm::atan2(stick.direction.y.into(), stick.direction.x.into()).to_degrees(),
+            gap: stick.gap.max(0.0),
+            speed: stick.speed,
+            waiting: !stick.swinging,
+            tip: stick.tip.map(|tip| tip.offset),
+            mass: stick.tip.map(|tip| tip.mass),
+        })
     };
-    Some(format::Cue {
-        ball: index_of(stick.ball)?,
-        heading: libm::atan2(stick.direction.y.into(), stick.direction.x.into()).to_degrees(),
-        gap: stick.gap.max(0.0),
-        speed: stick.speed,
-        waiting: !stick.swinging,
-        tip: stick.tip.map(|tip| tip.offset),
-        mass: stick.tip.map(|tip| tip.mass),
-    })
+    let returned = || {
+        let opened = running?.scene().content.cue.as_ref()?;
+        let ball = index_of(running?.spawned().balls[opened.ball])?;
+        Some(format::Cue { ball, waiting: true, ..opened.clone() })
+    };
+    let sticks: Vec<_> = list(world, |_, stick| cue(stick)).into_iter().flatten().collect();
+    if sticks.is_empty() { returned().into_iter().collect() } else { sticks }
 }

@@ -4,7 +4,7 @@ use super::{
     PhysicsScene,
     error::Fault,
     format::{Area, Ball, Scene, Shape},
-    generate,
+    generate, items,
 };
 
 use crate::particles::{Cloud, Look};
@@ -30,8 +30,8 @@ fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Che
 /// The most items in each of a scene's own lists.
 pub(super) fn list_limit(list: &str) -> usize {
     match list {
-        "balls" | "sleep" => PhysicsScene::MAX_BALLS,
-        "walls" | "shapes" => PhysicsScene::MAX_WALLS,
+        "balls" | "sleep" | "disabled" => PhysicsScene::MAX_BALLS,
+        "walls" | "shapes" | "parents" => PhysicsScene::MAX_WALLS,
         "contacts" => 8 * PhysicsScene::MAX_BALLS,
         _ => MAX_FEW,
     }
@@ -44,6 +44,7 @@ pub(super) fn too_many(things: &str, limit: usize) -> String {
 pub(super) fn scene(scene: &Scene) -> Checked {
     scene.view.iter().try_for_each(|view| corners("view", view))?;
     scene.arena.iter().try_for_each(|it| corners("arena", &Area { min: it.min, max: it.max }))?;
+    each("arenas", &scene.arenas, |it| corners("", &Area { min: it.min, max: it.max }))?;
     each("liquids", &scene.liquids, |liquid| corners("bounds", &liquid.bounds))?;
 
     let mut balls = 0;
@@ -91,14 +92,23 @@ pub(super) fn scene(scene: &Scene) -> Checked {
         })
     };
     scene.cue.iter().try_for_each(|cue| is_a_ball("cue.ball", cue.ball))?;
+    each("cues", &scene.cues, |cue| is_a_ball("ball", cue.ball))?;
+    items::check(scene, balls)?;
     each("sleep", &scene.sleep, |sleep| is_a_ball("ball", sleep.ball))?;
     each("contacts", &scene.contacts, |contact| is_a_ball("ball", contact.ball))
 }
 
 fn corners(field: &str, &Area { min, max }: &Area) -> Checked {
-    require(min.cmplt(max).all() && (max - min).is_finite(), &format!("{field}.max"), || {
-        format!("must be above and right of min ({}, {}), not ({}, {})", min.x, min.y, max.x, max.y)
-    })
+    require(
+        min.cmplt(max).all() && (max - min).is_finite(),
+        format!("{field}.max").trim_start_matches('.'),
+        || {
+            format!(
+                "must be above and right of min ({}, {}), not ({}, {})",
+                min.x, min.y, max.x, max.y
+            )
+        },
+    )
 }
 
 fn ball(ball: &Ball) -> Checked {

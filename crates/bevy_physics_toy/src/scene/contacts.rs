@@ -16,47 +16,63 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
     };
     let indices = |ids: Vec<Id>| ids.iter().map(|id| id.serial).zip(0..).collect::<HashMap<_, _>>();
     let (balls, walls) = (indices(ids::<Ball>(world, Kind::Ball, |_| 1)), indices(wall_ids(world)));
+    // A ball's index, and which of its images this is.
+    let find_ball =
+        |id: Id| Some((*balls.get(&id.whole().serial)?, (id.serial - id.whole().serial) as u8));
     let contact = |touch: &Touch| {
-        let others = if touch.with_wall { &walls } else { &balls };
-        let (&ball, &other) = (balls.get(&touch.ids[0].serial)?, others.get(&touch.ids[1].serial)?);
-        Some(Contact { ball, other, wall: touch.with_wall, push: touch.push, rub: touch.rub })
+        let (ball, image) = find_ball(touch.ids[0])?;
+        let (other, other_image) = if touch.with_wall {
+            (*walls.get(&touch.ids[1].serial)?, 0)
+        } else {
+            find_ball(touch.ids[1])?
+        };
+        let Touch { with_wall: wall, push, rub, .. } = *touch;
+        Some(Contact { ball, other, wall, push, rub, images: [image, other_image] })
     };
     scene.contacts = memory.touches.iter().filter_map(contact).collect();
     let sleep = |&(id, rest): &(Id, Rest)| {
-        let ball = *balls.get(&id.serial)?;
+        let (ball, image) = find_ball(id)?;
         Some(match rest {
-            Rest::Still(still) => Sleep { ball, still, hash: None },
-            Rest::Asleep(hash) => Sleep { ball, still: 0.0, hash: Some(hash) },
+            Rest::Still(still) => Sleep { ball, still, hash: None, image },
+            Rest::Asleep(hash) => Sleep { ball, still: 0.0, hash: Some(hash), image },
         })
     };
     scene.sleep = memory.rests.iter().filter_map(sleep).collect();
     scene.substeps = Some(memory.resting_substeps);
 }
 
-/// A contact that names nothing is dropped, since it is only a first guess at a force.
-pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity]) {
+/// A contact that names nothing is dropped, since it is only a first guess at a force. The
+/// scene's walls are those that have been spawned since `before_all`.
+pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before_all: Serial) {
     if scene.contacts.is_empty() && scene.sleep.is_empty() && scene.substeps.is_none() {
         return;
     }
-    let walls = wall_ids(world);
-    let ball = |index: usize| {
+    let mut walls = wall_ids(world);
+    walls.retain(|&id| Serial::of(id) > before_all);
+    let ball = |index: usize, image: u8| {
         let &entity = balls.get(index)?;
-        Some(world.get::<Serial>(entity)?.id(entity, Kind::Ball, 0))
+        Some(world.get::<Serial>(entity)?.id(entity, Kind::Ball, image.into()))
     };
     let touch = |it: &Contact| {
-        let other = if it.wall { *walls.get(it.other)? } else { ball(it.other)? };
-        Some(Touch { ids: [ball(it.ball)?, other], with_wall: it.wall, push: it.push, rub: it.rub })
+        let other = if it.wall { *walls.get(it.other)? } else { ball(it.other, it.images[1])? };
+        Some(Touch {
+            ids: [ball(it.ball, it.images[0])?, other],
+            with_wall: it.wall,
+            push: it.push,
+            rub: it.rub,
+        })
     };
     let mut memory = world.resource::<Simulation>().memory();
     memory.touches.extend(scene.contacts.iter().filter_map(touch));
-    let rest =
-        |it: &Sleep| Some((ball(it.ball)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)));
+    let rest = |it: &Sleep| {
+        Some((ball(it.ball, it.image)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)))
+    };
     memory.rests.extend(scene.sleep.iter().filter_map(rest));
     memory.resting_substeps = scene.substeps.unwrap_or_default();
     world.resource_mut::<Simulation>().remember(memory);
 }
 
-/// The arena's four sides, the walls, and then each side of each shape.
+/// Each arena's four sides, the walls, and then each side of each shape.
 fn wall_ids(world: &World) -> Vec<Id> {
     let chains = ids(world, Kind::Chain, |chain: &Chain| chain.segments().count());
     [ids::<Arena>(world, Kind::Arena, |_| 4), ids::<Wall>(world, Kind::Wall, |_| 1), chains]

@@ -1,7 +1,12 @@
 //! Effects, from their records and back.
 
-use super::{format, rules::Hex};
-use crate::{particles::ParticleOf, prelude::*, serial::in_order};
+use super::{format, rules::Hex, spawner::insert_some};
+use crate::{
+    Ball, Layers, Paint, Surface,
+    behaviours::{Launcher, Rocket},
+    particles::{Cloud, Effect, Look, ParticleOf, SparksInto},
+    serial::in_order,
+};
 use bevy::prelude::*;
 
 pub(super) fn spawn(world: &mut World, it: &format::Effect) -> Entity {
@@ -30,19 +35,15 @@ pub(super) fn spawn(world: &mut World, it: &format::Effect) -> Entity {
         radius: it.radius,
         drag: it.linear_drag,
         gravity_scale: it.gravity_scale.unwrap_or(plain.gravity_scale),
-        surface: Surface::new(it.restitution.unwrap_or(plain.surface.restitution), it.friction),
+        surface: it.combine.apply_to(Surface::new(
+            it.restitution.unwrap_or(plain.surface.restitution),
+            it.friction,
+        )),
         look,
         owed: it.owed,
     });
-    if let Some(capacity) = it.cloud {
-        entity.insert(Cloud::new(capacity));
-    }
-    if let Some(layers) = it.layers {
-        entity.insert(Layers::from(layers));
-    }
-    if it.parked {
-        entity.insert(Parked);
-    }
+    insert_some(&mut entity, it.cloud.map(Cloud::new));
+    insert_some(&mut entity, it.layers.map(Layers::from));
     entity.id()
 }
 
@@ -67,12 +68,12 @@ pub(super) fn capture(entity: EntityRef, it: &Effect) -> format::Effect {
         gravity_scale: Some(it.gravity_scale),
         restitution: Some(it.surface.restitution),
         friction: it.surface.friction,
+        combine: format::Combine::of(it.surface),
         layers: entity.get::<Layers>().map(|&layers| layers.into()),
         colors: it.look.colors.iter().copied().map(Hex).collect(),
         sizes: it.look.sizes.clone(),
         blend: it.look.blend,
         trail: it.look.trail,
-        parked: entity.contains::<Parked>(),
         owed: it.owed,
     }
 }

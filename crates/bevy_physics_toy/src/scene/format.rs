@@ -1,8 +1,14 @@
 //! The fields of a scene file. `docs/scenes.md` describes them.
 
-use super::rules::*;
+use super::{
+    items::Item,
+    rules::{
+        Hex, direction, finite, fraction, not_negative, particle_count, positive, slope, tick_rate,
+        top_speed,
+    },
+};
 use crate::{
-    PaintStyle,
+    CombineRule, PaintStyle,
     behaviours::{self, Burst, Method},
     particles::Blend,
 };
@@ -58,12 +64,15 @@ records! {
         gravity: Vec2 as "finite", tilt: Option<Tilt>, cloth: Option<Cloth>,
         fluid_density: Option<f32> as "not_negative",
         ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
-        materials: Vec<Material>, arena: Option<Arena>, walls: Vec<Wall>, shapes: Vec<Shape>,
-        liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>, launchers: Vec<Launcher>,
-        emitters: Vec<Emitter>, effects: Vec<Effect>, substeps: Option<u32>, contacts: Vec<Contact>,
-        sleep: Vec<Sleep>
+        materials: Vec<Material>, arena: Option<Arena>, arenas: Vec<Arena>, walls: Vec<Wall>,
+        shapes: Vec<Shape>, liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>,
+        cues: Vec<Cue>, launchers: Vec<Launcher>, emitters: Vec<Emitter>, effects: Vec<Effect>,
+        blasts: Vec<Blast>, parents: Vec<Parentage>, parked: Vec<Item>, disabled: Vec<Item>,
+        substeps: Option<u32>, contacts: Vec<Contact>, sleep: Vec<Sleep>
     }
-    Sleep { ball: usize; still: f64 as "finite", hash: Option<u64> }
+    Parentage { child: Item, parent: Item; }
+    Combine { ; restitution: Option<CombineRule>, friction: Option<CombineRule> }
+    Sleep { ball: usize; still: f64 as "finite", hash: Option<u64>, image: u8 }
     Area => Rect { min: Vec2 as "finite", max: Vec2 as "finite"; }
     Tilt { ; degrees: Vec2 as "finite", gravity: Option<f32> as "finite" }
     Cloth {
@@ -74,7 +83,7 @@ records! {
     Material {
         name: String;
         restitution: Option<f32> as "fraction", friction: f32 as "not_negative",
-        density: Option<f32> as "positive"
+        density: Option<f32> as "positive", combine: Combine
     }
 }
 
@@ -83,16 +92,21 @@ records! {
         min: Vec2 as "finite", max: Vec2 as "finite";
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side,
-        layers: Option<Layers>, nose: Option<f32> as "fraction"
+        layers: Option<Layers>, nose: Option<f32> as "fraction", combine: Combine,
+        position: DVec2 as "finite", angle: f64 as "finite"
     }
-    Side { ; open: bool, restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative" }
+    Side {
+        ;
+        open: bool, restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
+        combine: Combine
+    }
     Wall {
         from: Vec2 as "finite", to: Vec2 as "finite";
         radius: f32 as "not_negative", thickness: f32 as "not_negative", position: DVec2 as "finite", angle: f64 as "finite",
         velocity: Vec2 as "finite", turn: f32 as "finite", material: Option<String>,
         restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
         ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative",
-        nose: Option<f32> as "fraction",
+        nose: Option<f32> as "fraction", combine: Combine,
         layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
         slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
     }
@@ -104,7 +118,7 @@ records! {
         friction: Option<f32> as "not_negative", ghost: bool, fill: Option<Hex>,
         stroke: Option<Hex>, width: Option<f32> as "not_negative", points: Vec<Vec2> as "finite",
         open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>,
-        nose: Option<f32> as "fraction",
+        nose: Option<f32> as "fraction", combine: Combine,
         layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
         slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
     }
@@ -113,7 +127,10 @@ records! {
     TurnTo { angle: f64 as "finite", speed: f32 as "top_speed"; }
     Line { points: Vec<Vec2> as "finite"; open: bool }
     Terrain { size: Vec2 as "positive", widths: Vec2 as "positive", slope: f32 as "slope"; }
-    Liquid { bounds: Area, density: f32 as "not_negative"; color: Option<Hex> }
+    Liquid {
+        bounds: Area, density: f32 as "not_negative";
+        color: Option<Hex>, position: DVec2 as "finite", angle: f64 as "finite"
+    }
 }
 
 records! {
@@ -131,8 +148,18 @@ records! {
         age: f64 as "not_negative", strike: Option<Vec2> as "finite", seek: Option<Seek>,
         wrap: Option<Wrap>, tether: Option<Tether>, field: Option<Box<Field>>,
         formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, effect: Option<usize>,
-        crowd: Option<Box<Crowd>>,
+        crowd: Option<Box<Crowd>>, combine: Combine, stroke: Option<Box<Stroke>>,
+        forces: Option<Box<Forces>>, arena: Option<usize>,
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
+    }
+    Stroke {
+        direction: Option<Vec2> as "direction", speed: f32 as "finite";
+        tip: Vec2 as "finite", mass: Option<f32> as "positive"
+    }
+    Forces => crate::Forces {
+        ;
+        acceleration: Vec2 as "finite", force: Vec2 as "finite", linear_drag: f32 as "not_negative",
+        quadratic_drag: f32 as "not_negative", torque: f32 as "finite", impulse: Vec2 as "finite"
     }
     Cling => crate::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
     Seek => behaviours::Seek { acceleration: f32 as "finite"; target: Vec2 as "finite" }
@@ -175,7 +202,7 @@ records! {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive", rocket: Rocket;
         spread: Vec2 as "not_negative", interval: Option<f32> as "positive",
         delay: f32 as "not_negative", color: Option<Hex>, effect: Option<usize>,
-        layers: Option<Layers>, parked: bool
+        layers: Option<Layers>
     }
     Emitter {
         position: Vec2 as "finite", velocity: Vec2 as "finite", radius: f32 as "positive",
@@ -184,7 +211,7 @@ records! {
         lifespan: Option<f32> as "positive", linear_drag: f32 as "not_negative", ghost: bool,
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
-        layers: Option<Layers>, owed: f32 as "fraction", parked: bool
+        layers: Option<Layers>, owed: f32 as "fraction", combine: Combine
     }
     Effect {
         radius: f32 as "positive";
@@ -196,9 +223,16 @@ records! {
         gravity_scale: Option<f32> as "finite", restitution: Option<f32> as "fraction",
         friction: f32 as "not_negative", layers: Option<Layers>, colors: Vec<Hex>,
         sizes: Vec<f32> as "not_negative", blend: Blend, trail: f32 as "not_negative",
-        owed: f32 as "fraction", parked: bool
+        owed: f32 as "fraction", combine: Combine
     }
-    Contact { ball: usize, other: usize; wall: bool, push: f64 as "not_negative", rub: f64 as "finite" }
+    Blast {
+        centre: Vec2 as "finite", reach: f32 as "positive", strength: f32 as "finite";
+        ignores_mass: bool, mask: Option<u32>
+    }
+    Contact {
+        ball: usize, other: usize;
+        wall: bool, push: f64 as "not_negative", rub: f64 as "finite", images: [u8; 2]
+    }
 }
 
 /// How a scene asks to be presented. It is for the program that shows it: the plugin only keeps it.
@@ -230,6 +264,32 @@ pub struct SceneLabel {
     /// Its middle, in world space.
     #[serde(deserialize_with = "finite")]
     pub position: Vec2,
+}
+
+impl Scene {
+    /// `arena`, and then `arenas`.
+    pub fn all_arenas(&self) -> impl Iterator<Item = &Arena> {
+        self.arena.iter().chain(&self.arenas)
+    }
+
+    /// `cue`, and then `cues`.
+    pub fn all_cues(&self) -> impl Iterator<Item = &Cue> {
+        self.cue.iter().chain(&self.cues)
+    }
+}
+
+impl Combine {
+    pub fn of(surface: crate::Surface) -> Self {
+        let own = |rule| Some(rule).filter(|&rule| rule != CombineRule::Usual);
+        Self { restitution: own(surface.restitution_rule), friction: own(surface.friction_rule) }
+    }
+
+    /// The surface with each rule that is given.
+    pub fn apply_to(&self, surface: crate::Surface) -> crate::Surface {
+        surface
+            .with_restitution_rule(self.restitution.unwrap_or(surface.restitution_rule))
+            .with_friction_rule(self.friction.unwrap_or(surface.friction_rule))
+    }
 }
 
 impl Ball {

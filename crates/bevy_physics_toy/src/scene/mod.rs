@@ -23,10 +23,12 @@ mod error;
 mod file;
 mod format;
 mod generate;
+mod items;
 mod obj;
 mod read;
 mod rules;
 mod running;
+mod seats;
 mod shapes;
 mod silhouette;
 mod spawn;
@@ -36,7 +38,7 @@ mod version;
 mod write;
 
 pub use asset::FollowScene;
-pub(crate) use asset::add_if_loading_assets;
+pub(crate) use asset::add_loader;
 use bevy::prelude::*;
 pub use error::SceneError;
 pub use file::{Notice, SceneFile};
@@ -57,7 +59,7 @@ pub struct PhysicsScene {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<SceneReader>().add_plugins(file::plugin);
+    app.init_resource::<SceneReader>().add_plugins((asset::plugin, file::plugin));
 }
 
 impl PhysicsScene {
@@ -114,10 +116,17 @@ impl PhysicsScene {
         self.source.error_at(field, problem.into())
     }
 
-    /// What a camera should show: the scene's `view`, else its arena, else all that is in it.
+    /// What a camera should show: the scene's `view`, else its arenas, else all that is in it.
     pub fn view(&self) -> Rect {
         let scene = &self.content;
-        let arena = scene.arena.as_ref().map(|arena| Rect { min: arena.min, max: arena.max });
+        let corners = scene.all_arenas().flat_map(|arena| {
+            let (min, max) = (arena.min, arena.max);
+            [min, max, min.with_x(max.x), max.with_x(min.x)].map(|corner| {
+                (arena.position + crate::pose::turn(arena.angle) * corner.as_dvec2()).as_vec2()
+            })
+        });
+        let arena =
+            corners.map(|corner| Rect::from_corners(corner, corner)).reduce(|a, b| a.union(b));
         if let Some(view) = scene.view.map(Rect::from).or(arena) {
             return view;
         }

@@ -1,7 +1,11 @@
 //! One scene as the whole of the simulation.
 
 use super::{PhysicsScene, SceneError, SpawnedScene};
-use crate::{Behaviours, PhysicsClock, PhysicsStats, serial::Serial, step::Simulation};
+use crate::{
+    Behaviours, PhysicsClock, PhysicsStats,
+    serial::{Serial, in_order},
+    step::Simulation,
+};
 use bevy::prelude::*;
 
 /// The scene that was last [opened](PhysicsScene::open).
@@ -30,8 +34,7 @@ impl PhysicsScene {
 
     fn replace(&self, world: &mut World, restarted: bool) -> Result<(), SceneError> {
         let materials = self.check_names(world)?;
-        let mut all = world.query_filtered::<Entity, With<Serial>>();
-        for entity in all.iter(world).collect::<Vec<_>>() {
+        for entity in Vec::from_iter(in_order::<Serial>(world).iter().map(EntityRef::id)) {
             // It may have gone already, with its parent.
             let _ = world.try_despawn(entity);
         }
@@ -40,7 +43,7 @@ impl PhysicsScene {
         let memory = simulation.memory().with_resting_substeps(0).with_rests(Vec::new());
         simulation.remember(memory);
         world.insert_resource(PhysicsStats::default());
-        world.resource_mut::<PhysicsClock>().reset_ticks();
+        world.get_resource_or_init::<PhysicsClock>().reset_ticks();
 
         let switches = world.resource::<Behaviours>().switches();
         world.resource_mut::<Behaviours>().set_switches(std::iter::repeat(true));

@@ -3,9 +3,16 @@
 use super::{
     PhysicsScene, SceneError, contacts, effects,
     format::{self, Scene},
-    spawner::{Spawner, stick},
+    items::{self, Entities},
+    spawner::{Spawner, blast, stick},
 };
-use crate::{prelude::*, unknown_name};
+use crate::{
+    Behaviours, Paint, PhysicsMaterial, PhysicsMaterials, PhysicsRng, WallPaint,
+    behaviours::{Arena, Cloth, DragConfig, Gravity, LifespanConfig, Tilt},
+    frames,
+    serial::Serial,
+    unknown_name,
+};
 use bevy::prelude::*;
 
 const STICK_COLOR: Color = Color::srgb(0.45, 0.12, 0.10);
@@ -19,11 +26,11 @@ const SHAPE_Z: f32 = -2.0;
 pub struct SpawnedScene {
     /// In the scene's order, with each crowd's in its place.
     pub balls: Vec<Entity>,
-    /// The [`Chain`]s, in the scene's order.
+    /// The [`Chain`](crate::behaviours::Chain)s, in the scene's order.
     pub shapes: Vec<Entity>,
-    /// The [`Arena`], if there is one.
+    /// The first [`Arena`], if there is any.
     pub arena: Option<Entity>,
-    /// The [`CueStick`], if there is one.
+    /// The first [`CueStick`](crate::behaviours::CueStick), if there is any.
     pub cue: Option<Entity>,
 }
 
@@ -35,6 +42,15 @@ impl PhysicsScene {
     pub fn spawn(&self, world: &mut World) -> Result<SpawnedScene, SceneError> {
         let materials = self.check_names(world)?;
         Ok(self.spawn_checked(world, materials))
+    }
+
+    /// Adds only the scene's things, as a piece of a level. The tick rate, gravity and all other
+    /// settings and switches stay as the game has them.
+    ///
+    /// If it names a material or a behaviour that the world lacks, nothing changes.
+    pub fn spawn_bodies(&self, world: &mut World) -> Result<SpawnedScene, SceneError> {
+        let materials = self.check_names(world)?;
+        Ok(self.spawn_things(world, materials))
     }
 
     /// Returns the world's materials with the scene's.
@@ -52,11 +68,12 @@ impl PhysicsScene {
         }
         let mut materials = materials.clone();
         let own = |it: &format::Material| {
-            let material = PhysicsMaterial::new(
+            let mut material = PhysicsMaterial::new(
                 it.restitution.unwrap_or(1.0),
                 it.friction,
                 it.density.unwrap_or(1.0),
             );
+            material.surface = it.combine.apply_to(material.surface);
             (it.name.to_lowercase(), material)
         };
         materials.of_scene = scene.materials.iter().map(own).collect();
@@ -72,6 +89,7 @@ impl PhysicsScene {
             Err(self.error_at(&format!("{list}{item}.material"), problem))
         };
         check("arena", &mut scene.arena.iter().map(|it| &it.material))?;
+        check("arenas", &mut scene.arenas.iter().map(|it| &it.material))?;
         check("walls", &mut scene.walls.iter().map(|it| &it.material))?;
         check("shapes", &mut scene.shapes.iter().map(|it| &it.material))?;
         check("balls", &mut scene.balls.iter().map(|it| &it.material))?;
@@ -84,46 +102,55 @@ impl PhysicsScene {
         world: &mut World,
         materials: PhysicsMaterials,
     ) -> SpawnedScene {
-        let scene = &*self.content;
         world.get_resource_or_init::<Time<Fixed>>().set_timestep_hz(self.tick_hz());
-        apply_settings(world, scene);
-        let plain = WallPaint::plain(self.view().size());
-        let mut spawner = Spawner { world, materials, plain, rng: PhysicsRng::seeded(self.seed) };
+        apply_settings(world, &self.content);
+        world.insert_resource(materials.clone());
+        let spawned = self.spawn_things(world, materials);
+        world.insert_resource(PhysicsRng::seeded(self.seed));
+        spawned
+    }
 
-        let arena = scene.arena.as_ref().map(|it| spawner.arena(it));
-        scene.walls.iter().for_each(|it| spawner.wall(it));
+    fn spawn_things(&self, world: &mut World, materials: PhysicsMaterials) -> SpawnedScene {
+        let scene = &*self.content;
+        let before_all = Serial::default();
+        let plain = WallPaint::plain(self.view().size());
+        let rng = PhysicsRng::seeded(self.seed);
+        let mut spawner = Spawner { world, materials, plain, rng, arenas: Vec::new() };
+
+        scene.all_arenas().for_each(|arena| spawner.arena(arena));
         let depth = |index: usize| SHAPE_Z + index as f32 / scene.shapes.len() as f32;
-        let shapes = scene
-            .shapes
-            .iter()
-            .enumerate()
-            .map(|(index, it)| spawner.shape(it, depth(index)))
-            .collect();
-        scene.liquids.iter().for_each(|it| spawner.liquid(it));
-        let balls = spawner.balls(&scene.balls);
-        scene.emitters.iter().for_each(|it| spawner.emitter(it));
-        let launchers: Vec<_> = scene.launchers.iter().map(|it| spawner.launcher(it)).collect();
-        let Spawner { materials, .. } = spawner;
-        let effects: Vec<_> = scene.effects.iter().map(|it| effects::spawn(world, it)).collect();
+        let shapes = scene.shapes.iter().enumerate();
+        let mut entities = Entities {
+            walls: scene.walls.iter().map(|wall| spawner.wall(wall)).collect(),
+            shapes: shapes.map(|(index, shape)| spawner.shape(shape, depth(index))).collect(),
+            liquids: scene.liquids.iter().map(|liquid| spawner.liquid(liquid)).collect(),
+            balls: spawner.balls(&scene.balls),
+            emitters: scene.emitters.iter().map(|emitter| spawner.emitter(emitter)).collect(),
+            launchers: scene.launchers.iter().map(|launcher| spawner.launcher(launcher)).collect(),
+            arenas: spawner.arenas,
+            effects: scene.effects.iter().map(|effect| effects::spawn(world, effect)).collect(),
+            blasts: scene.blasts.iter().map(|it| world.spawn(blast(it)).id()).collect(),
+            cues: Vec::new(),
+        };
+        for cue in scene.all_cues() {
+            let stick = stick(cue, entities.balls[cue.ball]);
+            entities.cues.push(world.spawn((stick, Paint::solid(STICK_COLOR))).id());
+        }
         let of_balls = scene.balls.iter().flat_map(|it| std::iter::repeat_n(it.effect, it.count()));
         let links = of_balls.chain(scene.launchers.iter().map(|it| it.effect));
-        for (&entity, index) in balls.iter().chain(&launchers).zip(links) {
-            if let Some(index) = index {
-                effects::link(world.entity_mut(entity), effects[index]);
+        for (&entity, index) in entities.balls.iter().chain(&entities.launchers).zip(links) {
+            if let (Some(index), Ok(entity)) = (index, world.get_entity_mut(entity)) {
+                effects::link(entity, entities.effects[index]);
             }
         }
-        let cue = scene
-            .cue
-            .as_ref()
-            .map(|it| world.spawn((stick(it, balls[it.ball]), Paint::solid(STICK_COLOR))).id());
+        items::spawn(world, scene, &entities);
+        contacts::restore(world, scene, &entities.balls, before_all);
 
-        world.insert_resource(materials);
-        world.insert_resource(PhysicsRng::seeded(self.seed));
-        contacts::restore(world, scene, &balls);
-        if let Some(arena) = arena.and_then(|arena| world.get::<Arena>(arena)) {
-            warn_of_balls_outside(arena, &scene.balls);
+        let Entities { balls, shapes, arenas, cues, .. } = entities;
+        if let [arena] = arenas[..] {
+            warn_of_balls_outside(world, arena, &scene.balls);
         }
-        SpawnedScene { balls, shapes, arena, cue }
+        SpawnedScene { balls, shapes, arena: arenas.first().copied(), cue: cues.first().copied() }
     }
 }
 
@@ -160,11 +187,17 @@ fn apply_settings(world: &mut World, scene: &Scene) {
     }
 }
 
-fn warn_of_balls_outside(arena: &Arena, balls: &[format::Ball]) {
+fn warn_of_balls_outside(world: &World, arena: Entity, balls: &[format::Ball]) {
+    let (Ok(to_world), Some(arena)) = (frames::to_world(world, arena), world.get::<Arena>(arena))
+    else {
+        return;
+    };
+    let to_local = to_world.inverse();
     let pokes_out = |ball: &format::Ball| {
+        let position = to_local.transform_point2(ball.position).as_vec2();
         arena.sides().into_iter().any(|(surface, corner, outward)| {
             // A ball may start as deep in a side as one that is pressed there.
-            surface.is_some() && outward.dot(ball.position.as_vec2() - corner) > -0.7 * ball.radius
+            surface.is_some() && outward.dot(position - corner) > -0.7 * ball.radius
         })
     };
     let mut outside = (0..balls.len()).filter(|&index| pokes_out(&balls[index]));

@@ -1,7 +1,22 @@
 //! From each of a scene's records to its entity.
 
-use super::{format, generate, rules::Hex};
-use crate::{pose::Pose, prelude::*, rest::Stillness};
+use super::{
+    format::{self, Combine},
+    generate,
+    rules::Hex,
+};
+use crate::{
+    Ball, BodyState, Cling, Forces, Layers, Mass, Paint, PaintStyle, Parked, PhysicsMaterial,
+    PhysicsMaterials, PhysicsRng, Roll, ShowSpin, Spin, Surface, Trail, Velocity, WallPaint,
+    behaviours::{
+        AirDrag, Arena, Blast, Chain, CueStick, CueStroke, Cushion, Deceleration, Emitter, Formula,
+        Ghost, GravityScale, Launcher, Lifespan, Liquid, Mirrors, OneWay, Polyline, RandomWalk,
+        Rocket, Seek, Sensor, SlideTo, SpeedCap, Strike, Tether, Tip, TurnTo, VelocityField, Wall,
+        Wave, Wrap, arena::HeldBy,
+    },
+    pose::Pose,
+    rest::Stillness,
+};
 use bevy::{math::DVec2, prelude::*};
 
 const WATER: Color = Color::srgba(0.2, 0.55, 0.95, 0.22);
@@ -16,7 +31,7 @@ macro_rules! insert_fittings {
         insert_some(&mut $entity, $it.sensor.then_some(Sensor));
         insert_some(&mut $entity, $it.parked.then_some(Parked));
         insert_some(&mut $entity, $it.layers.map(Layers::from));
-        insert_some(&mut $entity, $it.one_way.and_then(one_way));
+        insert_some(&mut $entity, $it.one_way.and_then(direction).map(OneWay));
         insert_some(&mut $entity, $it.slide_to.map(SlideTo::from));
         insert_some(&mut $entity, $it.turn_to.as_ref().map(turn_to));
         insert_some(&mut $entity, $it.name.clone().map(Name::new));
@@ -28,6 +43,8 @@ pub(super) struct Spawner<'w> {
     pub materials: PhysicsMaterials,
     pub plain: WallPaint,
     pub rng: PhysicsRng,
+    /// Those that have been spawned so far.
+    pub arenas: Vec<Entity>,
 }
 
 impl Spawner<'_> {
@@ -35,66 +52,52 @@ impl Spawner<'_> {
         self.materials.get(name.as_ref()?)
     }
 
-    /// What is given outright comes before the material.
-    fn surface(
-        &self,
-        material: &Option<String>,
-        restitution: Option<f32>,
-        friction: Option<f32>,
-    ) -> Surface {
-        overruled(
-            self.material(material).map_or(Surface::ELASTIC, |it| it.surface),
-            restitution,
-            friction,
-        )
+    /// Of a ball of this material.
+    fn surface(&self, material: &Option<String>) -> Surface {
+        self.material(material).map_or(Surface::ELASTIC, |material| material.surface)
     }
 
-    /// As [`Self::surface`], for a wall.
-    fn wall_surface(
-        &self,
-        material: &Option<String>,
-        restitution: Option<f32>,
-        friction: Option<f32>,
-    ) -> Surface {
-        overruled(
-            self.material(material).map_or(Surface::ELASTIC, |it| it.wall_surface()),
-            restitution,
-            friction,
-        )
+    /// Of a wall of this material.
+    fn wall_surface(&self, material: &Option<String>) -> Surface {
+        self.material(material).map_or(Surface::ELASTIC, |material| material.wall_surface())
     }
 
     fn cushion(&self, material: &Option<String>, nose: Option<f32>) -> Option<Cushion> {
         nose.map(|nose| Cushion { nose }).or_else(|| Some(self.material(material)?.cushion?.1))
     }
 
-    fn outline(&self, color: Option<Hex>, width: Option<f32>) -> WallPaint {
+    fn paint(&self, color: Option<Hex>, width: Option<f32>) -> WallPaint {
         WallPaint::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
     }
 
-    pub fn arena(&mut self, it: &format::Arena) -> Entity {
-        let all_round = self.wall_surface(&it.material, it.restitution, it.friction);
+    pub fn arena(&mut self, it: &format::Arena) {
+        let all_round =
+            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine);
         let [left, right, bottom, top] = [&it.left, &it.right, &it.bottom, &it.top].map(|side| {
-            (!side.open).then(|| overruled(all_round, side.restitution, side.friction))
+            (!side.open)
+                .then(|| overruled(all_round, side.restitution, side.friction, &side.combine))
         });
         let arena = Arena { bounds: Rect { min: it.min, max: it.max }, left, right, bottom, top };
         let cushion = self.cushion(&it.material, it.nose);
-        let mut entity = self.world.spawn((arena, self.plain));
+        let mut entity =
+            self.world.spawn((arena, self.plain, Pose::exactly(it.position, it.angle).1));
         insert_some(&mut entity, it.layers.map(Layers::from));
         insert_some(&mut entity, cushion);
-        entity.id()
+        self.arenas.push(entity.id());
     }
 
-    pub fn wall(&mut self, it: &format::Wall) {
+    pub fn wall(&mut self, it: &format::Wall) -> Entity {
         let wall = Wall { from: it.from, to: it.to, radius: it.radius, thickness: it.thickness };
         let cushion = self.cushion(&it.material, it.nose);
         let looks = (
-            self.wall_surface(&it.material, it.restitution, it.friction),
-            self.outline(it.color, it.width),
+            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine),
+            self.paint(it.color, it.width),
         );
         let motion = (Pose::exactly(it.position, it.angle), Velocity(it.velocity), Spin(it.turn));
         let mut entity = self.world.spawn((wall, looks, motion));
         insert_some(&mut entity, cushion);
         insert_fittings!(entity, it);
+        entity.id()
     }
 
     pub fn shape(&mut self, it: &format::Shape, z: f32) -> Entity {
@@ -111,8 +114,9 @@ impl Spawner<'_> {
         transform.translation.z = z;
         transform.scale = Vec2::splat(it.scale.unwrap_or(1.0)).extend(1.0);
         let outline =
-            WallPaint { fill: it.fill.map(|fill| fill.0), ..self.outline(it.stroke, it.width) };
-        let surface = self.wall_surface(&it.material, it.restitution, it.friction);
+            WallPaint { fill: it.fill.map(|fill| fill.0), ..self.paint(it.stroke, it.width) };
+        let surface =
+            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine);
         let cushion = self.cushion(&it.material, it.nose);
         let mut entity = self.world.spawn((
             (Chain { lines: lines.chain(lone).collect() }, surface, outline),
@@ -123,13 +127,17 @@ impl Spawner<'_> {
         entity.id()
     }
 
-    pub fn liquid(&mut self, it: &format::Liquid) {
+    pub fn liquid(&mut self, it: &format::Liquid) -> Entity {
+        let (_, mut transform) = Pose::exactly(it.position, it.angle);
+        transform.translation.z = LIQUID_Z;
         let color = it.color.map_or(WATER, |color| color.0);
-        self.world.spawn((
-            Liquid { bounds: it.bounds.into(), density: it.density },
-            WallPaint::new(color, 0.5 * self.plain.width).filled(color),
-            Transform::from_xyz(0.0, 0.0, LIQUID_Z),
-        ));
+        self.world
+            .spawn((
+                Liquid { bounds: it.bounds.into(), density: it.density },
+                WallPaint::new(color, 0.5 * self.plain.width).filled(color),
+                transform,
+            ))
+            .id()
     }
 
     pub fn balls(&mut self, listed: &[format::Ball]) -> Vec<Entity> {
@@ -172,7 +180,8 @@ impl Spawner<'_> {
         } else {
             PaintStyle::Solid
         });
-        let surface = self.surface(&it.material, it.restitution, it.friction);
+        let surface =
+            overruled(self.surface(&it.material), it.restitution, it.friction, &it.combine);
 
         let mut entity = self.world.spawn((
             (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
@@ -207,6 +216,9 @@ impl Spawner<'_> {
         insert_some(entity, it.diffusion.map(|diffusion| RandomWalk { diffusion }));
         insert_some(entity, it.lifespan.map(|seconds| Lifespan { seconds, age: it.age }));
         insert_some(entity, it.strike.map(Strike));
+        insert_some(entity, it.stroke.as_deref().and_then(stroke));
+        insert_some(entity, it.forces.as_deref().map(|&forces| Forces::from(forces)));
+        insert_some(entity, it.arena.map(|index| HeldBy(self.arenas[index])));
         insert_some(entity, it.seek.map(Seek::from));
         insert_some(entity, it.wrap.map(Wrap::from));
         insert_some(entity, it.tether.as_ref().map(tether));
@@ -218,8 +230,9 @@ impl Spawner<'_> {
         entity.id()
     }
 
-    pub fn emitter(&mut self, it: &format::Emitter) {
-        let surface = self.surface(&it.material, it.restitution, it.friction);
+    pub fn emitter(&mut self, it: &format::Emitter) -> Entity {
+        let surface =
+            overruled(self.surface(&it.material), it.restitution, it.friction, &it.combine);
         let mut entity = self.world.spawn(Emitter {
             fan: it.fan,
             speed_spread: it.speed_spread,
@@ -236,35 +249,54 @@ impl Spawner<'_> {
             ..Emitter::new(it.position, it.velocity, it.rate, it.radius)
         });
         insert_some(&mut entity, it.layers.map(Layers::from));
-        insert_some(&mut entity, it.parked.then_some(Parked));
+        entity.id()
     }
 
     pub fn launcher(&mut self, it: &format::Launcher) -> Entity {
         let mut entity = self.world.spawn(launcher(it));
         insert_some(&mut entity, it.layers.map(Layers::from));
-        insert_some(&mut entity, it.parked.then_some(Parked));
         entity.id()
     }
 }
 
-fn one_way(way: Vec2) -> Option<OneWay> {
+fn direction(way: Vec2) -> Option<Dir2> {
     // A saved direction must come back to the bit.
     if way.is_normalized() { Some(Dir2::new_unchecked(way)) } else { Dir2::new(way).ok() }
-        .map(OneWay)
 }
 
 fn turn_to(it: &format::TurnTo) -> TurnTo {
     TurnTo { angle: it.angle.to_radians() as f32, speed: it.speed }
 }
 
-fn overruled(surface: Surface, restitution: Option<f32>, friction: Option<f32>) -> Surface {
-    Surface::new(restitution.unwrap_or(surface.restitution), friction.unwrap_or(surface.friction))
+/// What is given outright comes before a material's.
+fn overruled(
+    surface: Surface,
+    restitution: Option<f32>,
+    friction: Option<f32>,
+    combine: &Combine,
+) -> Surface {
+    Surface {
+        restitution: restitution.unwrap_or(surface.restitution),
+        friction: friction.unwrap_or(surface.friction),
+        ..combine.apply_to(surface)
+    }
 }
 
-fn insert_some(entity: &mut EntityWorldMut, component: Option<impl Component>) {
-    if let Some(component) = component {
+pub(super) fn insert_some(entity: &mut EntityWorldMut, component: Option<impl Component>) {
+    // An observer of the game's may have despawned it.
+    if let Some(component) = component.filter(|_| !entity.is_despawned()) {
         entity.insert(component);
     }
+}
+
+fn stroke(it: &format::Stroke) -> Option<CueStroke> {
+    let tip = Tip { offset: it.tip, mass: it.mass.unwrap_or(Tip::default().mass) };
+    Some(CueStroke { direction: direction(it.direction?)?, speed: it.speed, tip })
+}
+
+pub(super) fn blast(it: &format::Blast) -> Blast {
+    let format::Blast { centre, reach, strength, ignores_mass, mask } = *it;
+    Blast { centre, reach, strength, ignores_mass, mask: mask.unwrap_or(Layers::ALL) }
 }
 
 fn formula(it: &format::Formula) -> Formula {

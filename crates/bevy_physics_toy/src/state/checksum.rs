@@ -1,111 +1,207 @@
 //! One number for the whole simulated state.
 
-use super::Kept;
+use super::{Kept, cast};
 use crate::{
-    Ball,
-    behaviours::{Chain, Wall},
+    Ball, Behaviours, Parked,
+    behaviours::{Arena, Chain, CueStick, Wall},
+    pose::Pose,
     serial::{Serial, in_order, owner},
     step::Simulation,
 };
-use bevy::{prelude::*, reflect::ReflectRef};
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    prelude::*,
+    reflect::ReflectRef,
+};
 use physics_toy_core::Rest;
+use std::{cell::OnceCell, io::Write};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// Hashes every number in the state that a [`Snapshot`](super::Snapshot) keeps, except names,
-/// colours and counts.
+/// Hashes the state that a [`Snapshot`](super::Snapshot) keeps, except for what affects no result:
+/// names, colours and counts.
 ///
-/// Two runs with the same input agree, whatever their entity ids or frame rates.
+/// Two runs with the same input agree on every platform, whatever their entity ids, their frame
+/// rates or the order in which their types were registered.
 pub fn checksum(world: &World) -> u64 {
-    let mut sum = Checksum::default();
-    let Some(kept) = world.get_resource::<Kept>() else { return sum.0 };
-    // The order of kinds among each other affects no result, so each has a sum of its own.
-    let mut by_kind = [Checksum::default(); 3];
-    let mut others = 0_u64;
-    for entity in in_order::<Serial>(world) {
-        let own = Checksum::of(kept.hashed_components.iter().map(|get| get(entity)));
-        let kinds =
-            [entity.contains::<Ball>(), entity.contains::<Wall>(), entity.contains::<Chain>()];
-        match kinds.iter().position(|&is_it| is_it) {
-            Some(kind) => by_kind[kind].add(own),
-            None => others = others.wrapping_add(own),
-        }
-    }
-    by_kind.iter().for_each(|kind| sum.add(kind.0));
-    sum.add(others);
-    sum.add(Checksum::of(kept.hashed_resources.iter().map(|get| get(world))));
-    if let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) {
-        sum.add(memory.resting_substeps.into());
-        // A touch outlasts its ball by a tick, but then affects nothing.
-        let is_alive = |id| world.get_entity(owner(id)).is_ok();
-        for touch in
-            memory.touches.iter().filter(|it| it.push != 0.0 && it.ids.into_iter().all(is_alive))
-        {
-            sum.add_float(touch.push);
-            sum.add_float(touch.rub);
-        }
-        for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {
-            match rest {
-                Rest::Still(seconds) => sum.add_float(seconds),
-                Rest::Asleep(print) => sum.add(print),
+    let Some(kept) = world.get_resource::<Kept>() else { return 0 };
+    let mut hasher = Hasher { world, bytes: Vec::new(), ranks: OnceCell::new() };
+    let entities = in_order::<Serial>(world);
+    for kind in 0..ORDERED_KINDS {
+        let hash = hasher.hash(|hasher| {
+            for &entity in entities.iter().filter(|&&entity| kind_of(entity) == Some(kind)) {
+                let hash = hasher.hash(|hasher| hasher.add_entity(entity, kept));
+                hasher.add(hash);
             }
-        }
+        });
+        hasher.add(hash);
     }
-    sum.0
+    let others = entities.iter().copied().filter(|&entity| kind_of(entity).is_none());
+    let enlisted = cast::enlisted(world).into_iter().map(|entity| world.entity(entity));
+    hasher.add_unordered(others.chain(enlisted), |hasher, entity| hasher.add_entity(entity, kept));
+
+    let resources = kept.hashed_resources.iter().filter_map(|(key, get)| Some((*key, get(world)?)));
+    hasher.add_unordered(resources, Hasher::add_keyed);
+    let behaviours = world.get_resource::<Behaviours>().into_iter().flat_map(Behaviours::iter);
+    hasher.add_unordered(behaviours.filter(|behaviour| !behaviour.is_enabled()), |hasher, off| {
+        hasher.bytes.extend(off.id().name().bytes());
+    });
+    hasher.add_memory();
+    xxh3_64(&hasher.bytes)
 }
 
-/// Unlike the standard hashers, this is the same on every platform and Rust version.
-#[derive(Clone, Copy, Default)]
-struct Checksum(u64);
+/// The order within each of these kinds affects results. A saved scene keeps no other.
+const ORDERED_KINDS: usize = 4;
 
-impl Checksum {
-    fn of<'a>(values: impl Iterator<Item = Option<&'a dyn PartialReflect>>) -> u64 {
-        let mut sum = Self::default();
-        for (index, value) in (0..).zip(values) {
-            if let Some(value) = value {
-                sum.add(index);
-                sum.add_value(value);
-            }
-        }
-        sum.0
+fn kind_of(entity: EntityRef) -> Option<usize> {
+    let kinds: [_; ORDERED_KINDS] = [
+        entity.contains::<Ball>(),
+        entity.contains::<Wall>(),
+        entity.contains::<Chain>(),
+        entity.contains::<Arena>(),
+    ];
+    kinds.into_iter().position(|is_of_kind| is_of_kind)
+}
+
+struct Hasher<'w> {
+    world: &'w World,
+    bytes: Vec<u8>,
+    /// What stands for an entity's id: its kind, and its place among those.
+    ranks: OnceCell<EntityHashMap<[u64; 2]>>,
+}
+
+impl Hasher<'_> {
+    /// The hash of just what `add` adds.
+    fn hash(&mut self, add: impl FnOnce(&mut Self)) -> u64 {
+        let start = self.bytes.len();
+        add(self);
+        let hash = xxh3_64(&self.bytes[start..]);
+        self.bytes.truncate(start);
+        hash
     }
 
     fn add(&mut self, word: u64) {
-        const ODD_NOISE: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mixed = (self.0 ^ word).wrapping_add(1).wrapping_mul(ODD_NOISE);
-        self.0 = mixed ^ (mixed >> 29);
+        self.bytes.extend(word.to_le_bytes());
     }
 
     fn add_float(&mut self, value: f64) {
-        // The sum turns −0 into 0.
-        self.add((value + 0.0).to_bits());
+        // The sum turns −0 into 0. A NaN's bits differ by processor.
+        self.add(if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() });
+    }
+
+    fn add_unordered<T>(&mut self, items: impl Iterator<Item = T>, add: impl Fn(&mut Self, T)) {
+        let sum =
+            items.map(|item| self.hash(|hasher| add(hasher, item))).fold(0, u64::wrapping_add);
+        self.add(sum);
+    }
+
+    fn add_keyed(&mut self, (key, value): (u64, &dyn PartialReflect)) {
+        self.add(key);
+        self.add_value(value);
+    }
+
+    fn add_entity(&mut self, entity: EntityRef, kept: &Kept) {
+        let components =
+            kept.hashed_components.iter().filter_map(|(key, get)| Some((*key, get(entity)?)));
+        self.add_unordered(components, Self::add_keyed);
+        self.add(entity.contains::<Disabled>().into());
+        // A ball in play is in world space whatever its parents, and a stick follows its ball.
+        let is_placed = if entity.contains::<Ball>() {
+            entity.contains::<Parked>()
+        } else {
+            entity.contains::<Serial>() && !entity.contains::<CueStick>()
+        };
+        if is_placed {
+            self.add_placement(entity);
+            for ancestor in cast::ancestors(self.world, entity.id()) {
+                self.add_id(ancestor);
+                self.world.get_entity(ancestor).into_iter().for_each(|it| self.add_placement(it));
+            }
+        }
+    }
+
+    /// What a `Transform` says that no kept component does. Those of balls and walls may be interpolated.
+    fn add_placement(&mut self, entity: EntityRef) {
+        let Transform { translation, rotation, scale } = entity.get().copied().unwrap_or_default();
+        if !entity.contains::<Ball>() {
+            self.add_value(&scale.truncate());
+            if !entity.contains::<Pose>() {
+                self.add_value(&(translation.truncate(), rotation));
+            }
+        }
+    }
+
+    fn add_id(&mut self, entity: Entity) {
+        let ranks = self.ranks.get_or_init(|| {
+            let mut counts = [0; ORDERED_KINDS];
+            let rank = |entity: EntityRef| {
+                let kind = kind_of(entity)?;
+                counts[kind] += 1;
+                Some((entity.id(), [kind as u64, counts[kind]]))
+            };
+            in_order::<Serial>(self.world).into_iter().filter_map(rank).collect()
+        });
+        ranks.get(&entity).copied().unwrap_or_default().into_iter().for_each(|word| self.add(word));
+    }
+
+    fn add_memory(&mut self) {
+        let world = self.world;
+        let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
+            return;
+        };
+        self.add(memory.resting_substeps.into());
+        // A touch outlasts its ball by a tick, but then affects nothing.
+        let is_alive = |id| world.get_entity(owner(id)).is_ok();
+        for touch in &memory.touches {
+            if touch.push != 0.0 && touch.ids.into_iter().all(is_alive) {
+                self.add_float(touch.push);
+                self.add_float(touch.rub);
+            }
+        }
+        for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {
+            match rest {
+                Rest::Still(seconds) => self.add_float(seconds),
+                Rest::Asleep(print) => self.add(print),
+            }
+        }
     }
 
     fn add_value(&mut self, value: &dyn PartialReflect) {
         let add = |field| self.add_value(field);
         match value.reflect_ref() {
-            ReflectRef::Struct(it) => {
-                (0..it.field_len()).filter_map(|at| it.field_at(at)).for_each(add)
+            ReflectRef::Struct(whole) => {
+                (0..whole.field_len()).filter_map(|index| whole.field_at(index)).for_each(add);
             }
-            ReflectRef::TupleStruct(it) => it.iter_fields().for_each(add),
-            ReflectRef::Tuple(it) => it.iter_fields().for_each(add),
-            ReflectRef::List(it) => it.iter().for_each(add),
-            ReflectRef::Array(it) => it.iter().for_each(add),
-            ReflectRef::Enum(it) if !value.represents::<Color>() => {
-                it.iter_fields().map(|field| field.value()).for_each(add);
-                self.add(it.variant_index() as u64);
+            ReflectRef::TupleStruct(whole) => whole.iter_fields().for_each(add),
+            ReflectRef::Tuple(whole) => whole.iter_fields().for_each(add),
+            ReflectRef::Array(whole) => whole.iter().for_each(add),
+            ReflectRef::List(whole) => {
+                whole.iter().for_each(add);
+                self.add(whole.len() as u64);
             }
-            _ => self.add_number(value),
+            ReflectRef::Enum(_) if value.represents::<Color>() => {}
+            ReflectRef::Enum(whole) => {
+                whole.iter_fields().map(|field| field.value()).for_each(add);
+                self.add(whole.variant_index() as u64);
+            }
+            ReflectRef::Set(whole) => self.add_unordered(whole.iter(), Self::add_value),
+            ReflectRef::Map(whole) => self.add_unordered(whole.iter(), |hasher, (key, value)| {
+                hasher.add_value(key);
+                hasher.add_value(value);
+            }),
+            _ => self.add_opaque(value),
         }
     }
 
-    fn add_number(&mut self, value: &dyn PartialReflect) {
-        macro_rules! add_as {
-            ($add:ident, $wide:ty: $($narrow:ty),*) => {$(
-                if let Some(&number) = value.try_downcast_ref::<$narrow>() {
-                    return self.$add(number as $wide);
-                }
-            )*};
+    fn add_opaque(&mut self, value: &dyn PartialReflect) {
+        if let Some(&number) = value.try_downcast_ref::<f32>() {
+            self.add_float(number.into());
+        } else if let Some(&number) = value.try_downcast_ref::<f64>() {
+            self.add_float(number);
+        } else if let Some(&entity) = value.try_downcast_ref::<Entity>() {
+            self.add_id(entity);
+        } else {
+            // Unlike its `Hash`, its text is the same on every platform. A `Vec` cannot fail to write.
+            let _ = write!(self.bytes, "{value:?};");
         }
-        add_as!(add_float, f64: f32, f64);
-        add_as!(add, u64: bool, u32, u64, usize, u8, u16, i8, i16, i32, i64, isize);
     }
 }

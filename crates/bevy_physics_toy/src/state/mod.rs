@@ -1,18 +1,31 @@
 //! The list of what makes up the simulated state, from which snapshots and checksums are made.
 
+mod cast;
 mod checksum;
+mod observers;
+mod parts;
 mod snapshot;
 
-use bevy::{prelude::*, reflect::GetTypeRegistration};
+use bevy::{
+    ecs::{component::ComponentId, entity_disabling::Disabled},
+    prelude::*,
+    reflect::GetTypeRegistration,
+};
+pub(crate) use cast::{Cast, Renaming};
 pub use checksum::checksum;
+pub(crate) use parts::Part;
+use parts::{Column, Single, Switches};
 pub use snapshot::Snapshot;
-use snapshot::{Column, Part, Single};
+pub(crate) use snapshot::Snapshots;
 use std::any::TypeId;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Adds a game's own types to the simulated state, so that a [`Snapshot`] keeps them and
 /// [`checksum`](checksum()) covers them. It registers them for reflection too.
+///
+/// If an entity comes back under a new id, each `Entity` in a kept value follows it.
 pub trait KeepState {
-    /// Keeps `C` wherever it is on a ball, a wall or another of the plugin's entities.
+    /// Keeps `C`, and makes every entity that has one a part of the state, as a ball is.
     fn keep_component<C: Component + Clone + Reflect + GetTypeRegistration>(&mut self)
     -> &mut Self;
 
@@ -20,54 +33,74 @@ pub trait KeepState {
     fn keep_resource<R: Resource + Clone + Reflect + GetTypeRegistration>(&mut self) -> &mut Self;
 }
 
+/// Copies one part of the state.
+type Taker = fn(&World, &Cast) -> Box<dyn Part>;
+
 #[derive(Resource, Default)]
 struct Kept {
-    takers: Vec<(TypeId, fn(&World) -> Box<dyn Part>)>,
-    hashed_components: Vec<for<'w> fn(EntityRef<'w>) -> Option<&'w dyn PartialReflect>>,
-    hashed_resources: Vec<fn(&World) -> Option<&dyn PartialReflect>>,
+    types: Vec<TypeId>,
+    takers: Vec<Taker>,
+    /// The components that make an entity a part of the state.
+    enlisting: Vec<ComponentId>,
+    /// Each comes with a hash of its type's path, which does not depend on the order of this list.
+    hashed_components: Vec<(u64, for<'w> fn(EntityRef<'w>) -> Option<&'w dyn PartialReflect>)>,
+    hashed_resources: Vec<(u64, fn(&World) -> Option<&dyn PartialReflect>)>,
 }
 
 impl Kept {
     /// Returns the list, unless it had `T` already.
-    fn add<T: GetTypeRegistration>(
-        app: &mut App,
-        take: fn(&World) -> Box<dyn Part>,
-    ) -> Option<&mut Self> {
+    fn add<T: GetTypeRegistration>(app: &mut App, take: Taker) -> Option<&mut Self> {
         let kept = app.register_type::<T>().world_mut().get_resource_or_init::<Self>().into_inner();
-        let is_new = kept.takers.iter().all(|(known, _)| *known != TypeId::of::<T>());
-        is_new.then(|| {
-            kept.takers.push((TypeId::of::<T>(), take));
+        (!kept.types.contains(&TypeId::of::<T>())).then(|| {
+            kept.types.push(TypeId::of::<T>());
+            kept.takers.push(take);
             kept
         })
     }
+}
+
+fn hash_of_type<T: GetTypeRegistration>() -> u64 {
+    xxh3_64(T::get_type_registration().type_info().type_path().as_bytes())
 }
 
 impl KeepState for App {
     fn keep_component<C: Component + Clone + Reflect + GetTypeRegistration>(
         &mut self,
     ) -> &mut Self {
+        let id = self.world_mut().register_component::<C>();
         if let Some(kept) = Kept::add::<C>(self, Column::<C>::take) {
-            kept.hashed_components.push(|entity| Some(entity.get::<C>()?));
+            kept.enlisting.push(id);
+            kept.hashed_components.push((hash_of_type::<C>(), |entity| Some(entity.get::<C>()?)));
         }
         self
     }
 
     fn keep_resource<R: Resource + Clone + Reflect + GetTypeRegistration>(&mut self) -> &mut Self {
         if let Some(kept) = Kept::add::<R>(self, Single::<R>::take) {
-            kept.hashed_resources.push(|world| Some(world.get_resource::<R>()?));
+            kept.hashed_resources
+                .push((hash_of_type::<R>(), |world| Some(world.get_resource::<R>()?)));
         }
         self
     }
 }
 
-/// Has snapshots keep a component that affects no result, and so is left out of checksums.
-pub(crate) fn keep_looks<C: Component + Clone + GetTypeRegistration>(app: &mut App) {
+/// Has snapshots keep a component that is left out of checksums. It makes no entity a part of the
+/// state.
+pub(crate) fn keep_looks<C: Component + Clone + Reflect + GetTypeRegistration>(app: &mut App) {
     Kept::add::<C>(app, Column::<C>::take);
+}
+
+/// Has snapshots keep something that is neither a component nor a resource.
+pub(crate) fn keep_part(app: &mut App, take: Taker) {
+    app.world_mut().get_resource_or_init::<Kept>().takers.push(take);
 }
 
 pub(crate) fn plugin(app: &mut App) {
     keep_looks::<Transform>(app);
     keep_looks::<Name>(app);
+    keep_looks::<Disabled>(app);
     keep_looks::<crate::Paint>(app);
     keep_looks::<crate::WallPaint>(app);
+    keep_part(app, Switches::take);
+    app.init_resource::<Snapshots>().add_plugins(observers::plugin);
 }

@@ -95,7 +95,7 @@ impl Agenda {
             let proximity = Proximity::of_wall(body, &walls[wall], nearest);
             nearest.normal.dot(body.chord - nearest.velocity)
                 >= proximity.resting_speed(timing.tick)
-                && !walls.ignores(wall, nearest, body, time)
+                && !walls.ignores(wall, nearest, body, body.chord, time)
         });
         if let Some(time) = impact {
             self.add(time, ball, Meets::Wall, wall, [body.events, 0]);
@@ -118,7 +118,7 @@ impl Agenda {
         let sinks = |time, nearest: &Nearest| {
             let noise = 1e-12 * (body.chord.length() + nearest.velocity.length());
             nearest.normal.dot(body.chord - nearest.velocity) > noise
-                && !walls[wall].lets_pass(nearest, body.radius, walls.now + time)
+                && !walls[wall].lets_pass(nearest, body.radius, body.chord, walls.now + time)
         };
         if let Some(time) = first_at_wall(body, walls, wall, reach, timing, sinks) {
             self.add(time, ball, Meets::DepthLimit, wall, [body.events, 0]);

@@ -115,7 +115,7 @@ impl Drift<'_> {
         let Self { bodies, walls, broad_phase, agenda, timing, .. } = self;
         for ball in event.balls() {
             let path = broad_phase.cover(ball, bodies, walls, timing, timing.substeps_left > 1);
-            walls.for_each_near(&path, bodies[ball as usize].layers, |wall| {
+            walls.for_each_near(&path, &bodies[ball as usize], |wall| {
                 agenda.predict_wall(bodies, walls, ball, wall, timing)
             });
             if !bodies[ball as usize].solid || broad_phase.allowance.is_spent() {

@@ -8,7 +8,8 @@ impl WallSet {
     /// are taken where they are at the start of the step.
     pub fn clear_share(&self, start: DVec2, travel: DVec2, radius: f64, layers: Layers) -> f64 {
         let mut share = 1.0_f64;
-        self.for_each_near(&Bounds::around(start, start + travel, radius), layers, |index| {
+        let area = Bounds::around(start, start + travel, radius);
+        let mut stop_at = |index: u32| {
             let wall = &self[index];
             let reach = radius + wall.radius;
             let met = wall.shape.time_to_reach(start, travel, reach);
@@ -21,7 +22,13 @@ impl WallSet {
             if !is_open && !is_behind {
                 share = met;
             }
-        });
+        };
+        for boundary in self.boundaries(&area) {
+            if self[boundary.index].layers.meets(layers) {
+                stop_at(boundary.index);
+            }
+        }
+        self.for_each_finite_near(&area, layers, stop_at);
         share
     }
 }

@@ -2,7 +2,7 @@
 //! several that share no ball are solved at once.
 
 use crate::{
-    lanes::{LANES, pair_up, unpair},
+    lanes::{LANES, larger_lanes, pair_up, smaller_lanes, unpair},
     motion::{Motion, RIM_RESPONSE, SLIP_MASS_SHARE},
 };
 use fearless_simd::{f64x4, prelude::*};
@@ -118,7 +118,8 @@ impl Batch {
         let (is_apart, closing_gap) = (gap.simd_gt(0.0), mass * gap * rate);
         // The limit is on top of what the load makes the spring give, or heavy loads would sink.
         let limit = mass * load(self.push_out_speed) + push * (YIELD / (1.0 - YIELD));
-        let allowed = is_apart.select(closing_gap, (closing_gap * RECOVERY).max(-limit));
+        // An empty lane can keep the NaN gap of a ball that was struck, and gets the limit: zero.
+        let allowed = is_apart.select(closing_gap, larger_lanes(closing_gap * RECOVERY, -limit));
         let kept = is_apart.select(load([1.0; LANES]), load([1.0 - YIELD; LANES]));
 
         let meetings = Meetings::of(simd, self, motions);
@@ -144,7 +145,7 @@ impl Batch {
         let gap = load(self.gap) + (x * (b.0 - a.0) + y * (b.1 - a.1));
         self.gap = gap.into();
 
-        let allowed = load(self.mass) * gap.max(0.0) * rate;
+        let allowed = load(self.mass) * larger_lanes(gap, load([0.0; LANES])) * rate;
         let meetings = Meetings::of(simd, self, motions);
         let (push, rub) = self.impulses_for(&meetings, allowed, load([1.0; LANES]));
         let struck = gap.is_nan();
@@ -166,11 +167,12 @@ impl Batch {
         let closing_speed = *x * approach_x + *y * approach_y;
         let slip_speed = *x * approach_y - *y * approach_x + a.rim_speed + b.rim_speed;
         let mass = load(self.mass);
-        let push = (kept * (load(self.push) - allowed + mass * closing_speed)).max(0.0);
+        let wanted = kept * (load(self.push) - allowed + mass * closing_speed);
+        let push = larger_lanes(wanted, load([0.0; LANES]));
         // Friction acts across the normal, so both impulses can be found from the same velocities.
         let grip = load(self.friction) * push;
         let unlimited = load(self.rub) + mass * SLIP_MASS_SHARE * slip_speed;
-        (push, unlimited.max(-grip).min(grip))
+        (push, smaller_lanes(larger_lanes(unlimited, -grip), grip))
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub(super) fn of_all(bodies: &[Body], pairs: &[Pair], walls: &WallSet) -> Vec<u6
 
 fn of_body(body: &Body) -> u64 {
     let Forces { acceleration, linear_drag, quadratic_drag } = body.forces;
-    let Surface { restitution, friction } = body.surface;
+    let Surface { restitution, friction, .. } = body.surface;
     mix([
         body.position.to_array(),
         body.motion.velocity.to_array(),
@@ -35,7 +35,7 @@ fn of_body(body: &Body) -> u64 {
         [linear_drag, quadratic_drag],
         [restitution, friction],
         [body.layers.member.into(), body.layers.mask.into()],
-    ])
+    ]) ^ of_rule(body.surface)
 }
 
 fn of_wall(pair: &Pair, body: &Body, walls: &WallSet) -> u64 {
@@ -48,7 +48,12 @@ fn of_wall(pair: &Pair, body: &Body, walls: &WallSet) -> u64 {
         [nearest.distance, wall.surface.friction],
         nearest.velocity.to_array(),
         wall.one_way.unwrap_or_default().to_array(),
-    ])
+    ]) ^ of_rule(wall.surface)
+}
+
+/// Zero if there is none, so that the prints in stored scenes hold.
+fn of_rule(surface: Surface) -> u64 {
+    surface.friction_rule.map_or(0, |rule| mix([[f64::from(rule as u8), 0.0]]))
 }
 
 fn mix<const N: usize>(numbers: [[f64; 2]; N]) -> u64 {

@@ -1,6 +1,8 @@
 //! Asks where things are, and who touches whom.
 
-use crate::{Layers, PhysicsSystems, PhysicsTick, serial::owner, step::Simulation};
+mod survey;
+
+use crate::{Layers, images, serial::owner, step::Simulation};
 use bevy::{
     ecs::{
         entity::{Entities, EntityHashMap},
@@ -9,14 +11,17 @@ use bevy::{
     prelude::*,
 };
 use physics_toy_core::{Spot, Survey, Thing};
-use std::sync::OnceLock;
+use survey::{Demand, Surveyed};
+pub(crate) use survey::{plugin, survey_afresh};
 
-/// Searches the balls and walls as the last tick left them. It reads none of their components, so
-/// it can stand beside any `Query`.
+/// Searches the balls and walls. It reads none of their components, so it can stand beside any `Query`.
 ///
-/// It does not find what has been despawned since, nor what has yet to take part in a tick, nor a
-/// wall that is a sensor. All lengths are in world space, and a search that is not finite finds
-/// nothing, though its limit may be infinite.
+/// It sees at once what is spawned, despawned or given a component, even while the clock is paused. A
+/// value that is changed in place shows from the next tick or the next `Update`, whichever is first.
+///
+/// It does not find a wall that is a sensor. Among several arenas, it finds the one that it starts
+/// in. All lengths are in world space, and a search that is not finite finds nothing, though its
+/// limit may be infinite.
 #[derive(SystemParam)]
 pub struct PhysicsQuery<'w, 's> {
     _demand: Local<'s, Demand>,
@@ -94,7 +99,7 @@ impl PhysicsQuery<'_, '_> {
     }
 
     /// As [`Self::cast_ray`], for a circle whose centre starts at `origin`. It meets at once what it
-    /// already overlaps, unless it is leaving that.
+    /// already overlaps, unless it is leaving that or running along it.
     pub fn cast_circle(
         &self,
         origin: Vec2,
@@ -129,10 +134,13 @@ impl PhysicsQuery<'_, '_> {
     pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let partners = self.surveyed.partners.get_or_init(|| {
             let mut partners = EntityHashMap::<Vec<_>>::new();
-            for [ball, other] in self.simulation.touches().map(|it| it.ids.map(owner)) {
+            let touches = self.simulation.touches().map(|touch| touch.ids);
+            for [ball, other] in
+                touches.filter(|&ids| images::is_real(ids)).map(|ids| ids.map(owner))
+            {
                 let known = partners.entry(ball).or_default();
-                // The parts of a chain come together.
-                if known.last() != Some(&other) {
+                // A chain has several parts, and a ball may have images.
+                if !known.contains(&other) {
                     known.push(other);
                     partners.entry(other).or_default().push(ball);
                 }
@@ -144,7 +152,8 @@ impl PhysicsQuery<'_, '_> {
 
     /// The balls that the last tick left in a [`Sensor`](crate::behaviours::Sensor).
     pub fn inside(&self, sensor: Entity) -> impl Iterator<Item = Entity> {
-        let pairs = self.simulation.inside().iter().map(|ids| ids.map(owner));
+        let pairs = self.simulation.inside().iter().filter(|&&[_, ball]| !images::is_image(ball));
+        let pairs = pairs.map(|ids| ids.map(owner));
         pairs.filter(move |&[it, ball]| it == sensor && self.exists(ball)).map(|[_, ball]| ball)
     }
 
@@ -160,6 +169,7 @@ impl PhysicsQuery<'_, '_> {
         move |thing| {
             (if thing.is_ball { among.balls } else { among.walls })
                 && thing.layers.member & among.mask != 0
+                && !images::is_image(thing.id)
                 && among.except != Some(owner(thing.id))
                 && self.exists(owner(thing.id))
         }
@@ -168,46 +178,4 @@ impl PhysicsQuery<'_, '_> {
 
 fn is_circle(centre: Vec2, radius: f32) -> bool {
     centre.is_finite() && (0.0..f32::INFINITY).contains(&radius)
-}
-
-#[derive(Resource, Default)]
-pub(crate) struct Surveyed {
-    /// Kept only once some system has a [`PhysicsQuery`].
-    pub survey: Option<Survey>,
-    partners: OnceLock<EntityHashMap<Vec<Entity>>>,
-}
-
-impl Surveyed {
-    /// Goes back to a snapshot's survey, if it had one.
-    pub fn restore(&mut self, survey: Option<Survey>) {
-        *self = Self { survey: survey.or(self.survey.take()), ..default() };
-    }
-}
-
-struct Demand;
-
-impl FromWorld for Demand {
-    fn from_world(world: &mut World) -> Self {
-        world.init_resource::<Simulation>();
-        if world.get_resource_or_init::<Surveyed>().survey.is_none() {
-            let mut survey = Survey::default();
-            world.resource::<Simulation>().survey(&mut survey);
-            world.resource_mut::<Surveyed>().survey = Some(survey);
-        }
-        Self
-    }
-}
-
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Surveyed>().add_systems(
-        PhysicsTick,
-        take_survey.after(PhysicsSystems::Step).before(PhysicsSystems::Report),
-    );
-}
-
-fn take_survey(mut surveyed: ResMut<Surveyed>, simulation: Res<Simulation>) {
-    surveyed.partners.take();
-    if let Some(survey) = &mut surveyed.survey {
-        simulation.survey(survey);
-    }
 }
