@@ -1,4 +1,4 @@
-// The module that wasm-bindgen makes from `crates/angry_balls/src/browser/page.rs`.
+// The module that wasm-bindgen makes from `crates/angry_balls/src/browser`.
 
 export default function start(options: { module_or_path: Response }): Promise<unknown>;
 export function follow_address(): void;
@@ -6,3 +6,4 @@ export function open_file(name: string, text: string): void;
 export function feel_slope(right: number, up: number): void;
 export function tell(words: string): void;
 export function complain(words: string): void;
+export function hash_after(name: string, seconds: number): string;

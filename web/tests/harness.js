@@ -31,6 +31,7 @@ after(() => server.close());
 export const ADDRESS = `http://127.0.0.1:${server.address().port}/games/pool/`;
 
 export const runDesktop = (...words) => execFileSync(process.env.PROGRAM, words, { encoding: "utf8" });
+export const builtInScenes = () => runDesktop("list").match(/^\S+/gm);
 
 /** Opens the site in a browser of its own. The test fails if the page logs an error. */
 export async function visit(test, { link = "", device = DESKTOP, flags = [], prepare } = {}) {

@@ -79,7 +79,7 @@ test("a link opens each built-in scene, and each looks different", async (test) 
   };
   // Software WebGL takes over 10 s for a frame of it, so it comes last and has no picture taken.
   const heaviest = "million-sparks";
-  const names = site.runDesktop("list").match(/^\S+/gm).filter((name) => name !== heaviest);
+  const names = site.builtInScenes().filter((name) => name !== heaviest);
   const amounts = new Set();
   for (const name of names) {
     await open(name);

@@ -6,6 +6,7 @@ mod choices;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod felt;
+mod headless;
 mod pictures;
 mod play;
 mod pool;

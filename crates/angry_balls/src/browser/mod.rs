@@ -2,6 +2,7 @@
 
 mod page;
 mod saves;
+mod sim;
 pub mod speaker;
 
 use crate::{

@@ -5,9 +5,9 @@ mod shortfall;
 
 use self::{csv::Trajectories, shortfall::Shortfall};
 use super::{cli::SimOptions, find_scene, output::Output, progress::Progress, terminal};
-use crate::Failure;
-use bevy::{platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
-use bevy_physics_toy::{checksum, prelude::*};
+use crate::{Failure, headless};
+use bevy::{platform::time::Instant, prelude::*};
+use bevy_physics_toy::prelude::*;
 use serde::Serialize;
 use std::{fmt, io, time::Duration};
 
@@ -128,43 +128,19 @@ fn outcome(world: &mut World, balls: &[Entity], run: Run) -> Outcome {
                 .sum::<usize>(),
         ms_per_tick: run.ms_per_tick,
         gave_up: run.gave_up,
-        hash: format!("{:016x}", checksum(world) ^ hash_of_clouds(world)),
+        hash: headless::hash(world),
     }
 }
 
-/// The plugin's checksum leaves clouds out, since they may be on a GPU. Here they never are.
-fn hash_of_clouds(world: &mut World) -> u64 {
-    const ODD_NOISE: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix = |hash: u64, number: f32| {
-        (hash.rotate_left(29) ^ u64::from(number.to_bits())).wrapping_mul(ODD_NOISE)
-    };
-    let of_cloud = |cloud: &CloudParticles| {
-        let particles = cloud.iter().into_iter().flatten();
-        particles
-            .flat_map(|it| [it.position.x, it.position.y, it.velocity.x, it.velocity.y, it.age])
-            .fold(0, mix)
-    };
-    world.query::<&CloudParticles>().iter(world).map(of_cloud).fold(0, u64::wrapping_add)
-}
-
-/// Each update of this app runs one tick.
 fn headless_app(options: &SimOptions) -> App {
-    let mut task_pool_options = TaskPoolOptions::default();
+    // The log outlives this app.
+    App::new().add_plugins(terminal::log_plugin());
+    let mut task_pools = TaskPoolOptions::default();
     if let Some(threads) = options.threads {
-        let compute = &mut task_pool_options.compute;
-        (compute.min_threads, compute.max_threads) = (threads.into(), threads.into());
+        task_pools.compute.min_threads = threads.into();
+        task_pools.compute.max_threads = threads.into();
     }
-    let mut app = App::new();
-    app.add_plugins((
-        MinimalPlugins.set(TaskPoolPlugin { task_pool_options }),
-        terminal::log_plugin(),
-        PhysicsToyPlugin::default().with_lane_width(options.lanes),
-    ))
-    .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
-    .insert_resource(Time::<Virtual>::from_max_delta(Duration::MAX));
-    app.finish();
-    app.cleanup();
-    app
+    headless::app(task_pools, PhysicsToyPlugin::default().with_lane_width(options.lanes))
 }
 
 impl fmt::Display for Outcome {
