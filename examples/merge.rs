@@ -66,7 +66,7 @@ fn merge(
 ) {
     let Ok([one, other]) = fruits.get_many([contact.body, contact.other]) else { return };
     // Both fruit hear of it, and one is enough.
-    if one.0 != other.0 || contact.body > contact.other {
+    if one.0 != other.0 || !contact.is_first {
         return;
     }
     commands.entity(contact.body).despawn();

@@ -2,7 +2,7 @@
 
 export default function start(options: { module_or_path: Response }): Promise<unknown>;
 export function follow_address(): void;
-export function open_file(name: string, text: string): void;
+export function open_file(name: string, bytes: Uint8Array): void;
 export function feel_slope(right: number, up: number): void;
 export function tell(words: string): void;
 export function complain(words: string): void;

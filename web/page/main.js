@@ -49,7 +49,7 @@ function listen() {
     if (!file) return;
     try {
       if (file.size > LARGEST_FILE) throw new Error(`a browser takes at most ${LARGEST_FILE >> 20} MiB`);
-      game.open_file(file.name, await file.text());
+      game.open_file(file.name, new Uint8Array(await file.arrayBuffer()));
     } catch (error) {
       game.complain(`Cannot open ${file.name}: ${causeOf(error)}`);
     }

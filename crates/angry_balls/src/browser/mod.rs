@@ -87,8 +87,8 @@ fn act_on_news(world: &mut World) {
 fn act_on(news: News, world: &mut World) -> Result<(), Failure> {
     match news {
         News::Address => follow_address(world),
-        News::File { name, text } => {
-            let scene = scenes::reader().parse(&name, &text)?;
+        News::File { name, bytes } => {
+            let scene = scenes::reader().parse(&name, bytes)?;
             set_ups::put_aside(world);
             scene.open(world)?;
             world.resource_mut::<PhysicsClock>().set_paused(false);

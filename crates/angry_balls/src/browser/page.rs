@@ -28,7 +28,7 @@ extern "C" {
 /// What the page has told the game.
 pub enum News {
     Address,
-    File { name: String, text: String },
+    File { name: String, bytes: Vec<u8> },
     Slope(Vec2),
     Message(Result<String, String>),
 }
@@ -54,8 +54,8 @@ pub fn follow_address() {
 
 /// A file has been dropped on the page.
 #[wasm_bindgen]
-pub fn open_file(name: String, text: String) {
-    post(News::File { name, text });
+pub fn open_file(name: String, bytes: Vec<u8>) {
+    post(News::File { name, bytes });
 }
 
 /// The screen slopes down to the right and toward its top by so many degrees.
