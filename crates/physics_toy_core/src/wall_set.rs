@@ -43,7 +43,7 @@ pub struct WallSet {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Boundary {
-    index: u32,
+    pub index: u32,
     bounds: Bounds,
     pub point: DVec2,
     pub outward: DVec2,
