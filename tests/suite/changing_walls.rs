@@ -37,7 +37,8 @@ fn every_change_to_a_wall_or_its_parent_takes_effect_in_the_next_tick() {
                     .remove::<Chain>()
                     .insert(Arena::new(Rect::new(-9e3, -9.0, 70.0, 9.0), default()))
             },
-            Some(70.0),
+            // It is scaled and moved as the wall was.
+            Some(150.0),
         ),
     ];
     let mut sim = Sim::pixels(0.0);

@@ -12,6 +12,7 @@ import { PNG } from "pngjs";
 
 export const SITE = new URL("../site/", import.meta.url);
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const SMALL = { viewport: { width: 800, height: 600 } };
 export const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true });
 
 /** In milliseconds. Software rendering is slow. */
@@ -81,6 +82,12 @@ export const says = (page, words) => until(words, async () => words.test(await p
 export const opens = (page, scene) =>
   until(scene, async () => (await page.getAttribute("#status", "data-scene")) === scene);
 export const shotsHash = (page) => until("the shot to end", () => page.getAttribute("#status", "data-hash"));
+
+/** Types a link into the address bar, and waits for its scene. */
+export async function follow(page, link, scene) {
+  await page.evaluate((link) => (location.hash = link), link);
+  await opens(page, scene);
+}
 
 export async function click(page, x, y) {
   await page.mouse.move(x, y);

@@ -35,20 +35,22 @@ test("without WebGL the page says so", async (test) => {
 });
 
 test("a drag breaks, and its link ends on the same hash on the desktop and in another browser", async (test) => {
-  const page = await site.play(test);
-  const rack = () => site.find(page, isFelt, { x: 730, y: 360, width: 40, height: 80 });
+  const page = await site.play(test, { device: { ...site.DESKTOP, permissions: ["clipboard-read", "clipboard-write"] } });
+  const rack = () => site.find(page, isFelt, { x: 860, y: 360, width: 40, height: 80 });
   const before = await rack();
-  await site.dragMouse(page, [150, 401], [40, 401]);
+  await site.dragMouse(page, [280, 401], [200, 401]);
   const hash = await site.shotsHash(page);
   assert.ok((await rack()).count > before.count + 300, "the rack has scattered");
 
   await site.press(page, "l");
-  await site.says(page, /address bar/);
-  const link = new URL(page.url()).hash;
+  await site.says(page, /copied/);
+  const link = new URL(await page.evaluate(() => navigator.clipboard.readText())).hash;
   test.diagnostic(`${hash}, from a link of ${link.length} bytes`);
   assert.equal(hashOnDesktop(link), hash);
   await page.close();
-  assert.equal(await site.shotsHash(await site.play(test, { link })), hash);
+  const friend = await site.play(test, { link });
+  assert.equal(await site.shotsHash(friend), hash);
+  await site.says(friend, /friend's shot/);
 });
 
 test("a shot with side spin that the desktop stored replays exactly", async (test) => {
@@ -72,11 +74,8 @@ test("a bad link gets a message, and leaves a game to play", async (test) => {
 });
 
 test("a link opens each built-in scene, and each looks different", async (test) => {
-  const page = await site.play(test, { device: { viewport: { width: 800, height: 600 } } });
-  const open = async (name) => {
-    await page.evaluate((name) => (location.hash = `scene=${name}`), name);
-    await site.opens(page, name);
-  };
+  const page = await site.play(test, { device: site.SMALL });
+  const open = (name) => site.follow(page, `#scene=${name}`, name);
   // Software WebGL takes over 10 s for a frame of it, so it comes last and has no picture taken.
   const heaviest = "million-sparks";
   const names = site.builtInScenes().filter((name) => name !== heaviest);
@@ -92,8 +91,8 @@ test("a link opens each built-in scene, and each looks different", async (test) 
 });
 
 for (const [name, device, from, to] of [
-  ["upright", site.phone(390, 844), [185, 600], [185, 680]],
-  ["on its side", site.phone(844, 390), [370, 204], [280, 204]],
+  ["upright", site.phone(390, 844), [180, 710], [180, 770]],
+  ["on its side", site.phone(844, 390), [170, 208], [100, 208]],
 ]) {
   test(`a finger breaks on a phone that is ${name}`, async (test) => {
     const page = await site.play(test, { device });
@@ -102,11 +101,39 @@ for (const [name, device, from, to] of [
   });
 }
 
+test("on a small phone the table is large, and a pile settles", async (test) => {
+  const page = await site.play(test, { device: site.phone(375, 553) });
+  const felt = (await site.find(page, isFelt, { x: 0, y: 48, width: 310, height: 505 })).count / (375 * 553);
+  test.diagnostic(`felt covers ${felt.toFixed(2)} of the screen`);
+  assert.ok(felt > 0.4);
+
+  await site.follow(page, "#scene=pile", "pile");
+  const balls = () => site.find(page, (r, g, b) => Math.max(r, g, b) > 120, { x: 5, y: 50, width: 365, height: 380 });
+  const settled = await site.until("the pile to stand still", async () => {
+    const before = await balls();
+    await site.frames(page, 20);
+    const after = await balls();
+    return before.count === after.count && before.x === after.x && after;
+  });
+  assert.ok(settled.count > 20_000 && settled.y > 280, JSON.stringify(settled));
+});
+
 test("a tap works a button on a dense screen", async (test) => {
   const device = { ...site.phone(390, 844), deviceScaleFactor: 2 };
-  const page = await site.play(test, { device, flags: ["--force-device-scale-factor=2"] });
-  await page.touchscreen.tap(100, 22);
-  await site.opens(page, "angry-balls");
+  const page = await site.play(test, { link: "#scene=gravity", device, flags: ["--force-device-scale-factor=2"] });
+  await page.touchscreen.tap(118, 24);
+  await site.opens(page, "upside-down");
+});
+
+test("a dropped scene opens, also as UTF-16", async (test) => {
+  const page = await site.play(test, { device: site.SMALL });
+  const bytes = [...Buffer.from('\ufeff(description: "Café", balls: [(position: (0, 0), radius: 1)])', "utf16le")];
+  await page.evaluate((bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], "mine.ron"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, bytes);
+  await site.says(page, /Café/);
 });
 
 // Each has the phone's left edge down.
@@ -116,7 +143,7 @@ for (const [type, reading] of [
 ]) {
   test(`a ${type} event tilts the board`, async (test) => {
     const page = await site.play(test, { link: "#scene=tilt", device: site.phone(390, 844) });
-    const redBall = async () => (await site.find(page, isRed, { x: 0, y: 170, width: 390, height: 240 })).x;
+    const redBall = async () => (await site.find(page, isRed, { x: 0, y: 150, width: 390, height: 200 })).x;
     const start = await redBall();
     await site.frames(page, 20);
     assert.equal(await redBall(), start);
@@ -127,29 +154,3 @@ for (const [type, reading] of [
     await site.until("the red ball to roll left", async () => (await redBall()) < start - 100);
   });
 }
-
-test("a saved game outlasts the page, and a damaged one is left alone", async (test) => {
-  // The buttons' places, in practice and in a new 8-ball game.
-  const [key, save, resume] = ["angry-balls/My game", [351, 358], [412, 391]];
-  const stored = () => page.evaluate((key) => localStorage.getItem(key), key);
-  const inMenu = async (button) => {
-    await site.press(page, "o");
-    await site.click(page, ...button);
-  };
-  const page = await site.play(test, { link: "#scene=practice" });
-  await site.press(page, "Space");
-  await site.shotsHash(page);
-  await inMenu(save);
-  const saved = await site.until("a saved game", stored);
-
-  await page.goto(site.ADDRESS);
-  await site.started(page);
-  await inMenu(resume);
-  await page.evaluate(() => localStorage.clear());
-  await inMenu(save);
-  assert.equal(await stored(), saved);
-
-  await page.evaluate((key) => localStorage.setItem(key, "(version"), key);
-  await site.click(page, ...save);
-  assert.equal(await stored(), "(version");
-});

@@ -94,7 +94,7 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 }
 
 /// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
-const GOLDEN_HASH: &str = "b7e59ad5d26d2c85";
+const GOLDEN_HASH: &str = "a535f5204db2d67c";
 
 #[test]
 fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {

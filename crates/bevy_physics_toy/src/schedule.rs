@@ -59,7 +59,8 @@ pub(crate) fn run_from(app: &mut App, host: InternedScheduleLabel) {
     ];
     let is_fixed = fixed.contains(&host);
     app.insert_resource(PhysicsClock::new(is_fixed));
-    app.add_systems(host, clock::notice_skipping.after(RunPhysics));
+    // A game cannot name it to order against, and bevy_ggrs refuses a schedule with an ambiguity.
+    app.add_systems(host, clock::notice_skipping.after(RunPhysics).ambiguous_with_all());
     delivery::run_from(app, is_fixed);
     let show_balls = || (placement::carry_parked, placement::show_all_true_positions).chain();
     if !is_fixed {

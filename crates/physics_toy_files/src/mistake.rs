@@ -54,6 +54,10 @@ impl Mistake {
             // The 0 of 0,5 may be out of range before the 5 is reached.
             Error::Message(_) if place.is_at_decimal_comma() => DECIMAL_COMMA.to_owned(),
             Error::Message(problem) => problem,
+            // The 000 of 10,000 is taken for the next field's name.
+            Error::SuggestRawIdentifier(name) if name.parse::<f64>().is_ok() => {
+                DECIMAL_COMMA.to_owned()
+            }
             Error::ExpectedNamedStructLike(_) | Error::ExpectedDifferentStructName { .. }
                 if field.is_empty() =>
             {

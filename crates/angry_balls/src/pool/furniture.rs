@@ -14,7 +14,7 @@ use bevy_prototype_lyon::prelude::*;
 const UNIT: f32 = 0.05;
 
 /// From the wood to the middle of the tray, and between the balls in it, in metres.
-const TRAY_DROP: f32 = 0.055;
+const TRAY_DROP: f32 = 0.045;
 const TRAY_PITCH: f32 = 2.1 * RADIUS as f32;
 
 const HOLE: Color = Color::srgb(0.012, 0.012, 0.014);

@@ -1,0 +1,66 @@
+// Nobody loses work, and the address says what is on the screen.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as site from "./harness.js";
+
+const address = (page) => new URL(page.url()).hash;
+const names = (page, scene) => site.until(`the address of ${scene}`, () => address(page) === `#v=1&scene=${scene}`);
+const stored = (page, prefix) =>
+  page.evaluate((prefix) => Object.entries(localStorage).filter(([key]) => key.startsWith(prefix)).sort(), prefix);
+
+async function reload(page) {
+  await page.reload();
+  await site.started(page);
+}
+
+test("a reload keeps the game, and the next shot goes on from it", async (test) => {
+  const page = await site.play(test, { link: "#scene=practice", device: site.SMALL });
+  const games = async () => (await stored(page, "angry-balls-recent/")).map(([, text]) => text);
+  await site.press(page, "Space");
+  await site.shotsHash(page);
+  const kept = await games();
+  assert.match(kept.join(), /shots: 1,/);
+
+  await reload(page);
+  assert.deepEqual(await games(), kept);
+  await site.press(page, "Space");
+  await site.shotsHash(page);
+  assert.deepEqual((await games()).map((text) => text.match(/shots: \d+/)[0]), ["shots: 2"]);
+});
+
+test("Back, Forward and a reload show what the address names", async (test) => {
+  const page = await site.play(test, { device: site.SMALL });
+  await names(page, "8-ball");
+  await site.press(page, "4");
+  await names(page, "gravity");
+  await page.goBack();
+  await site.says(page, /Your break/);
+  await page.goForward();
+  await site.opens(page, "gravity");
+
+  await site.follow(page, "#galton", "galton");
+  await names(page, "galton");
+  await site.follow(page, "#scene=practice", "");
+  await reload(page);
+  await site.says(page, /Practice/);
+});
+
+test("a save replaces neither another game nor a damaged one", async (test) => {
+  const page = await site.play(test);
+  const saves = () => stored(page, "angry-balls/");
+  const save = async (count) => {
+    await site.press(page, "o");
+    await site.click(page, 817, 260);
+    await site.until(`${count} saves`, async () => (await saves()).length === count);
+    return saves();
+  };
+  await page.evaluate(() => localStorage.setItem("angry-balls/My game", "(version"));
+  const before = await save(2);
+
+  await site.follow(page, "#scene=9-ball", "");
+  await reload(page);
+  const after = await save(3);
+  assert.deepEqual(after.filter(([key]) => !key.endsWith("3")), before);
+  assert.ok(before.some(([, text]) => text === "(version"));
+});
