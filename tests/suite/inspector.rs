@@ -103,6 +103,20 @@ fn with_no_renderer_the_plugin_says_so_and_the_game_runs_on() {
 }
 
 #[test]
+fn stepping_back_leaves_the_switches_as_they_are() {
+    let mut sim = inspected(ONE_BALL, |_| {});
+    let ball = sim.spawned().balls[0];
+    sim.ticks(10);
+    sim.switch(GRAVITY, false);
+    let mut panel = panel(sim);
+    click(&mut panel, Role::Button, "Back 1 s");
+    click(&mut panel, Role::Button, "Step");
+    let sim = panel.state_mut();
+    sim.ticks(1);
+    assert_eq!((sim.clock().ticks(), sim.velocity(ball).y), (1, 0.0));
+}
+
+#[test]
 fn stepping_back_returns_to_earlier_bits_and_the_run_then_repeats() {
     let mut sim = inspected(include_str!("../../assets/scenes/fountain.ron"), |_| {});
     let sums: Vec<_> = (0..260)

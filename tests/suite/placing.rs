@@ -48,6 +48,16 @@ fn a_liquid_is_where_its_transform_says() {
 }
 
 #[test]
+fn a_blast_is_where_its_transform_and_its_parent_say() {
+    let mut sim = Sim::pixels(0.0);
+    let parent = sim.spawn(at(900.0, 0.0));
+    sim.spawn((Blast::with_speed(Vec2::ZERO, 40.0, 8.0), at(100.0, 0.0), ChildOf(parent)));
+    let [far, near] = [0.0, 1000.0].map(|x| sim.spawn(ball(1.0, vec2(x, 20.0), Vec2::ZERO)));
+    sim.ticks(1);
+    assert_eq!([sim.velocity(far).y, sim.velocity(near).y], [0.0, 4.0]);
+}
+
+#[test]
 fn a_half_turn_about_x_or_y_mirrors_a_wall_that_stands_or_moves() {
     for (turn, side) in
         [(Quat::from_rotation_y(PI), vec2(-1.0, 1.0)), (Quat::from_rotation_x(PI), vec2(1.0, -1.0))]

@@ -2,7 +2,7 @@
 
 use crate::{
     AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Layers, Mass, Parked, PhysicsSystems,
-    Steering, faults::Faults, ranges, serial::Serial,
+    Steering, faults::Faults, frames::Places, particles::Space, ranges, serial::Serial,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -14,10 +14,10 @@ pub const BLAST: BehaviourId = BehaviourId::new("blast");
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[require(Serial)]
+#[require(Serial, Transform)]
 #[non_exhaustive]
 pub struct Blast {
-    /// In world space.
+    /// Relative to the entity's `Transform` and parents, which do not scale its reach.
     pub centre: Vec2,
     /// Its strength falls evenly to nothing at this distance from a ball's centre.
     #[reflect(@ranges::POSITIVE)]
@@ -45,6 +45,10 @@ impl Blast {
         Self { ignores_mass: true, ..Self::with_impulse(centre, reach, speed) }
     }
 
+    pub(crate) fn placed(&self, space: Space) -> Self {
+        Self { centre: space.point(self.centre), ..*self }
+    }
+
     /// What it adds to a ball's velocity. One that is on its very centre goes up.
     fn kick(&self, position: DVec2, mass: f64) -> Option<DVec2> {
         let offset = position - self.centre.as_dvec2();
@@ -64,11 +68,13 @@ fn set_off(
     mut commands: Commands,
     blasts: Query<(&Serial, Entity, &Blast), Without<Parked>>,
     mut balls: Query<(Steering, &Ball, Option<&Mass>, Option<&Layers>), Without<Parked>>,
+    places: Places,
     mut faults: Faults,
 ) {
     faults.begin_tick();
     for (_, entity, blast) in blasts.iter().sort::<&Serial>() {
         commands.entity(entity).try_despawn();
+        let blast = blast.placed(Space::of(entity, &places));
         if !(blast.centre.is_finite() && blast.strength.is_finite() && blast.reach > 0.0) {
             faults.report("Blast", entity, "it must be finite, and its reach above zero");
             continue;

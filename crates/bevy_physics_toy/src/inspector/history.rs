@@ -1,6 +1,6 @@
 //! Stepping back through recent ticks.
 
-use crate::{PhysicsClock, PhysicsStats, Snapshot, clock::BeforeTick};
+use crate::{Behaviours, PhysicsClock, PhysicsStats, Snapshot, clock::BeforeTick};
 use bevy::prelude::*;
 use std::collections::VecDeque;
 
@@ -22,14 +22,17 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<History>().add_systems(BeforeTick, remember);
 }
 
-/// Pauses, and undoes this many ticks, or as many as the inspector has kept.
+/// Pauses, and undoes this many ticks, or as many as the inspector has kept. The switches stay as
+/// they are, so that the same moment can be seen again without a behaviour.
 pub fn step_back(world: &mut World, ticks: usize) {
     let Some(mut history) = world.get_resource_mut::<History>() else { return };
     let kept = history.past.len().saturating_sub(ticks);
     let undone = history.past.split_off(kept);
     history.bytes -= undone.iter().map(Snapshot::size).sum::<usize>();
     if let Some(earliest) = undone.front() {
+        let switches = world.get_resource_or_init::<Behaviours>().switches();
         earliest.restore(world);
+        world.resource_mut::<Behaviours>().set_switches(switches);
         world.resource_mut::<PhysicsClock>().set_paused(true);
     }
 }

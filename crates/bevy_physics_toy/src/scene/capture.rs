@@ -41,8 +41,8 @@ impl PhysicsScene {
         scene.liquids = list(world, |entity, it| liquid(world, entity, it));
         let arenas = in_order::<Arena>(world);
         scene.balls = list(world, |entity, it| ball(world, &arenas, entity, it));
-        scene.blasts = list(world, |_, it| blast(it));
         let space = |entity: EntityRef| Space::new(saved_frame(world, entity));
+        scene.blasts = list(world, |entity, local: &Blast| blast(&local.placed(space(entity))));
         scene.launchers =
             list(world, |entity, local: &Launcher| launcher(entity, &local.placed(space(entity))));
         scene.emitters =

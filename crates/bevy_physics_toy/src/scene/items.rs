@@ -126,7 +126,7 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         scene.disabled.extend(entity.contains::<Disabled>().then_some(item));
         let is_carried = match item {
             Item::Ball(_) => is_parked,
-            Item::Cue(_) | Item::Blast(_) => false,
+            Item::Cue(_) => false,
             _ => true,
         };
         let carrier = is_carried.then(|| Seat::of(world, entity.id()).carrier).flatten();
