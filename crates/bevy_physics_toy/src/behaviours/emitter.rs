@@ -52,7 +52,7 @@ pub struct Emitter {
     /// Their linear drag, per second.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub drag: f32,
-    /// Whether they are [`Ghost`]s.
+    /// Whether they are [`Ghost`](super::Ghost)s.
     pub ghosts: bool,
     /// How they bounce and grip.
     pub surface: Surface,
