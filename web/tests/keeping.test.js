@@ -41,6 +41,9 @@ test("Back, Forward and a reload show what the address names", async (test) => {
 
   await site.follow(page, "#galton", "galton");
   await names(page, "galton");
+  await site.press(page, "g");
+  await names(page, "gallery");
+  await site.says(page, /The gallery/);
   await site.follow(page, "#scene=practice", "");
   await reload(page);
   await site.says(page, /Practice/);

@@ -10,6 +10,7 @@ use crate::{
     play::{
         self,
         address::{self, Change, Place},
+        gallery::Gallery,
         graphics, notice, pace,
         panels::tilt::MotionSensor,
         set_ups,
@@ -119,6 +120,7 @@ fn report(world: &mut World, mut last: Local<Option<[String; 3]>>) {
     let scene = world.resource::<Stage>().built_in.map(|index| scenes::BUILT_IN[index].0);
     let session = world.get_resource::<Session>();
     let words = match (notice::text(world), session) {
+        ("", _) if world.resource::<Gallery>().open => "The gallery of sketches.".to_owned(),
         ("", Some(session)) => session.commentary(),
         ("", None) => world.resource::<RunningScene>().scene().description().to_owned(),
         (notice, _) => notice.to_owned(),
