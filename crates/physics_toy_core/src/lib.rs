@@ -18,59 +18,25 @@
 //! # Ok::<(), physics_toy_core::Fault>(())
 //! ```
 
-mod allowance;
-mod ball;
-mod body;
-mod bounds;
+mod bodies;
 mod broad_phase;
-mod coasting;
-mod drift;
-mod forces;
-mod grid;
-mod lanes;
-mod layers;
-mod motion;
-mod overlap;
-mod pair;
+mod common;
+mod contacts;
+mod geometry;
+mod impacts;
+mod islands;
 pub mod particles;
-mod paths;
-mod proximity;
-mod report;
-mod resting;
-pub mod rooms;
-mod roster;
-mod sensors;
-mod setters;
-mod shape;
-mod sleep;
+mod queries;
 mod solver;
-mod spare;
-mod sphere;
-mod stepper;
-mod stiffness;
-mod surface;
-mod survey;
-mod sweep;
-mod threads;
-mod timing;
-mod touches;
-mod wall;
-mod wall_set;
-mod watch_list;
+mod world;
 
-pub use ball::{Ball, Fault, Id, Moved};
-pub use forces::Forces;
+pub use bodies::{
+    Ball, CombineRule, Forces, Layers, Moved, Sphere, Surface, Wall, WallMotion, WallSet, rooms,
+};
+pub use common::{Fault, Fork, Id, LaneWidth};
+pub use contacts::{Impact, Report, Touch};
+pub use geometry::WallShape;
 pub use glam::DVec2;
-pub use lanes::LaneWidth;
-pub use layers::Layers;
-pub use report::{Impact, Report};
-pub use shape::WallShape;
-pub use sleep::Rest;
-pub use solver::{Memory, Solver};
-pub use sphere::Sphere;
-pub use surface::{CombineRule, Surface};
-pub use survey::{Spot, Survey, Thing};
-pub use threads::Fork;
-pub use touches::Touch;
-pub use wall::{Wall, WallMotion};
-pub use wall_set::WallSet;
+pub use islands::Rest;
+pub use queries::{Spot, Survey, Thing};
+pub use world::{Memory, Solver};

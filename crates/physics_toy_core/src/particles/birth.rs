@@ -1,6 +1,9 @@
 //! Keeps a new particle on its source's side of every wall.
 
-use crate::{Layers, WallSet, WallShape, bounds::Bounds};
+use crate::{
+    bodies::{Layers, WallSet},
+    geometry::{Bounds, WallShape},
+};
 use glam::DVec2;
 
 impl WallSet {

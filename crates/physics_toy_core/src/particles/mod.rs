@@ -9,7 +9,10 @@ mod obstacle;
 mod obstacles;
 mod sweep;
 
-use crate::{Forces, Fork, LaneWidth, threads::Threads};
+use crate::{
+    bodies::Forces,
+    common::{Fork, LaneWidth, Threads},
+};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};

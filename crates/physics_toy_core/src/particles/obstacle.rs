@@ -1,6 +1,9 @@
 //! One piece of a wall, as particles of one size and surface meet it.
 
-use crate::{Surface, Wall, WallShape};
+use crate::{
+    bodies::{Surface, Wall},
+    geometry::WallShape,
+};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
 

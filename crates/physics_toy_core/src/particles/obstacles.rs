@@ -5,7 +5,7 @@ use super::{
     grid::Budget,
     obstacle::{is_boundary, moves},
 };
-use crate::{Layers, Surface, Wall, WallSet};
+use crate::bodies::{Layers, Surface, Wall, WallSet};
 use glam::{Vec2, Vec4};
 use std::sync::Arc;
 

@@ -1,0 +1,7 @@
+//! Questions about where things are, which change nothing that moves.
+
+pub(crate) mod sensors;
+mod survey;
+
+pub(crate) use sensors::Sensors;
+pub use survey::{Spot, Survey, Thing};

@@ -1,0 +1,171 @@
+//! Which balls have been in which sensors, at any moment of a step.
+
+use crate::{
+    bodies::{Body, Path, Paths, Wall, WallSet},
+    common::Id,
+    contacts::Report,
+    geometry::{Bounds, Grid, WallShape},
+};
+use glam::DVec2;
+use std::ops::{ControlFlow, Range};
+
+/// A turning sensor is followed in legs of at most this many radians.
+const LEG_ANGLE: f64 = 0.05;
+
+/// This bounds the cost of one that turns absurdly fast.
+const MOST_LEGS: f64 = 256.0;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sensors {
+    pub shapes: WallSet,
+    pub any_ball_senses: bool,
+    pub paths: Paths,
+    /// Each sensor and ball that overlapped when the last step ended, in order.
+    pub inside: Vec<[Id; 2]>,
+    /// The parts of each sensor that has closed loops, and a box round them.
+    enclosures: Vec<(Range<usize>, Bounds)>,
+    /// Each pair that met in this step, and whether it still overlaps.
+    sightings: Vec<([Id; 2], bool)>,
+    sensing_balls: Grid,
+    times: Vec<f64>,
+}
+
+pub(crate) fn order([sensor, ball]: &[Id; 2]) -> (u64, u64) {
+    (sensor.serial, ball.serial)
+}
+
+impl Sensors {
+    pub fn are_any(&self) -> bool {
+        !self.shapes.all().is_empty() || self.any_ball_senses
+    }
+
+    pub fn begin_step(&mut self, bodies: &[Body], tick: f64) {
+        let has_changed = self.shapes.has_changed();
+        self.shapes.begin_step(tick);
+        if has_changed {
+            self.enclosures.clear();
+            for parts in self.shapes.all().chunk_by(|a, b| a.id.whole() == b.id.whole()) {
+                let loops = parts.iter().filter(|part| part.encloses).map(|part| part.bounds(tick));
+                if let Some(bounds) = loops.reduce(|all, it| all.union(&it)) {
+                    self.enclosures.push((self.shapes.parts_of(parts[0].id), bounds));
+                }
+            }
+        }
+        self.paths.begin(if self.are_any() { bodies } else { &[] });
+    }
+
+    /// Reports which balls entered and left, once the step has moved them.
+    pub fn end_step(&mut self, bodies: &[Body], ids: &[Id], tick: f64, report: &mut Report) {
+        self.look(bodies, ids, tick);
+        // Of a sensor's several parts, one that still holds the ball comes first, and is kept.
+        self.sightings.sort_unstable_by_key(|(ids, is_inside)| (order(ids), !is_inside));
+        self.sightings.dedup_by_key(|(ids, _)| order(ids));
+
+        let mut before = self.inside.iter().peekable();
+        for (ids, is_inside) in &self.sightings {
+            report
+                .exited
+                .extend(std::iter::from_fn(|| before.next_if(|it| order(it) < order(ids))));
+            if before.next_if(|it| order(it) == order(ids)).is_none() {
+                report.entered.push(*ids);
+            }
+            if !is_inside {
+                report.exited.push(*ids);
+            }
+        }
+        report.exited.extend(before);
+        self.inside.clear();
+        self.inside.extend(self.sightings.drain(..).filter(|it| it.1).map(|(ids, _)| ids));
+    }
+
+    fn look(&mut self, bodies: &[Body], ids: &[Id], tick: f64) {
+        let Self { shapes, paths, enclosures, sightings, sensing_balls, times, .. } = self;
+        let balls = paths.finish(bodies, tick).zip(bodies).zip(ids);
+        let sensing: Vec<_> = balls.clone().filter(|((_, body), _)| body.senses).collect();
+        if !sensing.is_empty() {
+            let areas: Vec<_> =
+                sensing.iter().map(|((path, it), _)| path.bounds(it.radius)).collect();
+            sensing_balls.rebuild(&areas, &Vec::from_iter(0..areas.len() as u32));
+        }
+
+        for ((path, body), &id) in balls.filter(|((_, body), _)| !body.senses) {
+            let area = path.bounds(body.radius);
+            let mut note = |sensor: Id, is_inside: Option<bool>| {
+                sightings.extend(is_inside.map(|is_inside| ([sensor, id], is_inside)));
+            };
+            shapes.for_each_near(&area, body, |part| {
+                let part = &shapes[part];
+                note(part.id.whole(), passes_part(&path, body.radius, part, tick, times));
+            });
+            for (parts, _) in enclosures.iter().filter(|(_, bounds)| bounds.overlaps(&area)) {
+                let parts = &shapes.all()[parts.clone()];
+                if parts[0].layers.meets(body.layers) && encloses(parts, body.position, tick) {
+                    note(parts[0].id.whole(), Some(true));
+                }
+            }
+            if sensing.is_empty() {
+                continue;
+            }
+            let _ = sensing_balls.search(&area, 0, |index| {
+                let ((own_path, sensor), &sensor_id) = sensing[index as usize];
+                if sensor.layers.meets(body.layers) {
+                    note(
+                        sensor_id,
+                        passes_ball([path, own_path], body.radius + sensor.radius, times),
+                    );
+                }
+                ControlFlow::Continue(())
+            });
+        }
+    }
+}
+
+fn passes_part(
+    path: &Path,
+    radius: f64,
+    part: &Wall,
+    tick: f64,
+    times: &mut Vec<f64>,
+) -> Option<bool> {
+    let turn = part.motion.map_or(0.0, |motion| motion.spin.abs() * tick);
+    let legs = (turn / LEG_ANGLE).ceil().min(MOST_LEGS);
+    times.clear();
+    times.extend(path.knots().map(|(time, _)| time));
+    times.extend((1..legs as u32).map(|leg| tick * f64::from(leg) / legs));
+    let seen = |time| part.motion.map_or(path.at(time), |it| it.carry_back(path.at(time), time));
+    passes(&part.shape, radius + part.radius, times, seen)
+}
+
+fn passes_ball([path, own]: [Path; 2], reach: f64, times: &mut Vec<f64>) -> Option<bool> {
+    times.clear();
+    times.extend(path.knots().chain(own.knots()).map(|(time, _)| time));
+    passes(&WallShape::Segment([DVec2::ZERO; 2]), reach, times, |at| path.at(at) - own.at(at))
+}
+
+/// If a point comes within `reach` of a shape, whether it ends there. It goes straight between
+/// where it is `seen` at these times.
+fn passes(
+    shape: &WallShape,
+    reach: f64,
+    times: &mut [f64],
+    seen: impl Fn(f64) -> DVec2,
+) -> Option<bool> {
+    times.sort_unstable_by(f64::total_cmp);
+    let is_within = |time| shape.nearest(seen(time)).distance < reach;
+    let arrives = |leg: &[f64]| {
+        let from = seen(leg[0]);
+        shape.time_to_reach(from, seen(leg[1]) - from, reach).is_some_and(|share| share < 1.0)
+    };
+    let ends_within = is_within(*times.last()?);
+    (ends_within || is_within(0.0) || times.windows(2).any(arrives)).then_some(ends_within)
+}
+
+/// Whether a ray from the point crosses the loops an odd number of times, at the end of the step.
+fn encloses(parts: &[Wall], point: DVec2, tick: f64) -> bool {
+    let point = parts[0].motion.map_or(point, |motion| motion.carry_back(point, tick));
+    let crosses = |[from, to]: [DVec2; 2]| {
+        (from.y > point.y) != (to.y > point.y)
+            && from.lerp(to, (point.y - from.y) / (to.y - from.y)).x > point.x
+    };
+    parts.iter().filter(|part| part.encloses && part.shape.any_side(crosses)).count() % 2 == 1
+}
