@@ -254,7 +254,7 @@ impl Forecast {
             });
         }
         solver.step(self.seconds);
-        solver.look_for_calm();
+        solver.prepare_to_coast();
 
         let mut stepped = solver.ball_ids().iter().enumerate().peekable();
         for ball in &mut self.balls {

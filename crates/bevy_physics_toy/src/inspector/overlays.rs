@@ -181,8 +181,8 @@ fn draw_forces(world: &World, stage: &Stage) {
 
 fn draw_contacts(world: &World, stage: &Stage) {
     let simulation = world.resource::<Simulation>();
-    let loaded = simulation.touches().filter(|touch| touch.push > 0.0);
-    let heaviest = loaded.clone().map(|touch| touch.push).fold(0.0, f64::max);
+    let loaded = simulation.touches().filter(|touch| touch.normal_force > 0.0);
+    let heaviest = loaded.clone().map(|touch| touch.normal_force).fold(0.0, f64::max);
     for touch in loaded.take(3 * MOST_MARKS) {
         let [ball, other] = touch.ids.map(owner);
         let (Some(centre), Some(&Ball { radius })) = (centre_of(world, ball), world.get(ball))
@@ -195,7 +195,7 @@ fn draw_contacts(world: &World, stage: &Stage) {
             centre_of(world, other).and_then(|other| (other - centre).try_normalize())
         };
         if let Some(normal) = normal {
-            let half = radius * 0.15_f32.lerp(1.0, (touch.push / heaviest).sqrt() as f32);
+            let half = radius * 0.15_f32.lerp(1.0, (touch.normal_force / heaviest).sqrt() as f32);
             let ends = [radius - half, radius + half].map(|along| centre + normal * along);
             let opacity = if simulation.is_asleep(touch.ids[0]) { 0.35 } else { 1.0 };
             stage.line(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));

@@ -26,7 +26,7 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         } else {
             find_ball(touch.ids[1])?
         };
-        let Touch { with_wall: wall, push, rub, .. } = *touch;
+        let Touch { with_wall: wall, normal_force: push, friction_force: rub, .. } = *touch;
         Some(Contact { ball, other, wall, push, rub, images: [image, other_image] })
     };
     scene.contacts = memory.touches.iter().filter_map(contact).collect();
@@ -58,8 +58,8 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before
         Some(Touch {
             ids: [ball(it.ball, it.images[0])?, other],
             with_wall: it.wall,
-            push: it.push,
-            rub: it.rub,
+            normal_force: it.push,
+            friction_force: it.rub,
         })
     };
     let mut memory = world.resource::<Simulation>().memory();

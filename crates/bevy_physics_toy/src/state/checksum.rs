@@ -152,15 +152,15 @@ impl Hasher<'_> {
         // A touch outlasts its ball by a tick, but then affects nothing.
         let is_alive = |id| world.get_entity(owner(id)).is_ok();
         for touch in &memory.touches {
-            if touch.push != 0.0 && touch.ids.into_iter().all(is_alive) {
-                self.add_float(touch.push);
-                self.add_float(touch.rub);
+            if touch.normal_force != 0.0 && touch.ids.into_iter().all(is_alive) {
+                self.add_float(touch.normal_force);
+                self.add_float(touch.friction_force);
             }
         }
         for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {
             match rest {
                 Rest::Still(seconds) => self.add_float(seconds),
-                Rest::Asleep(print) => self.add(print),
+                Rest::Asleep(fingerprint) => self.add(fingerprint),
             }
         }
     }

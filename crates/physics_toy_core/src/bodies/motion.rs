@@ -42,13 +42,13 @@ impl Meeting<'_> {
     }
 
     /// A positive impulse lowers the closing speed.
-    pub fn push(&mut self, impulse: f64) {
+    pub fn apply_normal_impulse(&mut self, impulse: f64) {
         self.a.velocity -= self.normal * (impulse * self.a.inverse_mass);
         self.b.velocity += self.normal * (impulse * self.b.inverse_mass);
     }
 
     /// A positive impulse lowers the slip speed.
-    pub fn rub(&mut self, impulse: f64) {
+    pub fn apply_friction_impulse(&mut self, impulse: f64) {
         let (on_a, on_b) = (impulse * self.a.inverse_mass, impulse * self.b.inverse_mass);
         self.a.velocity -= self.normal.perp() * on_a;
         self.b.velocity += self.normal.perp() * on_b;
@@ -70,10 +70,12 @@ impl Meeting<'_> {
     /// Resolves an impact and returns its normal impulse. Friction stops where slip ends.
     pub fn bounce(&mut self, surface: Surface) -> f64 {
         let impulse = (1.0 + surface.restitution) * self.closing_speed().max(0.0) * self.mass();
-        self.push(impulse);
+        self.apply_normal_impulse(impulse);
         let grip = surface.friction * impulse;
         if grip > 0.0 {
-            self.rub((self.slip_speed() * self.mass() * SLIP_MASS_SHARE).min(grip).max(-grip));
+            self.apply_friction_impulse(
+                (self.slip_speed() * self.mass() * SLIP_MASS_SHARE).min(grip).max(-grip),
+            );
         }
         impulse
     }

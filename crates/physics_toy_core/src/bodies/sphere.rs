@@ -60,10 +60,13 @@ impl Spheres {
         let cling = |it: &Sphere| it.cling * libm::exp(-it.cling_fade * slip.length());
         let cling = if nose.is_some() { 0.0 } else { cling(&spheres[0]).max(cling(&spheres[1])) };
 
-        let push = (1.0 + surface.restitution) * normal.dot(approach).max(0.0) * mass;
-        let rub: DVec3 =
-            (slip * (mass * SLIP_MASS_SHARE)).clamp_length_max((surface.friction + cling) * push);
-        let (impulse, twist) = ((normal * push + rub).truncate(), normal.cross(rub) * RIM_RESPONSE);
+        let normal_impulse = (1.0 + surface.restitution) * normal.dot(approach).max(0.0) * mass;
+        let friction_impulse: DVec3 = (slip * (mass * SLIP_MASS_SHARE))
+            .clamp_length_max((surface.friction + cling) * normal_impulse);
+        let (impulse, twist) = (
+            (normal * normal_impulse + friction_impulse).truncate(),
+            normal.cross(friction_impulse) * RIM_RESPONSE,
+        );
         a.velocity -= impulse * a.inverse_mass;
         b.velocity += impulse * b.inverse_mass;
         for (motion, (index, radius)) in [a, b].into_iter().zip(ends) {
@@ -72,6 +75,6 @@ impl Spheres {
                 self.0[index].1.roll -= twist.truncate() * (motion.inverse_mass / radius);
             }
         }
-        push
+        normal_impulse
     }
 }

@@ -1,9 +1,9 @@
 //! Finds the pairs that may touch during a tick.
 //!
-//! Each ball claims a box that covers its expected path, and overlapping claims make a pair. A ball
-//! that is knocked off course enlarges its claim, and gains the pairs that this adds.
+//! Each ball has a swept box that covers its expected path, and two boxes that overlap make a pair.
+//! A ball that is knocked off course enlarges its box, and gains the pairs that this adds.
 
-mod allowance;
+mod budget;
 
 use crate::{
     bodies::{Body, WallSet},
@@ -11,12 +11,12 @@ use crate::{
     contacts::{CLEARANCE, Pair, return_from_beyond, widest_near_gap},
     geometry::{Bounds, Grid},
 };
-use allowance::{Allowance, most_pairs};
+use budget::{PairBudget, most_pairs};
 use glam::DVec2;
 use std::ops::{ControlFlow, Range};
 
-/// The space, in radii, that a new claim leaves. More means more idle pairs, less means more
-/// claims to enlarge.
+/// The space, in radii, that a new box leaves. More means more idle pairs, less means more
+/// boxes to enlarge.
 const SLACK: f64 = 0.08;
 
 /// A ball stops looking for partners once their [`crowding`] adds up to this, which balls that do
@@ -30,14 +30,14 @@ const FEW: u32 = 8;
 pub(crate) struct BroadPhase {
     pub threads: Threads,
     /// First the near pairs of balls and then those on walls, each in order; then the far pairs of
-    /// balls. Enlarged claims add to the end.
+    /// balls. Enlarged boxes add to the end.
     pub pairs: Vec<Pair>,
     /// How many of the pairs are in order.
     pub ordered_count: usize,
     /// By ball.
-    pub claims: Vec<Bounds>,
-    pub allowance: Allowance,
-    solid_claims: Grid,
+    pub boxes: Vec<Bounds>,
+    pub budget: PairBudget,
+    solid_boxes: Grid,
     /// The indices of solid balls.
     solid: Vec<u32>,
     findings: Vec<Findings>,
@@ -69,21 +69,21 @@ impl BroadPhase {
     /// Starts a tick afresh, first bringing back any ball that is beyond a boundary.
     pub fn find_pairs(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> Census {
         let size = part_size(bodies.len());
-        self.allowance = Allowance::for_balls(bodies.len());
-        self.claims.resize(bodies.len(), Bounds::EMPTY);
+        self.budget = PairBudget::for_balls(bodies.len());
+        self.boxes.resize(bodies.len(), Bounds::EMPTY);
         self.findings.resize_with(bodies.len().div_ceil(size), Findings::default);
         let parts =
-            bodies.chunks_mut(size).zip(self.claims.chunks_mut(size)).zip(&mut self.findings);
-        self.threads.share(parts.enumerate(), |(part, ((bodies, claims), findings))| {
-            findings.stake_claims((part * size) as u32, bodies, claims, walls, tick);
+            bodies.chunks_mut(size).zip(self.boxes.chunks_mut(size)).zip(&mut self.findings);
+        self.threads.share(parts.enumerate(), |(part, ((bodies, boxes), findings))| {
+            findings.make_boxes((part * size) as u32, bodies, boxes, walls, tick);
         });
         let strongest = self.findings.iter().fold(DVec2::ZERO, |all, it| all.max(it.strongest));
         let strongest = strongest.element_sum();
 
         self.solid.clear();
         self.findings.iter().for_each(|it| self.solid.extend(&it.solid));
-        self.solid_claims.rebuild(&self.claims, &self.solid);
-        let (grid, bodies) = (&self.solid_claims, &*bodies);
+        self.solid_boxes.rebuild(&self.boxes, &self.solid);
+        let (grid, bodies) = (&self.solid_boxes, &*bodies);
         self.threads.share(self.findings.iter_mut().enumerate(), |(part, findings)| {
             let near = |radii| widest_near_gap(strongest, radii, tick);
             findings.pair_up(grid, part * size..(part + 1) * size, bodies, near);
@@ -94,10 +94,10 @@ impl BroadPhase {
 
     /// Near pairs get a counting sort by their first ball, and then a sort of each ball's few.
     fn list_pairs(&mut self) {
-        let Self { pairs, claims, findings, starts, .. } = self;
+        let Self { pairs, boxes, findings, starts, .. } = self;
         let near = || findings.iter().flat_map(|it| &it.near);
         starts.clear();
-        starts.resize(claims.len() + 1, 0);
+        starts.resize(boxes.len() + 1, 0);
         near().for_each(|&[ball, _]| starts[ball as usize + 1] += 1);
         let mut total = 0;
         for start in &mut *starts {
@@ -122,7 +122,7 @@ impl BroadPhase {
         }
     }
 
-    /// Makes a ball's claim cover the rest of its drift, and returns the box of that drift.
+    /// Makes a ball's box cover the rest of its drift, and returns the box of that drift.
     /// `pairing` says whether anything will still read the pairs.
     #[inline(always)]
     pub fn cover(
@@ -139,16 +139,16 @@ impl BroadPhase {
             body.position_at(timing.substep),
             body.radius * (1.0 + CLEARANCE),
         );
-        let old = self.claims[index as usize];
+        let old = self.boxes[index as usize];
         if !old.contains(&path) {
-            let ahead = claim_ahead(body, body.chord, timing.tick_left() - body.time);
+            let ahead = box_ahead(body, body.chord, timing.tick_left() - body.time);
             let new = old.union(&path).union(&ahead);
             if pairing {
                 self.add_pairs(index, bodies, walls, &new);
             }
-            self.claims[index as usize] = new;
+            self.boxes[index as usize] = new;
             if body.solid {
-                self.solid_claims.enlarge(index, new);
+                self.solid_boxes.enlarge(index, new);
             }
         }
         path
@@ -167,24 +167,24 @@ impl BroadPhase {
             found += 1;
             visit(other);
         });
-        let _ = self.solid_claims.search(path, 0, count);
-        self.allowance.pay_for_search(found);
+        let _ = self.solid_boxes.search(path, 0, count);
+        self.budget.pay_for_search(found);
     }
 
-    /// Pairs a ball with all that a `new` claim reaches and its present one does not.
+    /// Pairs a ball with all that a `new` box reaches and its present one does not.
     #[inline(never)]
     fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
-        let (old, first) = (self.claims[index as usize], self.pairs.len());
-        if bodies[index as usize].solid && !self.allowance.is_spent() {
+        let (old, first) = (self.boxes[index as usize], self.pairs.len());
+        if bodies[index as usize].solid && !self.budget.is_spent() {
             let mut found = 0;
             let pair_up = unless_crowded(index, bodies, |other| {
                 found += 1;
-                if !self.claims[other as usize].overlaps(&old) {
+                if !self.boxes[other as usize].overlaps(&old) {
                     self.pairs.push(Pair::of_balls(index, other));
                 }
             });
-            let _ = self.solid_claims.search(new, 0, pair_up);
-            self.allowance.pay_for_search(found);
+            let _ = self.solid_boxes.search(new, 0, pair_up);
+            self.budget.pay_for_search(found);
         }
         walls.for_each_near(new, &bodies[index as usize], |wall| {
             if !walls.is_near(wall, &old) {
@@ -197,31 +197,31 @@ impl BroadPhase {
 }
 
 impl Findings {
-    /// Makes the claims of the balls from `first` on, and pairs them with walls.
-    fn stake_claims(
+    /// Makes the boxes of the balls from `first` on, and pairs them with walls.
+    fn make_boxes(
         &mut self,
         first: u32,
         bodies: &mut [Body],
-        claims: &mut [Bounds],
+        boxes: &mut [Bounds],
         walls: &WallSet,
         tick: f64,
     ) {
         self.solid.clear();
         self.on_walls.clear();
         let mut strongest = DVec2::ZERO;
-        for ((index, body), claim) in (first..).zip(bodies).zip(claims) {
+        for ((index, body), swept_box) in (first..).zip(bodies).zip(boxes) {
             body.begin_tick();
-            *claim = claim_ahead(body, body.motion.velocity, tick);
-            if let boundaries @ [_, ..] = walls.boundaries(claim) {
+            *swept_box = box_ahead(body, body.motion.velocity, tick);
+            if let boundaries @ [_, ..] = walls.boundaries(swept_box) {
                 return_from_beyond(body, boundaries);
-                *claim = claim_ahead(body, body.motion.velocity, tick);
+                *swept_box = box_ahead(body, body.motion.velocity, tick);
             }
             let pull = body.forces.acceleration.abs();
             strongest = DVec2::new(larger(pull.x, strongest.x), larger(pull.y, strongest.y));
             if body.solid {
                 self.solid.push(index);
             }
-            walls.for_each_near(claim, body, |wall| self.on_walls.push([index, wall]));
+            walls.for_each_near(swept_box, body, |wall| self.on_walls.push([index, wall]));
         }
         self.on_walls.sort_unstable();
         self.strongest = strongest;
@@ -239,10 +239,10 @@ impl Findings {
         near_pairs.clear();
         *crowded = 0;
         let most = most_pairs(slots.len(), bodies.len());
-        grid.find_pairs(slots, near_pairs, |found, index, claim, skip| {
+        grid.find_pairs(slots, near_pairs, |found, index, swept_box, skip| {
             let is_full = found.len() > most;
             let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
-            *crowded += usize::from(is_full || grid.search(claim, skip, pair_up).is_break());
+            *crowded += usize::from(is_full || grid.search(swept_box, skip, pair_up).is_break());
         });
         // Each pair is written to both lists and counted in one, since a branch would be mispredicted.
         far.resize(near_pairs.len(), [0; 2]);
@@ -261,7 +261,7 @@ impl Findings {
 }
 
 #[inline(always)]
-fn claim_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
+fn box_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
     let pull = body.forces.acceleration.abs();
     let swerve = larger(pull.x, pull.y) * seconds * seconds;
     Bounds::around(

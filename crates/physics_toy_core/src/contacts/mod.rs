@@ -7,7 +7,7 @@ mod report;
 mod touches;
 
 pub(crate) use overlap::{CLEARANCE, Overlaps, return_from_beyond};
-pub(crate) use pair::{NO_SEAT, Pair};
+pub(crate) use pair::{NO_SLOT, Pair};
 pub(crate) use proximity::{PARTING_GAP, Proximity, resting_gap, widest_near_gap};
 pub use report::{Impact, Report};
 pub use touches::Touch;

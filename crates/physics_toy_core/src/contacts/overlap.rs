@@ -4,7 +4,7 @@ use super::{pair::Pair, proximity::Proximity};
 use crate::bodies::{Body, Boundary, DEEPEST_IN_WALL, WallSet};
 use glam::DVec2;
 
-/// The clear space, in radii, that a claim always leaves round its ball's path.
+/// The clear space, in radii, that a box always leaves round its ball's path.
 pub(crate) const CLEARANCE: f64 = 0.05;
 
 /// How fast a pair comes apart, in its summed radii a second.
@@ -57,11 +57,11 @@ impl Overlaps {
     }
 
     /// Moves the noted pairs apart by one substep's worth, and never further into a wall. Their
-    /// balls are among the `restless`, whose `pairs` these are.
+    /// balls are among the `active`, whose `pairs` these are.
     pub fn clear<'a>(
         &mut self,
         bodies: &mut [Body],
-        restless: &[u32],
+        active: &[u32],
         pairs: impl Iterator<Item = &'a Pair> + Clone,
         walls: &WallSet,
         seconds: f64,
@@ -86,13 +86,13 @@ impl Overlaps {
             self.shifts[a] -= shift * bodies[b].radius;
             self.shifts[b] += shift * radius;
         }
-        for &ball in restless {
+        for &ball in active {
             // Any further, and the ball could meet a wall that is not among its pairs.
             let shift = &mut self.shifts[ball as usize];
             *shift = shift.clamp_length_max(CLEARANCE * bodies[ball as usize].radius);
         }
         self.keep_out_of_walls(bodies, pairs.filter(|pair| pair.is_wall), walls);
-        for &ball in restless {
+        for &ball in active {
             bodies[ball as usize].position += self.shifts[ball as usize];
         }
     }

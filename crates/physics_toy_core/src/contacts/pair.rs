@@ -4,8 +4,8 @@ use super::proximity::Proximity;
 use crate::bodies::{Body, WallSet};
 use glam::DVec2;
 
-/// The seat of a pair that has none. Other seats count lanes from the first batch.
-pub(crate) const NO_SEAT: u32 = u32::MAX;
+/// The slot of a pair that has none. Other slots count lanes from the first batch.
+pub(crate) const NO_SLOT: u32 = u32::MAX;
 
 /// A ball and another ball, or a ball and a wall, by index.
 #[derive(Clone, Copy, Debug)]
@@ -14,10 +14,10 @@ pub(crate) struct Pair {
     pub ball: u32,
     pub other: u32,
     /// The forces that it bore when last read, from which its contact starts.
-    pub push: f64,
-    pub rub: f64,
+    pub normal_force: f64,
+    pub friction_force: f64,
     /// Its place in the contact solver.
-    pub seat: u32,
+    pub slot: u32,
     pub is_wall: bool,
     pub touched_last_tick: bool,
     pub touched: bool,
@@ -36,9 +36,9 @@ impl Pair {
         Self {
             ball,
             other: wall,
-            push: 0.0,
-            rub: 0.0,
-            seat: NO_SEAT,
+            normal_force: 0.0,
+            friction_force: 0.0,
+            slot: NO_SLOT,
             is_wall: true,
             touched_last_tick: false,
             touched: false,

@@ -14,15 +14,20 @@ pub struct Touch {
     /// Whether the second is a wall.
     pub with_wall: bool,
     /// The resting force along the normal.
-    pub push: f64,
+    pub normal_force: f64,
     /// The resting force of friction.
-    pub rub: f64,
+    pub friction_force: f64,
 }
 
 impl Touch {
     fn on_wall(pair: &Pair, balls: &[Id], walls: &WallSet) -> Self {
         let ids = [balls[pair.ball as usize], walls[pair.other].id];
-        Self { ids, with_wall: true, push: pair.push, rub: pair.rub }
+        Self {
+            ids,
+            with_wall: true,
+            normal_force: pair.normal_force,
+            friction_force: pair.friction_force,
+        }
     }
 
     /// The order that the broad phase puts pairs in.
@@ -38,10 +43,10 @@ impl Touch {
 
 /// A [`Touch`] between two balls, in less room.
 #[derive(Clone, Copy, Debug)]
-struct Bond {
+struct BallTouch {
     ends: Ends,
-    push: f64,
-    rub: f64,
+    normal_force: f64,
+    friction_force: f64,
 }
 
 /// The indices of two balls in one word, which sorts as they do.
@@ -64,9 +69,9 @@ const GONE: u32 = u32::MAX;
 /// Each list is in order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Touches {
-    /// The balls that `bonds` index.
+    /// The balls that `on_balls` index.
     ids: Vec<Id>,
-    bonds: Vec<Bond>,
+    on_balls: Vec<BallTouch>,
     on_walls: Vec<Touch>,
     /// Those of sleeping balls, which no step looks at.
     dormant: Vec<Touch>,
@@ -76,19 +81,19 @@ pub(crate) struct Touches {
     /// How many pairs were recalled: the ones that are in order.
     recalled: usize,
     old_ends: Vec<Ends>,
-    late_bonds: Vec<Bond>,
+    late_on_balls: Vec<BallTouch>,
     old_on_walls: Vec<Touch>,
 }
 
 impl Touches {
     pub fn iter(&self) -> impl Iterator<Item = Touch> + Clone {
-        let of_bond = |&Bond { ends, push, rub }: &Bond| Touch {
+        let expand = |&BallTouch { ends, normal_force, friction_force }: &BallTouch| Touch {
             ids: ends.look_up(&self.ids),
             with_wall: false,
-            push,
-            rub,
+            normal_force,
+            friction_force,
         };
-        self.bonds.iter().map(of_bond).chain(self.on_walls.iter().chain(&self.dormant).copied())
+        self.on_balls.iter().map(expand).chain(self.on_walls.iter().chain(&self.dormant).copied())
     }
 
     pub fn in_order(&self) -> Vec<Touch> {
@@ -99,22 +104,27 @@ impl Touches {
 
     /// Keeps these instead, but for forces that no contact could bear.
     pub fn replace(&mut self, mut touches: Vec<Touch>, is_asleep: impl Fn(Id) -> bool) {
-        touches.retain(|touch| touch.push >= 0.0 && (touch.push + touch.rub).is_finite());
+        touches.retain(|touch| {
+            touch.normal_force >= 0.0 && (touch.normal_force + touch.friction_force).is_finite()
+        });
         touches.sort_by_key(Touch::order);
         let active: Vec<_> = touches.extract_if(.., |touch| !is_asleep(touch.ids[0])).collect();
         touches.shrink_to_fit();
         self.dormant = touches;
 
-        let (bonds, on_walls) = active.split_at(active.partition_point(|it| !it.with_wall));
+        let (on_balls, on_walls) = active.split_at(active.partition_point(|it| !it.with_wall));
         self.on_walls = on_walls.to_vec();
-        self.ids = bonds.iter().flat_map(|touch| touch.ids).collect();
+        self.ids = on_balls.iter().flat_map(|touch| touch.ids).collect();
         self.ids.sort_unstable_by_key(|id| id.serial);
         self.ids.dedup_by_key(|id| id.serial);
         self.ids.shrink_to_fit();
         let index = |id: Id| self.ids.partition_point(|it| it.serial < id.serial) as u32;
-        let bond =
-            |&Touch { ids, push, rub, .. }| Bond { ends: Ends::of(ids.map(index)), push, rub };
-        self.bonds = bonds.iter().map(bond).collect();
+        let touch = |&Touch { ids, normal_force, friction_force, .. }| BallTouch {
+            ends: Ends::of(ids.map(index)),
+            normal_force,
+            friction_force,
+        };
+        self.on_balls = on_balls.iter().map(touch).collect();
     }
 
     /// Hands pairs, which must be in order, what they bore in the last step.
@@ -133,15 +143,16 @@ impl Touches {
 
         let (between_balls, on_walls) = pairs.split_at_mut(pairs.partition_point(|it| !it.is_wall));
         let mut pairs = between_balls.iter_mut().peekable();
-        for bond in &self.bonds {
-            let balls = bond.ends.look_up(&self.new_indices);
+        for touch in &self.on_balls {
+            let balls = touch.ends.look_up(&self.new_indices);
             if balls.contains(&GONE) {
                 continue;
             }
             let ends_of = |pair: &Pair| Ends::of([pair.ball, pair.other]);
             while pairs.next_if(|pair| ends_of(pair) < Ends::of(balls)).is_some() {}
             if let Some(pair) = pairs.next_if(|pair| ends_of(pair) == Ends::of(balls)) {
-                (pair.push, pair.rub, pair.touched_last_tick) = (bond.push, bond.rub, true);
+                (pair.normal_force, pair.friction_force, pair.touched_last_tick) =
+                    (touch.normal_force, touch.friction_force, true);
             }
         }
 
@@ -150,7 +161,8 @@ impl Touches {
             let order = Touch::on_wall(pair, balls, walls).order();
             while known.next_if(|touch| touch.order() < order).is_some() {}
             if let Some(touch) = known.next_if(|touch| touch.order() == order) {
-                (pair.push, pair.rub, pair.touched_last_tick) = (touch.push, touch.rub, true);
+                (pair.normal_force, pair.friction_force, pair.touched_last_tick) =
+                    (touch.normal_force, touch.friction_force, true);
             }
         }
     }
@@ -166,11 +178,11 @@ impl Touches {
     ) {
         let (in_order, others) =
             pairs.split_at(pairs[..self.recalled].partition_point(|it| !it.is_wall));
-        self.retire_bonds(report);
-        self.record_bonds(in_order, others, bounces);
+        self.retire_on_balls(report);
+        self.record_on_balls(in_order, others, bounces);
         self.ids.clear();
-        self.ids.extend_from_slice(if self.bonds.is_empty() { &[] } else { balls });
-        let new_ends = self.bonds.iter().map(|bond| bond.ends);
+        self.ids.extend_from_slice(if self.on_balls.is_empty() { &[] } else { balls });
+        let new_ends = self.on_balls.iter().map(|touch| touch.ends);
         compare(
             self.old_ends.iter().copied(),
             new_ends,
@@ -183,10 +195,15 @@ impl Touches {
         self.on_walls.clear();
         let touched = others.iter().filter(|pair| pair.is_wall && pair.touched);
         self.on_walls.extend(touched.map(|pair| Touch::on_wall(pair, balls, walls)));
-        let bounce = |&Impact { ids, with_wall, .. }| Touch { ids, with_wall, push: 0.0, rub: 0.0 };
+        let bounce = |&Impact { ids, with_wall, .. }| Touch {
+            ids,
+            with_wall,
+            normal_force: 0.0,
+            friction_force: 0.0,
+        };
         self.on_walls.extend(report.impacts.iter().filter(|it| it.with_wall).map(bounce));
         // A pair keeps the entry with its forces.
-        self.on_walls.sort_unstable_by_key(|touch| (touch.order(), touch.push == 0.0));
+        self.on_walls.sort_unstable_by_key(|touch| (touch.order(), touch.normal_force == 0.0));
         self.on_walls.dedup_by_key(|touch| touch.order());
         let [old, new] = [&self.old_on_walls, &self.on_walls].map(|touches| {
             touches.chunk_by(|a, b| a.wall_contact() == b.wall_contact()).map(|parts| &parts[0])
@@ -194,10 +211,10 @@ impl Touches {
         compare(old, new, Touch::wall_contact, |touch| touch.ids, report);
     }
 
-    /// Ends the bonds of balls that have gone, and keeps only the ends of the others.
-    fn retire_bonds(&mut self, report: &mut Report) {
+    /// Ends the touches of balls that have gone, and keeps only the ends of the others.
+    fn retire_on_balls(&mut self, report: &mut Report) {
         self.old_ends.clear();
-        for Bond { ends, .. } in self.bonds.drain(..) {
+        for BallTouch { ends, .. } in self.on_balls.drain(..) {
             let balls = ends.look_up(&self.new_indices);
             if balls.contains(&GONE) {
                 report.ended.push(ends.look_up(&self.ids));
@@ -207,29 +224,33 @@ impl Touches {
         }
     }
 
-    fn record_bonds(&mut self, in_order: &[Pair], others: &[Pair], bounces: &[[u32; 2]]) {
-        fn bonds(pairs: &[Pair]) -> impl Iterator<Item = Bond> {
-            let bond = |it: &Pair| Bond {
+    fn record_on_balls(&mut self, in_order: &[Pair], others: &[Pair], bounces: &[[u32; 2]]) {
+        fn on_balls(pairs: &[Pair]) -> impl Iterator<Item = BallTouch> {
+            let touch = |it: &Pair| BallTouch {
                 ends: Ends::of([it.ball, it.other]),
-                push: it.push,
-                rub: it.rub,
+                normal_force: it.normal_force,
+                friction_force: it.friction_force,
             };
-            pairs.iter().filter(|pair| pair.touched & !pair.is_wall).map(bond)
+            pairs.iter().filter(|pair| pair.touched & !pair.is_wall).map(touch)
         }
-        let bounce = |&balls: &[u32; 2]| Bond { ends: Ends::of(balls), push: 0.0, rub: 0.0 };
-        self.late_bonds.extend(bonds(others).chain(bounces.iter().map(bounce)));
+        let bounce = |&balls: &[u32; 2]| BallTouch {
+            ends: Ends::of(balls),
+            normal_force: 0.0,
+            friction_force: 0.0,
+        };
+        self.late_on_balls.extend(on_balls(others).chain(bounces.iter().map(bounce)));
         // A pair keeps the entry with its forces.
-        self.late_bonds.sort_unstable_by_key(|bond| (bond.ends, bond.push == 0.0));
-        self.late_bonds.dedup_by_key(|bond| bond.ends);
+        self.late_on_balls.sort_unstable_by_key(|touch| (touch.ends, touch.normal_force == 0.0));
+        self.late_on_balls.dedup_by_key(|touch| touch.ends);
 
-        let mut late = self.late_bonds.drain(..).peekable();
-        for bond in bonds(in_order) {
-            while let Some(other) = late.next_if(|other| other.ends <= bond.ends) {
-                self.bonds.extend(Some(other).filter(|other| other.ends != bond.ends));
+        let mut late = self.late_on_balls.drain(..).peekable();
+        for touch in on_balls(in_order) {
+            while let Some(other) = late.next_if(|other| other.ends <= touch.ends) {
+                self.on_balls.extend(Some(other).filter(|other| other.ends != touch.ends));
             }
-            self.bonds.push(bond);
+            self.on_balls.push(touch);
         }
-        self.bonds.extend(late);
+        self.on_balls.extend(late);
     }
 }
 

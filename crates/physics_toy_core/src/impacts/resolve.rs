@@ -2,7 +2,7 @@
 
 use super::{
     Drift, EVENTS_PER_BALL,
-    agenda::{Event, Meets},
+    queue::{Event, Meets},
 };
 use crate::{
     bodies::{Body, Meeting, Spheres},
@@ -128,7 +128,7 @@ fn collide(
     let chords_closing = normal.dot(a.chord - b.chord);
     if chords_closing >= resting_speed {
         let extra = (1.0 + proximity.surface.restitution) * chords_closing * mass;
-        Meeting { a: &mut a.motion, b: &mut b.motion, normal }.push(extra);
+        Meeting { a: &mut a.motion, b: &mut b.motion, normal }.apply_normal_impulse(extra);
         a.chord -= normal * (extra * a.motion.inverse_mass);
         b.chord += normal * (extra * b.motion.inverse_mass);
         impulse += extra;

@@ -1,24 +1,24 @@
-//! Leaves still groups of balls out of the step, until something disturbs them.
+//! Leaves still islands of balls out of the step, until something disturbs them.
 //!
-//! A group is all the balls whose claims overlap. It sleeps on while each ball has the
-//! print that it fell asleep with, and no waking ball's claim reaches it. Prints are
+//! An island is all the balls whose swept boxes overlap. It sleeps on while each ball has the
+//! fingerprint that it fell asleep with, and no waking ball's box reaches it. Fingerprints are
 //! worked out again only when something may have changed them.
 
-mod drowsiness;
-mod groups;
-mod print;
-mod stiffness;
+mod fingerprint;
+mod sleep_timers;
+mod substeps;
+mod union_find;
 
 use crate::{
-    bodies::{Body, Layers, Roster, WallSet, roster},
+    bodies::{Body, BodyStore, Layers, WallSet, store},
     broad_phase::BroadPhase,
     common::Id,
     contacts::{Pair, Touches},
     geometry::{Bounds, Grid},
 };
-use drowsiness::Drowsiness;
+use sleep_timers::SleepTimers;
 use std::ops::ControlFlow;
-pub(crate) use stiffness::Stiffness;
+pub(crate) use substeps::Substeps;
 
 /// How near a ball is to sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,13 +32,13 @@ pub enum Rest {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sleep {
     pub is_allowed: bool,
-    drowsiness: Drowsiness,
+    sleep_timers: SleepTimers,
     /// In order of serial.
     sleepers: Vec<Sleeper>,
     /// Whether balls have fallen asleep or woken since the last [`Self::check`].
     is_stale: bool,
     // What that check found.
-    claims: Grid,
+    boxes: Grid,
     extent: Bounds,
     /// The walls' revision, and the tick.
     checked_for: (u64, f64),
@@ -48,8 +48,8 @@ pub(crate) struct Sleep {
 #[derive(Clone, Copy, Debug)]
 struct Sleeper {
     id: Id,
-    print: u64,
-    group: u32,
+    fingerprint: u64,
+    island: u32,
     /// Which waking balls can wake it.
     layers: Layers,
 }
@@ -60,13 +60,13 @@ impl Sleep {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.sleepers.is_empty() && self.drowsiness.still.is_empty()
+        self.sleepers.is_empty() && self.sleep_timers.still.is_empty()
     }
 
     /// In order of serial.
     pub fn rests(&self) -> Vec<(Id, Rest)> {
-        let still = self.drowsiness.still.iter().map(|&(id, seconds)| (id, Rest::Still(seconds)));
-        let asleep = self.sleepers.iter().map(|it| (it.id, Rest::Asleep(it.print)));
+        let still = self.sleep_timers.still.iter().map(|&(id, seconds)| (id, Rest::Still(seconds)));
+        let asleep = self.sleepers.iter().map(|it| (it.id, Rest::Asleep(it.fingerprint)));
         let mut rests: Vec<_> = still.chain(asleep).collect();
         rests.sort_by_key(|(id, _)| id.serial);
         rests
@@ -78,25 +78,25 @@ impl Sleep {
         *self = Self { is_allowed: self.is_allowed, is_stale: true, ..Self::default() };
         for (id, rest) in rests {
             match rest {
-                Rest::Still(seconds) => self.drowsiness.still.push((id, seconds.max(0.0))),
-                Rest::Asleep(print) => self.sleepers.push(Sleeper::new(id, print)),
+                Rest::Still(seconds) => self.sleep_timers.still.push((id, seconds.max(0.0))),
+                Rest::Asleep(fingerprint) => self.sleepers.push(Sleeper::new(id, fingerprint)),
             }
         }
     }
 
-    /// Wakes the groups that have changed, and sets the others' balls and touches aside.
+    /// Wakes the islands that have changed, and sets the others' balls and touches aside.
     pub fn check(
         &mut self,
-        roster: &mut Roster,
+        store: &mut BodyStore,
         touches: &mut Touches,
         (walls, walls_changed): (&WallSet, bool),
         tick: f64,
     ) {
         if !self.is_allowed {
-            self.drowsiness.still.clear();
+            self.sleep_timers.still.clear();
             self.wake_all();
         }
-        let disturbed = std::mem::take(&mut roster.sleeper_disturbed);
+        let disturbed = std::mem::take(&mut store.sleeper_disturbed);
         let may_have_changed = || {
             disturbed
                 || self.checked_for != (walls.revision, tick)
@@ -108,11 +108,11 @@ impl Sleep {
             return;
         }
         let count = self.sleepers.len();
-        self.sleepers.retain(|it| roster::find(&roster.ids, it.id.serial).is_some());
-        while !self.sleepers.is_empty() && self.wake_changed(roster, touches, walls, tick) {}
+        self.sleepers.retain(|it| store::find(&store.ids, it.id.serial).is_some());
+        while !self.sleepers.is_empty() && self.wake_changed(store, touches, walls, tick) {}
 
         let mut sleepers = self.sleepers.iter().peekable();
-        for (id, body) in roster.ids.iter().zip(&mut roster.bodies) {
+        for (id, body) in store.ids.iter().zip(&mut store.bodies) {
             body.asleep = sleepers.next_if(|it| it.id.serial == id.serial).is_some();
         }
         if std::mem::take(&mut self.is_stale) || self.sleepers.len() != count {
@@ -123,47 +123,47 @@ impl Sleep {
     /// Indexes the sleepers, and says whether that woke any, which calls for another try.
     fn wake_changed(
         &mut self,
-        roster: &Roster,
+        store: &BodyStore,
         touches: &Touches,
         walls: &WallSet,
         tick: f64,
     ) -> bool {
-        let index = |it: &Sleeper| roster::find(&roster.ids, it.id.serial);
+        let index = |it: &Sleeper| store::find(&store.ids, it.id.serial);
         let mut bodies: Vec<_> =
-            self.sleepers.iter().filter_map(index).map(|index| roster.bodies[index]).collect();
-        let (found, prints) = survey(&mut bodies, walls, tick);
-        let mut groups = Vec::new();
-        groups::find(&mut groups, bodies.len(), &found.pairs);
+            self.sleepers.iter().filter_map(index).map(|index| store.bodies[index]).collect();
+        let (found, fingerprints) = survey(&mut bodies, walls, tick);
+        let mut islands = Vec::new();
+        union_find::find(&mut islands, bodies.len(), &found.pairs);
 
         let mut changed = Vec::new();
-        for (((sleeper, body), group), print) in
-            self.sleepers.iter_mut().zip(&bodies).zip(groups).zip(prints)
+        for (((sleeper, body), island), fingerprint) in
+            self.sleepers.iter_mut().zip(&bodies).zip(islands).zip(fingerprints)
         {
-            sleeper.group = group;
+            sleeper.island = island;
             sleeper.layers = if body.solid { body.layers } else { Layers { member: 0, mask: 0 } };
-            changed.extend((sleeper.print != print).then_some(group));
+            changed.extend((sleeper.fingerprint != fingerprint).then_some(island));
         }
-        // A wall that is replaced by its like changes no print, but its contact must end.
+        // A wall that is replaced by its like changes no fingerprint, but its contact must end.
         let lost = touches.iter().filter(|it| it.with_wall && walls.index_of(it.ids[1]).is_none());
-        changed.extend(lost.filter_map(|touch| Some(self.find(touch.ids[0])?.group)));
+        changed.extend(lost.filter_map(|touch| Some(self.find(touch.ids[0])?.island)));
 
-        self.claims.rebuild(&found.claims, &Vec::from_iter(0..bodies.len() as u32));
-        self.extent = found.claims.iter().fold(Bounds::EMPTY, |all, claim| all.union(claim));
+        self.boxes.rebuild(&found.boxes, &Vec::from_iter(0..bodies.len() as u32));
+        self.extent = found.boxes.iter().fold(Bounds::EMPTY, |all, swept_box| all.union(swept_box));
         self.checked_for = (walls.revision, tick);
         self.is_near_loose_wall =
             found.pairs.iter().any(|pair| pair.is_wall && walls.is_loose(pair.other as usize));
         self.wake(changed)
     }
 
-    /// Wakes the groups that waking balls with these claims can meet, and says whether there were any.
-    pub fn wake_reached(&mut self, bodies: &[Body], claims: &[Bounds]) -> bool {
+    /// Wakes the islands that waking balls with these boxes can meet, and says whether there were any.
+    pub fn wake_reached(&mut self, bodies: &[Body], boxes: &[Bounds]) -> bool {
         let mut reached = Vec::new();
-        for (body, claim) in bodies.iter().zip(claims) {
-            if body.solid && claim.overlaps(&self.extent) {
-                let _ = self.claims.search(claim, 0, |index| {
-                    let Sleeper { group, layers, .. } = self.sleepers[index as usize];
-                    if layers.meets(body.layers) && reached.last() != Some(&group) {
-                        reached.push(group);
+        for (body, swept_box) in bodies.iter().zip(boxes) {
+            if body.solid && swept_box.overlaps(&self.extent) {
+                let _ = self.boxes.search(swept_box, 0, |index| {
+                    let Sleeper { island, layers, .. } = self.sleepers[index as usize];
+                    if layers.meets(body.layers) && reached.last() != Some(&island) {
+                        reached.push(island);
                     }
                     ControlFlow::Continue(())
                 });
@@ -179,12 +179,12 @@ impl Sleep {
 
     /// Call before a step of these balls.
     pub fn note_starts(&mut self, bodies: &[Body]) {
-        self.drowsiness.note_starts(bodies);
+        self.sleep_timers.note_starts(bodies);
     }
 
-    /// After that step, stops the groups that have been still for long enough. `pairs` are the
+    /// After that step, stops the islands that have been still for long enough. `pairs` are the
     /// step's, if anything rested in it.
-    pub fn lull(
+    pub fn put_to_sleep(
         &mut self,
         (ids, bodies): (&[Id], &mut [Body]),
         pairs: Option<&[Pair]>,
@@ -192,34 +192,36 @@ impl Sleep {
         tick: f64,
     ) {
         let Some(pairs) = pairs.filter(|_| self.is_allowed) else {
-            return self.drowsiness.still.clear();
+            return self.sleep_timers.still.clear();
         };
-        if !self.drowsiness.watch(ids, bodies, tick) {
+        if !self.sleep_timers.watch(ids, bodies, tick) {
             return;
         }
-        let ready = self.drowsiness.ready(bodies, pairs, walls);
+        let ready = self.sleep_timers.ready(bodies, pairs, walls);
         if ready.is_empty() {
             return;
         }
         ready.iter().for_each(|&index| bodies[index].fall_asleep());
         let mut stopped: Vec<_> = ready.iter().map(|&index| bodies[index]).collect();
-        let (_, prints) = survey(&mut stopped, walls, tick);
-        let sleepers =
-            ready.iter().zip(prints).map(|(&index, print)| Sleeper::new(ids[index], print));
+        let (_, fingerprints) = survey(&mut stopped, walls, tick);
+        let sleepers = ready
+            .iter()
+            .zip(fingerprints)
+            .map(|(&index, fingerprint)| Sleeper::new(ids[index], fingerprint));
         self.sleepers.extend(sleepers);
         self.sleepers.sort_by_key(|it| it.id.serial);
-        let is_awake = |id: Id| roster::find(ids, id.serial).is_some_and(|it| !bodies[it].asleep);
-        self.drowsiness.still.retain(|&(id, _)| is_awake(id));
+        let is_awake = |id: Id| store::find(ids, id.serial).is_some_and(|it| !bodies[it].asleep);
+        self.sleep_timers.still.retain(|&(id, _)| is_awake(id));
         self.is_stale = true;
     }
 
-    fn wake(&mut self, mut groups: Vec<u32>) -> bool {
-        if groups.is_empty() {
+    fn wake(&mut self, mut islands: Vec<u32>) -> bool {
+        if islands.is_empty() {
             return false;
         }
-        groups.sort_unstable();
-        groups.dedup();
-        self.sleepers.retain(|it| groups.binary_search(&it.group).is_err());
+        islands.sort_unstable();
+        islands.dedup();
+        self.sleepers.retain(|it| islands.binary_search(&it.island).is_err());
         self.is_stale = true;
         true
     }
@@ -230,20 +232,20 @@ impl Sleep {
     }
 
     fn any_within(&self, area: &Bounds) -> bool {
-        self.claims.search(area, 0, |_| ControlFlow::Break(())).is_break()
+        self.boxes.search(area, 0, |_| ControlFlow::Break(())).is_break()
     }
 }
 
 impl Sleeper {
-    fn new(id: Id, print: u64) -> Self {
-        Self { id, print, group: 0, layers: Layers::default() }
+    fn new(id: Id, fingerprint: u64) -> Self {
+        Self { id, fingerprint, island: 0, layers: Layers::default() }
     }
 }
 
-/// The claims, pairs and prints of these balls, as if there were no others.
+/// The boxes, pairs and fingerprints of these balls, as if there were no others.
 fn survey(bodies: &mut [Body], walls: &WallSet, tick: f64) -> (BroadPhase, Vec<u64>) {
     let mut found = BroadPhase::default();
     found.find_pairs(bodies, walls, tick);
-    let prints = print::of_all(bodies, &found.pairs, walls);
-    (found, prints)
+    let fingerprints = fingerprint::of_all(bodies, &found.pairs, walls);
+    (found, fingerprints)
 }

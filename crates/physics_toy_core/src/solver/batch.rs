@@ -54,8 +54,8 @@ pub(super) struct Contact {
     pub friction: f64,
     pub push_out_speed: f64,
     /// The impulses of one substep, along the normal and across it.
-    pub push: f64,
-    pub rub: f64,
+    pub normal_impulse: f64,
+    pub friction_impulse: f64,
 }
 
 /// [`Contact`]s side by side. What the warm start reads comes first.
@@ -65,8 +65,8 @@ pub(super) struct Batch {
     /// Indices of motions.
     ends: [[u32; LANES]; 2],
     normal: [[f64; LANES]; 2],
-    push: [f64; LANES],
-    rub: [f64; LANES],
+    normal_impulse: [f64; LANES],
+    friction_impulse: [f64; LANES],
     gap: [f64; LANES],
     mass: [f64; LANES],
     friction: [f64; LANES],
@@ -91,22 +91,23 @@ impl Batch {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, contact: &Contact) {
         [self.normal[0][lane], self.normal[1][lane]] = contact.normal.to_array();
-        (self.push[lane], self.rub[lane]) = (contact.push, contact.rub);
+        (self.normal_impulse[lane], self.friction_impulse[lane]) =
+            (contact.normal_impulse, contact.friction_impulse);
         (self.gap[lane], self.mass[lane]) = (contact.gap, contact.mass);
         self.friction[lane] = contact.friction;
         self.push_out_speed[lane] = contact.push_out_speed;
     }
 
-    /// A lane's push and rub.
+    /// A lane's normal and friction impulses.
     #[inline(always)]
     pub fn impulses(&self, lane: usize) -> (f64, f64) {
-        (self.push[lane], self.rub[lane])
+        (self.normal_impulse[lane], self.friction_impulse[lane])
     }
 
     /// Applies the impulses of the last substep, as a first guess at this one's.
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, motions: &mut [Packed]) {
-        let impulses = (self.push.simd_into(simd), self.rub.simd_into(simd));
+        let impulses = (self.normal_impulse.simd_into(simd), self.friction_impulse.simd_into(simd));
         Meetings::of(simd, self, motions).apply(impulses, motions);
     }
 
@@ -114,10 +115,11 @@ impl Batch {
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Packed], rate: f64) {
         let load = |lanes| f64x4::simd_from(simd, lanes);
-        let (gap, mass, push) = (load(self.gap), load(self.mass), load(self.push));
+        let (gap, mass, normal_impulse) =
+            (load(self.gap), load(self.mass), load(self.normal_impulse));
         let (is_apart, closing_gap) = (gap.simd_gt(0.0), mass * gap * rate);
         // The limit is on top of what the load makes the spring give, or heavy loads would sink.
-        let limit = mass * load(self.push_out_speed) + push * (YIELD / (1.0 - YIELD));
+        let limit = mass * load(self.push_out_speed) + normal_impulse * (YIELD / (1.0 - YIELD));
         // An empty lane can keep the NaN gap of a ball that was struck, and gets the limit: zero.
         let allowed = is_apart.select(closing_gap, larger_lanes(closing_gap * RECOVERY, -limit));
         let kept = is_apart.select(load([1.0; LANES]), load([1.0 - YIELD; LANES]));
@@ -147,14 +149,18 @@ impl Batch {
 
         let allowed = load(self.mass) * larger_lanes(gap, load([0.0; LANES])) * rate;
         let meetings = Meetings::of(simd, self, motions);
-        let (push, rub) = self.impulses_for(&meetings, allowed, load([1.0; LANES]));
+        let (normal_impulse, friction_impulse) =
+            self.impulses_for(&meetings, allowed, load([1.0; LANES]));
         let struck = gap.is_nan();
-        let impulses = (struck.select(load(self.push), push), struck.select(load(self.rub), rub));
+        let impulses = (
+            struck.select(load(self.normal_impulse), normal_impulse),
+            struck.select(load(self.friction_impulse), friction_impulse),
+        );
         self.change_to(impulses, meetings, motions);
     }
 
     /// `allowed` is the impulse that would bring about the closing speed that is allowed, and `kept`
-    /// is the share of its push that the contact does not yield.
+    /// is the share of its normal impulse that the contact does not yield.
     #[inline(always)]
     fn impulses_for<S: Simd>(
         &self,
@@ -167,24 +173,31 @@ impl Batch {
         let closing_speed = *x * approach_x + *y * approach_y;
         let slip_speed = *x * approach_y - *y * approach_x + a.rim_speed + b.rim_speed;
         let mass = load(self.mass);
-        let wanted = kept * (load(self.push) - allowed + mass * closing_speed);
-        let push = larger_lanes(wanted, load([0.0; LANES]));
+        let wanted = kept * (load(self.normal_impulse) - allowed + mass * closing_speed);
+        let normal_impulse = larger_lanes(wanted, load([0.0; LANES]));
         // Friction acts across the normal, so both impulses can be found from the same velocities.
-        let grip = load(self.friction) * push;
-        let unlimited = load(self.rub) + mass * SLIP_MASS_SHARE * slip_speed;
-        (push, smaller_lanes(larger_lanes(unlimited, -grip), grip))
+        let grip = load(self.friction) * normal_impulse;
+        let unlimited = load(self.friction_impulse) + mass * SLIP_MASS_SHARE * slip_speed;
+        (normal_impulse, smaller_lanes(larger_lanes(unlimited, -grip), grip))
     }
 
     #[inline(always)]
     fn change_to<S: Simd>(
         &mut self,
-        (push, rub): Impulses<S>,
+        (normal_impulse, friction_impulse): Impulses<S>,
         meetings: Meetings<S>,
         motions: &mut [Packed],
     ) {
-        let load = |lanes| f64x4::simd_from(push.simd, lanes);
-        meetings.apply((push - load(self.push), rub - load(self.rub)), motions);
-        (self.push, self.rub) = (push.into(), rub.into());
+        let load = |lanes| f64x4::simd_from(normal_impulse.simd, lanes);
+        meetings.apply(
+            (
+                normal_impulse - load(self.normal_impulse),
+                friction_impulse - load(self.friction_impulse),
+            ),
+            motions,
+        );
+        (self.normal_impulse, self.friction_impulse) =
+            (normal_impulse.into(), friction_impulse.into());
     }
 }
 
@@ -209,10 +222,13 @@ impl<S: Simd> Meetings<S> {
     }
 
     #[inline(always)]
-    fn apply(self, (push, rub): Impulses<S>, motions: &mut [Packed]) {
+    fn apply(self, (normal_impulse, friction_impulse): Impulses<S>, motions: &mut [Packed]) {
         let Self { mut a, mut b, normal: (x, y) } = self;
-        let (along_x, along_y, twist) =
-            (x * push - y * rub, y * push + x * rub, rub * RIM_RESPONSE);
+        let (along_x, along_y, twist) = (
+            x * normal_impulse - y * friction_impulse,
+            y * normal_impulse + x * friction_impulse,
+            friction_impulse * RIM_RESPONSE,
+        );
         a.x -= along_x * a.inverse_mass;
         a.y -= along_y * a.inverse_mass;
         a.rim_speed -= twist * a.inverse_mass;

@@ -2,9 +2,9 @@
 //! after. The scheme is Erin Catto's "soft step".
 
 mod batch;
-mod bed;
-mod seating;
-mod sweeps;
+mod bodies;
+mod colouring;
+mod graph;
 mod watch_list;
 
 use crate::{
@@ -13,9 +13,9 @@ use crate::{
     contacts::{Overlaps, Pair, Proximity},
 };
 use batch::{Contact, SPRING_ANGLE};
-pub(crate) use bed::{Bed, CALM_TRAVEL};
+pub(crate) use bodies::{CALM_TRAVEL, SolverBodies};
 use glam::DVec2;
-use sweeps::Sweeps;
+use graph::ConstraintGraph;
 pub(crate) use watch_list::WatchList;
 
 /// A contact supports its balls if it bears this share of their weight. Balls that merely fall
@@ -23,9 +23,9 @@ pub(crate) use watch_list::WatchList;
 const SUPPORTING_SHARE: f64 = 0.01;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RestingContacts {
-    pub sweeps: Sweeps,
-    pub bed: Bed,
+pub(crate) struct ContactSolver {
+    pub graph: ConstraintGraph,
+    pub solver_bodies: SolverBodies,
     count: usize,
     /// Whether a body may be marked as supported.
     any_supported: bool,
@@ -33,7 +33,7 @@ pub(crate) struct RestingContacts {
     moving_walls: Vec<DVec2>,
 }
 
-impl RestingContacts {
+impl ContactSolver {
     pub fn count(&self) -> usize {
         self.count
     }
@@ -47,17 +47,18 @@ impl RestingContacts {
         walls: &WallSet,
         tick: f64,
     ) -> f64 {
-        self.sweeps.clear(bodies.len());
-        self.bed.clear(bodies.len());
+        self.graph.clear(bodies.len());
+        self.solver_bodies.clear(bodies.len());
         (self.count, self.any_supported) = (0, false);
         let mut worst = 0.0_f64;
-        for pair in pairs.iter().filter(|pair| pair.push > 0.0) {
+        for pair in pairs.iter().filter(|pair| pair.normal_force > 0.0) {
             if pair.is_wall && pair.measure(bodies, walls, tick, |radii| radii).is_none() {
                 continue;
             }
             self.any_supported |= support(pair, bodies, walls);
             let [a, b] = pair.balls().map(|ball| &bodies[ball as usize]);
-            let (strain, radius) = (pair.push * pair.inverse_mass(bodies), a.radius.min(b.radius));
+            let (strain, radius) =
+                (pair.normal_force * pair.inverse_mass(bodies), a.radius.min(b.radius));
             if strain > worst * radius {
                 worst = strain / radius;
             }
@@ -65,12 +66,12 @@ impl RestingContacts {
         worst * (tick / SPRING_ANGLE).powi(2)
     }
 
-    /// Prepares for several substeps: finds the calm balls, and books seats for the near pairs.
+    /// Prepares for several substeps: finds the calm balls, and colours the near pairs.
     pub fn prepare(&mut self, bodies: &[Body], near_pairs: &mut [Pair], timing: &Timing) {
         if self.any_supported {
-            self.bed.lull(bodies, timing);
+            self.solver_bodies.find_calm(bodies, timing);
         }
-        self.sweeps.book(near_pairs);
+        self.graph.colour(near_pairs);
     }
 
     /// Makes a pair a contact, or renews it.
@@ -89,15 +90,15 @@ impl RestingContacts {
             mass: 1.0 / pair.inverse_mass(bodies),
             friction: proximity.surface.friction,
             push_out_speed: proximity.push_out_speed(timing.tick),
-            push: pair.push * timing.substep,
-            rub: pair.rub * timing.substep,
+            normal_impulse: pair.normal_force * timing.substep,
+            friction_impulse: pair.friction_force * timing.substep,
         };
-        let seating = self.sweeps.seating(pair);
-        seating.seat(pair, &contact);
+        let colouring = self.graph.colouring(pair);
+        colouring.set_contact(pair, &contact);
         if pair.is_wall && walls[pair.other].motion.is_some() {
             let centre = bodies[pair.ball as usize].position;
             self.moving_walls.push(walls.nearest(pair.other, centre, 0.0).velocity);
-            seating.join_wall(pair, (bodies.len() + self.moving_walls.len()) as u32);
+            colouring.join_wall(pair, (bodies.len() + self.moving_walls.len()) as u32);
         }
         self.count += usize::from(!std::mem::replace(&mut pair.resting, true));
     }
@@ -106,23 +107,24 @@ impl RestingContacts {
     #[inline(always)]
     pub fn remove(&mut self, pair: &mut Pair) {
         if std::mem::take(&mut pair.resting) {
-            self.sweeps.seating(pair).vacate(pair);
+            self.graph.colouring(pair).remove_contact(pair);
             self.count -= 1;
         }
-        (pair.push, pair.rub) = (0.0, 0.0);
+        (pair.normal_force, pair.friction_force) = (0.0, 0.0);
     }
 
     /// Tells a pair what its contact, if it has one, now bears. `rate` is substeps a second.
     #[inline(always)]
     pub fn read(&mut self, pair: &mut Pair, rate: f64) {
         if pair.resting {
-            let (push, rub) = self.sweeps.seating(pair).impulses(pair);
-            (pair.push, pair.rub) = (push * rate, rub * rate);
-            pair.touched |= push > 0.0;
+            let (normal_impulse, friction_impulse) = self.graph.colouring(pair).impulses(pair);
+            pair.normal_force = normal_impulse * rate;
+            pair.friction_force = friction_impulse * rate;
+            pair.touched |= normal_impulse > 0.0;
         }
     }
 
-    /// Before the drift: finds velocities that the contacts allow, and which restless balls are
+    /// Before the drift: finds velocities that the contacts allow, and which active balls are
     /// supported. `watched` indexes the pairs of those balls.
     pub fn solve(
         &mut self,
@@ -135,12 +137,12 @@ impl RestingContacts {
             return;
         }
         self.any_supported = true;
-        self.bed.accelerate(bodies, &self.moving_walls, timing.substep);
+        self.solver_bodies.accelerate(bodies, &self.moving_walls, timing.substep);
         self.moving_walls.clear();
         let rate = 1.0 / timing.substep;
-        self.sweeps.solve(&mut self.bed.motions, rate);
+        self.graph.solve(&mut self.solver_bodies.motions, rate);
 
-        for &ball in self.bed.restless() {
+        for &ball in self.solver_bodies.active() {
             let body = &mut bodies[ball as usize];
             (body.supported, body.squeeze) = (false, 0.0);
         }
@@ -149,7 +151,7 @@ impl RestingContacts {
             self.read(pair, rate);
             support(pair, bodies, walls);
         }
-        self.bed.launch(bodies, timing.substep);
+        self.solver_bodies.launch(bodies, timing.substep);
     }
 
     /// After the drift: takes back the speed that the springs added.
@@ -157,9 +159,13 @@ impl RestingContacts {
         if !self.any_supported {
             return;
         }
-        self.bed.land(bodies, |ball| overlaps.shift(ball), timing.substep);
-        self.sweeps.relax(&mut self.bed.motions, &self.bed.travels, 1.0 / timing.substep);
-        self.bed.hand_back(bodies, timing);
+        self.solver_bodies.land(bodies, |ball| overlaps.shift(ball), timing.substep);
+        self.graph.relax(
+            &mut self.solver_bodies.motions,
+            &self.solver_bodies.travels,
+            1.0 / timing.substep,
+        );
+        self.solver_bodies.hand_back(bodies, timing);
     }
 }
 
@@ -168,7 +174,7 @@ impl RestingContacts {
 fn support(pair: &Pair, bodies: &mut [Body], walls: &WallSet) -> bool {
     let [a, b] = pair.balls().map(|ball| &bodies[ball as usize]);
     let weight = larger(a.weight(), b.weight());
-    let supports = pair.push * pair.inverse_mass(bodies) > SUPPORTING_SHARE * weight;
+    let supports = pair.normal_force * pair.inverse_mass(bodies) > SUPPORTING_SHARE * weight;
     if supports {
         // On a wall, a ball is only ever sent along it. In a pile, it can be pressed any way.
         let squeeze = if pair.is_wall {

@@ -4,17 +4,17 @@ mod coasting;
 mod stepper;
 
 use crate::{
-    bodies::{Ball, Body, Moved, Roster, Sphere, Spheres, WallSet, roster},
+    bodies::{Ball, Body, BodyStore, Moved, Sphere, Spheres, WallSet, store},
     common::{Fault, Fork, Id, LaneWidth, Threads},
     contacts::{Report, Touch, Touches},
-    islands::{Rest, Sleep, Stiffness},
+    islands::{Rest, Sleep, Substeps},
     queries::{Sensors, Survey, sensors},
 };
 use coasting::Coasting;
 use glam::DVec2;
 use stepper::{Stage, Stepper};
 
-/// A step that wakes a group is run again with it. After this many tries, every ball wakes.
+/// A step that wakes an island is run again with it. After this many tries, every ball wakes.
 const MOST_TRIES: u32 = 4;
 
 /// All that a [`Solver`] carries from one step to the next.
@@ -44,12 +44,12 @@ crate::setters!(Memory {
 /// [`Memory`], so a caller may hand in everything afresh for each step.
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
-    roster: Roster,
+    store: BodyStore,
     spheres: Spheres,
     walls: WallSet,
     sensors: Sensors,
     touches: Touches,
-    stiffness: Stiffness,
+    substeps: Substeps,
     sleep: Sleep,
     report: Report,
     // The rest is working space, kept to save allocation.
@@ -71,16 +71,16 @@ struct Awake {
 impl Solver {
     /// Chooses the vector instructions, which changes no result.
     pub fn set_lane_width(&mut self, width: LaneWidth) {
-        self.stepper.contacts.sweeps.lane_width = width;
+        self.stepper.contacts.graph.lane_width = width;
     }
 
     /// Lets steps of many thousands of balls use several threads, which changes no result.
     pub fn set_threads(&mut self, fork: Fork) {
         self.stepper.broad_phase.threads = Threads(Some(fork));
-        self.stepper.contacts.sweeps.threads = Threads(Some(fork));
+        self.stepper.contacts.graph.threads = Threads(Some(fork));
     }
 
-    /// Whether steps leave out the groups of balls that have lain still for half a second. They
+    /// Whether steps leave out the islands of balls that have lain still for half a second. They
     /// wake when anything about them changes, or a ball or a wall comes near.
     pub fn allow_sleep(&mut self, is_allowed: bool) {
         self.sleep.is_allowed = is_allowed;
@@ -88,7 +88,7 @@ impl Solver {
 
     /// Removes every ball that is not added again before the next step.
     pub fn clear_balls(&mut self) {
-        self.roster.open();
+        self.store.begin();
         self.sensors.any_ball_senses = false;
         self.spheres.0.clear();
         self.coasting.forget();
@@ -98,7 +98,7 @@ impl Solver {
     #[inline(always)]
     pub fn add_ball(&mut self, ball: Ball) -> Result<(), Fault> {
         self.sensors.any_ball_senses |= ball.senses;
-        self.roster.add(&ball)
+        self.store.add(&ball)
     }
 
     /// Makes the ball with this id a sphere, unless that cannot be simulated.
@@ -124,20 +124,15 @@ impl Solver {
     /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
     pub fn step(&mut self, seconds: f64) {
         self.report.clear();
-        self.roster.close();
+        self.store.finish();
         self.spheres.0.sort_unstable_by_key(|&(serial, _)| serial);
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
         let walls_changed = self.walls.has_changed();
         self.walls.begin_step(seconds);
-        self.sleep.check(
-            &mut self.roster,
-            &mut self.touches,
-            (&self.walls, walls_changed),
-            seconds,
-        );
-        self.sensors.begin_step(&self.roster.bodies, seconds);
+        self.sleep.check(&mut self.store, &mut self.touches, (&self.walls, walls_changed), seconds);
+        self.sensors.begin_step(&self.store.bodies, seconds);
         for tries_left in (0..MOST_TRIES).rev() {
             if self.try_step(seconds) {
                 break;
@@ -145,21 +140,21 @@ impl Solver {
             if tries_left == 1 {
                 self.sleep.wake_all();
             }
-            self.sleep.check(&mut self.roster, &mut self.touches, (&self.walls, false), seconds);
+            self.sleep.check(&mut self.store, &mut self.touches, (&self.walls, false), seconds);
         }
         self.report.asleep = self.sleep.count();
-        self.sensors.end_step(&self.roster.bodies, &self.roster.ids, seconds, &mut self.report);
+        self.sensors.end_step(&self.store.bodies, &self.store.ids, seconds, &mut self.report);
     }
 
     /// Steps the balls that are awake. If they reach others, it wakes those, and undoes the step.
     fn try_step(&mut self, tick: f64) -> bool {
-        let Self { roster, spheres, walls, touches, sleep, stepper, awake, report, .. } = self;
-        let (any_asleep, stiffness) = (sleep.count() > 0, self.stiffness);
+        let Self { store, spheres, walls, touches, sleep, stepper, awake, report, .. } = self;
+        let (any_asleep, substeps) = (sleep.count() > 0, self.substeps);
         let (ids, bodies) = if any_asleep {
-            awake.copy(roster, sleep.count(), spheres);
+            awake.copy(store, sleep.count(), spheres);
             (&awake.ids[..], &mut awake.bodies[..])
         } else {
-            (&roster.ids[..], &mut roster.bodies[..])
+            (&store.ids[..], &mut store.bodies[..])
         };
         sleep.note_starts(bodies);
         let paths = &mut self.sensors.paths;
@@ -169,14 +164,14 @@ impl Solver {
             spheres,
             walls,
             touches,
-            stiffness: &mut self.stiffness,
+            substeps: &mut self.substeps,
             any_asleep,
             paths,
             report,
         };
         stepper.run(&mut stage, tick);
-        if any_asleep && sleep.wake_reached(bodies, &stepper.broad_phase.claims) {
-            (self.stiffness, walls.now) = (stiffness, 0.0);
+        if any_asleep && sleep.wake_reached(bodies, &stepper.broad_phase.boxes) {
+            (self.substeps, walls.now) = (substeps, 0.0);
             spheres.0.clone_from(&awake.spheres.0);
             paths.retry();
             report.clear();
@@ -186,28 +181,28 @@ impl Solver {
         report.stepped = ids.len();
         let pairs = &stepper.broad_phase.pairs[..];
         touches.update((pairs, &stepper.bounces), ids, walls, report);
-        sleep.lull((ids, bodies), (report.resting > 0).then_some(pairs), walls, tick);
+        sleep.put_to_sleep((ids, bodies), (report.resting > 0).then_some(pairs), walls, tick);
         if any_asleep {
             paths.renumber(&awake.indices);
             for (&index, body) in awake.indices.iter().zip(&awake.bodies) {
-                roster.bodies[index as usize] = *body;
+                store.bodies[index as usize] = *body;
             }
         }
         true
     }
 
     /// Call after a step to let [`Self::coast`] take the next ones, if it can.
-    pub fn look_for_calm(&mut self) {
-        let Roster { ids, bodies, .. } = &self.roster;
+    pub fn prepare_to_coast(&mut self) {
+        let BodyStore { ids, bodies, .. } = &self.store;
         let is_still = |id: Id| {
-            roster::find(ids, id.serial).is_some_and(|it| bodies[it].motion.velocity == DVec2::ZERO)
+            store::find(ids, id.serial).is_some_and(|it| bodies[it].motion.velocity == DVec2::ZERO)
         };
         let is_idle = |it: Touch| {
-            it.push == 0.0 && is_still(it.ids[0]) && (it.with_wall || is_still(it.ids[1]))
+            it.normal_force == 0.0 && is_still(it.ids[0]) && (it.with_wall || is_still(it.ids[1]))
         };
         if self.report.substeps == 1
             && self.report.impacts.is_empty()
-            && self.stiffness.is_slack()
+            && self.substeps.are_fewest()
             && !self.sensors.are_any()
             && self.sleep.is_idle()
             && self.touches().all(is_idle)
@@ -239,30 +234,30 @@ impl Solver {
 
     /// The balls' ids: after a step, in order of serial.
     pub fn ball_ids(&self) -> &[Id] {
-        &self.roster.ids
+        &self.store.ids
     }
 
     /// The state of the ball at this index of [`Self::ball_ids`].
     #[inline]
     pub fn ball(&self, index: usize) -> Option<Moved> {
-        self.roster.bodies.get(index).map(Body::moved)
+        self.store.bodies.get(index).map(Body::moved)
     }
 
     /// The state of the ball with this serial. It is quickest if `added_after` is how many balls
     /// were added before it.
     #[inline(always)]
     pub fn find_ball(&self, serial: u64, added_after: usize) -> Option<Moved> {
-        self.ball(self.roster.index_of(serial, added_after)?)
+        self.ball(self.store.index_of(serial, added_after)?)
     }
 
     /// Whether the last step left this ball asleep.
     pub fn is_asleep(&self, ball: Id) -> bool {
-        roster::find(&self.roster.ids, ball.serial).is_some_and(|it| self.roster.bodies[it].asleep)
+        store::find(&self.store.ids, ball.serial).is_some_and(|it| self.store.bodies[it].asleep)
     }
 
     /// Brings a survey, which is new or was made of this solver, up to the end of the last step.
     pub fn survey(&self, survey: &mut Survey) {
-        survey.update(&self.roster.bodies, &self.roster.ids, &self.walls);
+        survey.update(&self.store.bodies, &self.store.ids, &self.walls);
     }
 
     /// Each sensor and a ball that the last step left in it, in an order that their serials fix.
@@ -294,7 +289,7 @@ impl Solver {
     pub fn memory(&self) -> Memory {
         Memory {
             touches: self.touches.in_order(),
-            resting_substeps: self.stiffness.substeps(),
+            resting_substeps: self.substeps.count(),
             inside: self.sensors.inside.clone(),
             rests: self.sleep.rests(),
         }
@@ -307,19 +302,19 @@ impl Solver {
         self.sleep.replace(memory.rests);
         self.sensors.inside = memory.inside;
         self.sensors.inside.sort_by_key(sensors::order);
-        self.stiffness = Stiffness::nearest(memory.resting_substeps);
+        self.substeps = Substeps::nearest(memory.resting_substeps);
     }
 }
 
 impl Awake {
-    fn copy(&mut self, roster: &Roster, sleepers: usize, spheres: &Spheres) {
-        let awake = (0..).zip(&roster.bodies).filter(|(_, body)| !body.asleep);
+    fn copy(&mut self, store: &BodyStore, sleepers: usize, spheres: &Spheres) {
+        let awake = (0..).zip(&store.bodies).filter(|(_, body)| !body.asleep);
         self.indices.clear();
-        self.indices.extend(awake.map(|(index, _)| index).take(roster.ids.len() - sleepers));
+        self.indices.extend(awake.map(|(index, _)| index).take(store.ids.len() - sleepers));
         self.ids.clear();
-        self.ids.extend(self.indices.iter().map(|&index| roster.ids[index as usize]));
+        self.ids.extend(self.indices.iter().map(|&index| store.ids[index as usize]));
         self.bodies.clear();
-        self.bodies.extend(self.indices.iter().map(|&index| roster.bodies[index as usize]));
+        self.bodies.extend(self.indices.iter().map(|&index| store.bodies[index as usize]));
         self.spheres.0.clone_from(&spheres.0);
     }
 }

@@ -5,9 +5,9 @@ use crate::{
     broad_phase::BroadPhase,
     common::{Id, Timing},
     contacts::{Overlaps, PARTING_GAP, Report, Touches, overlap, resting_gap, widest_near_gap},
-    impacts::{Agenda, Drift},
-    islands::Stiffness,
-    solver::{CALM_TRAVEL, RestingContacts, WatchList},
+    impacts::{Drift, EventQueue},
+    islands::Substeps,
+    solver::{CALM_TRAVEL, ContactSolver, WatchList},
 };
 
 /// A pair that bears a load keeps resting up to this many times its resting speed. With no leeway,
@@ -26,8 +26,8 @@ pub(crate) struct Stage<'a> {
     pub spheres: &'a mut Spheres,
     pub walls: &'a mut WallSet,
     pub touches: &'a mut Touches,
-    pub stiffness: &'a mut Stiffness,
-    /// If so, the stiffness must suit loads that the step does not see.
+    pub substeps: &'a mut Substeps,
+    /// If so, the number of substeps must suit loads that the step does not see.
     pub any_asleep: bool,
     pub paths: &'a mut Paths,
     pub report: &'a mut Report,
@@ -37,14 +37,14 @@ pub(crate) struct Stage<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepper {
     pub broad_phase: BroadPhase,
-    pub contacts: RestingContacts,
+    pub contacts: ContactSolver,
     /// The two balls of each impact between balls.
     pub bounces: Vec<[u32; 2]>,
     /// No ball's acceleration in this step exceeds this.
     strongest: f64,
     watched: WatchList,
     overlaps: Overlaps,
-    agenda: Agenda,
+    queue: EventQueue,
 }
 
 impl Stepper {
@@ -59,7 +59,7 @@ impl Stepper {
         let pairs = &mut self.broad_phase.pairs[..ordered_count];
         stage.touches.recall(pairs, stage.ids, stage.walls);
         let worst_give = self.contacts.begin(stage.bodies, pairs, stage.walls, tick);
-        let wanted = stage.stiffness.adapt(worst_give, !stage.any_asleep);
+        let wanted = stage.substeps.adapt(worst_give, !stage.any_asleep);
         let resting_substeps = if census.crowded > GREAT_CROWD { 2 } else { wanted };
         let substeps = if self.may_rest(stage, tick) { resting_substeps } else { 1 };
 
@@ -85,7 +85,7 @@ impl Stepper {
         let rate = 1.0 / timing.substep;
         self.broad_phase.pairs.iter_mut().for_each(|pair| self.contacts.read(pair, rate));
         (stage.report.substeps, stage.report.resting) = (substeps, self.contacts.count());
-        if self.broad_phase.allowance.is_spent() {
+        if self.broad_phase.budget.is_spent() {
             stage.report.crowded = stage.bodies.iter().filter(|body| body.solid).count();
         }
     }
@@ -104,20 +104,26 @@ impl Stepper {
     fn substep(&mut self, stage: &mut Stage, timing: Timing) {
         let Self { broad_phase, contacts, watched, overlaps, .. } = self;
         let (bodies, walls, pairs) = (&mut *stage.bodies, &*stage.walls, &mut broad_phase.pairs);
-        watched.update(pairs, &contacts.bed);
-        overlaps.clear(bodies, contacts.bed.restless(), watched.of(pairs), walls, timing.substep);
+        watched.update(pairs, &contacts.solver_bodies);
+        overlaps.clear(
+            bodies,
+            contacts.solver_bodies.active(),
+            watched.of(pairs),
+            walls,
+            timing.substep,
+        );
         contacts.solve(bodies, (pairs, &watched.indices), walls, &timing);
         Drift {
             // With one substep there was no overlap to clear, so only contacts can change a course.
-            on_claimed_courses: timing.substep == timing.tick && contacts.count() == 0,
+            on_swept_courses: timing.substep == timing.tick && contacts.count() == 0,
             ids: stage.ids,
             bodies,
             spheres: stage.spheres,
             walls,
             broad_phase,
-            bed: &mut contacts.bed,
+            solver_bodies: &mut contacts.solver_bodies,
             watched,
-            agenda: &mut self.agenda,
+            queue: &mut self.queue,
             bounces: &mut self.bounces,
             report: stage.report,
             paths: stage.paths,
@@ -128,13 +134,13 @@ impl Stepper {
     }
 
     fn sort_watched_pairs(&mut self, stage: &mut Stage, timing: &Timing) {
-        self.watched.update(&self.broad_phase.pairs, &self.contacts.bed);
+        self.watched.update(&self.broad_phase.pairs, &self.contacts.solver_bodies);
         let (watched, rate) = (std::mem::take(&mut self.watched), 1.0 / timing.substep);
         for &index in &watched.indices {
             let pair = &mut self.broad_phase.pairs[index as usize];
             self.contacts.read(pair, rate);
             for ball in pair.balls() {
-                self.contacts.bed.catch_up(ball, stage.bodies);
+                self.contacts.solver_bodies.catch_up(ball, stage.bodies);
             }
         }
         self.sort_pairs(watched.indices.iter().copied(), stage, timing);
@@ -161,13 +167,18 @@ impl Stepper {
             let touching_gap = if pair.touched_last_tick { PARTING_GAP } else { 0.0 };
             pair.touched |= proximity.gap <= touching_gap * proximity.radius;
             if overlaps.note(pair, &proximity) {
-                pair.balls().into_iter().for_each(|ball| contacts.bed.rouse(ball, bodies));
+                pair.balls()
+                    .into_iter()
+                    .for_each(|ball| contacts.solver_bodies.activate(ball, bodies));
             }
 
             let resting_speed = proximity.resting_speed(timing.tick);
-            let leeway = if pair.push > 0.0 { LOADED_LEEWAY } else { 1.0 };
+            let leeway = if pair.normal_force > 0.0 { LOADED_LEEWAY } else { 1.0 };
             let mut reach = resting_gap(resting_speed, timing.substep);
-            if !pair.is_wall && contacts.bed.is_calm(pair.ball) & contacts.bed.is_calm(pair.other) {
+            if !pair.is_wall
+                && contacts.solver_bodies.is_calm(pair.ball)
+                    & contacts.solver_bodies.is_calm(pair.other)
+            {
                 // Nothing will look at them again in this tick.
                 let [a, b] = pair.balls().map(|ball| bodies[ball as usize].radius);
                 reach += CALM_TRAVEL * (a + b);

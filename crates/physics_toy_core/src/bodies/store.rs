@@ -6,30 +6,30 @@ use super::{ball::Ball, body::Body};
 use crate::common::{Fault, Id};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roster {
-    /// In order of serial, but for newcomers, who are at the end until [`Self::close`].
+pub(crate) struct BodyStore {
+    /// In order of serial, but for newcomers, who are at the end until [`Self::finish`].
     pub ids: Vec<Id>,
     pub bodies: Vec<Body>,
     /// Whether a sleeping ball has changed or gone.
     pub sleeper_disturbed: bool,
     /// The index of each ball, in the order that they were handed in.
-    calls: Vec<u32>,
-    /// The same of the last roll, as a guess for this one.
-    last_calls: Vec<u32>,
-    /// Whether each of the last roll's balls has been handed in again.
+    order: Vec<u32>,
+    /// The same of the last round, as a guess for this one.
+    last_order: Vec<u32>,
+    /// Whether each of the last round's balls has been handed in again.
     is_back: Vec<bool>,
     newcomers: Vec<(Id, Body, u32)>,
     new_indices: Vec<u32>,
 }
 
-impl Roster {
-    /// Starts a new roll. Balls that are not added again will be dropped.
-    pub fn open(&mut self) {
+impl BodyStore {
+    /// Starts a new round of adding. Balls that are not added again will be dropped.
+    pub fn begin(&mut self) {
         if self.ids.len() > self.is_back.len() {
-            self.close();
+            self.finish();
         }
-        std::mem::swap(&mut self.calls, &mut self.last_calls);
-        self.calls.clear();
+        std::mem::swap(&mut self.order, &mut self.last_order);
+        self.order.clear();
         self.is_back.fill(false);
     }
 
@@ -37,7 +37,7 @@ impl Roster {
     pub fn add(&mut self, ball: &Ball) -> Result<(), Fault> {
         let Some(index) = self.old_place(ball.id.serial) else {
             ball.check()?;
-            self.calls.push(self.ids.len() as u32);
+            self.order.push(self.ids.len() as u32);
             self.ids.push(ball.id);
             self.bodies.push(Body::new(ball));
             return Ok(());
@@ -49,7 +49,7 @@ impl Roster {
             *body = Body::new(ball);
         }
         (self.ids[index].owner, self.is_back[index]) = (ball.id.owner, true);
-        self.calls.push(index as u32);
+        self.order.push(index as u32);
         Ok(())
     }
 
@@ -57,13 +57,13 @@ impl Roster {
     fn old_place(&self, serial: u64) -> Option<usize> {
         let known = &self.ids[..self.is_back.len()];
         let has_it = |&index: &usize| known.get(index).is_some_and(|id| id.serial == serial);
-        let as_before = self.last_calls.get(self.calls.len()).map(|&index| index as usize);
-        let next = || self.calls.last().map(|&index| index as usize + 1).filter(has_it);
+        let as_before = self.last_order.get(self.order.len()).map(|&index| index as usize);
+        let next = || self.order.last().map(|&index| index as usize + 1).filter(has_it);
         as_before.filter(has_it).or_else(next).or_else(|| find(known, serial))
     }
 
     /// Drops the balls that did not come back, and files the newcomers.
-    pub fn close(&mut self) {
+    pub fn finish(&mut self) {
         let known = self.is_back.len();
         if self.ids.len() == known && self.is_back.iter().fold(true, |all, &it| all & it) {
             return;
@@ -108,17 +108,17 @@ impl Roster {
             let place = kept + newcomers.len();
             (ids[place], bodies[place], new_indices[index as usize]) = (id, body, place as u32);
         }
-        // The first roll is all newcomers, and that much room will not be needed again.
+        // The first round is all newcomers, and that much room will not be needed again.
         newcomers.shrink_to(count / 16);
-        self.calls.iter_mut().for_each(|index| *index = new_indices[*index as usize]);
+        self.order.iter_mut().for_each(|index| *index = new_indices[*index as usize]);
         self.is_back.clear();
         self.is_back.resize(count, true);
     }
 
-    /// The index of a ball, which is likely to be the one that was handed in after `called` others.
+    /// The index of a ball, which is likely to be the one that was handed in after `added_after` others.
     #[inline(always)]
-    pub fn index_of(&self, serial: u64, called: usize) -> Option<usize> {
-        let guess = self.calls.get(called).map(|&index| index as usize);
+    pub fn index_of(&self, serial: u64, added_after: usize) -> Option<usize> {
+        let guess = self.order.get(added_after).map(|&index| index as usize);
         guess.filter(|&index| self.ids[index].serial == serial).or_else(|| find(&self.ids, serial))
     }
 }
@@ -139,25 +139,25 @@ mod tests {
     use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
     #[test]
-    fn holds_just_the_last_roll_in_order_whoever_comes_and_goes() {
+    fn holds_just_the_last_round_in_order_whoever_comes_and_goes() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut roster = Roster::default();
-        for roll in 0..500 {
+        let mut store = BodyStore::default();
+        for round in 0..500 {
             let share = rng.random_range(0.0..1.0);
             let mut serials: Vec<u64> = (0..40).filter(|_| rng.random_bool(share)).collect();
             let expected = serials.clone();
-            serials.sort_by_cached_key(|&serial| serial + rng.random_range(0..=roll % 50));
-            roster.open();
+            serials.sort_by_cached_key(|&serial| serial + rng.random_range(0..=round % 50));
+            store.begin();
             for &serial in &serials {
-                let position = DVec2::new(serial as f64, roll as f64);
-                roster.add(&Ball::new(Id { serial, owner: 0 }, position, 1.0)).unwrap();
+                let position = DVec2::new(serial as f64, round as f64);
+                store.add(&Ball::new(Id { serial, owner: 0 }, position, 1.0)).unwrap();
             }
-            roster.close();
+            store.finish();
 
-            assert_eq!(Vec::from_iter(roster.ids.iter().map(|id| id.serial)), expected);
-            for (&serial, &index) in serials.iter().zip(&roster.calls) {
-                let position = roster.bodies[index as usize].position;
-                assert_eq!(position, DVec2::new(serial as f64, roll as f64));
+            assert_eq!(Vec::from_iter(store.ids.iter().map(|id| id.serial)), expected);
+            for (&serial, &index) in serials.iter().zip(&store.order) {
+                let position = store.bodies[index as usize].position;
+                assert_eq!(position, DVec2::new(serial as f64, round as f64));
             }
         }
     }

@@ -20,9 +20,9 @@ pub(crate) fn most_pairs(part: usize, balls: usize) -> usize {
 
 /// How many more pairs a tick may look at. Once it is spent, balls meet only walls.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allowance(usize);
+pub(crate) struct PairBudget(usize);
 
-impl Allowance {
+impl PairBudget {
     pub fn for_balls(count: usize) -> Self {
         Self(BASE_WORK + PER_BALL * count)
     }

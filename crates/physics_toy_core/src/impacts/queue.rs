@@ -41,11 +41,11 @@ impl Event {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Agenda {
+pub(crate) struct EventQueue {
     events: BinaryHeap<Reverse<Event>>,
 }
 
-impl Agenda {
+impl EventQueue {
     /// The earliest event whose balls are still on the courses that it was predicted from.
     pub(super) fn next(&mut self, bodies: &[Body]) -> Option<Event> {
         std::iter::from_fn(|| self.events.pop()).map(|Reverse(event)| event).find(|event| {

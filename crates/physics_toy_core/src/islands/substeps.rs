@@ -15,37 +15,37 @@ const TOO_SOFT: f64 = 0.06;
 const STIFF_ENOUGH: f64 = 0.024;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stiffness {
-    substeps: u32,
+pub(crate) struct Substeps {
+    count: u32,
 }
 
-impl Default for Stiffness {
+impl Default for Substeps {
     fn default() -> Self {
-        Self { substeps: FEWEST }
+        Self { count: FEWEST }
     }
 }
 
-impl Stiffness {
+impl Substeps {
     pub fn nearest(substeps: u32) -> Self {
-        Self { substeps: substeps.clamp(FEWEST, MOST).next_power_of_two() }
+        Self { count: substeps.clamp(FEWEST, MOST).next_power_of_two() }
     }
 
-    pub fn is_slack(self) -> bool {
-        self.substeps == FEWEST
+    pub fn are_fewest(self) -> bool {
+        self.count == FEWEST
     }
 
-    pub fn substeps(self) -> u32 {
-        self.substeps
+    pub fn count(self) -> u32 {
+        self.count
     }
 
     /// `worst_give` is how far the most loaded spring would give with one substep, in radii.
     pub fn adapt(&mut self, worst_give: f64, may_soften: bool) -> u32 {
         let give = |substeps: u32| worst_give / f64::from(substeps * substeps);
-        if self.substeps < MOST && give(self.substeps) > TOO_SOFT {
-            self.substeps *= 2;
-        } else if may_soften && self.substeps > FEWEST && give(self.substeps / 2) < STIFF_ENOUGH {
-            self.substeps /= 2;
+        if self.count < MOST && give(self.count) > TOO_SOFT {
+            self.count *= 2;
+        } else if may_soften && self.count > FEWEST && give(self.count / 2) < STIFF_ENOUGH {
+            self.count /= 2;
         }
-        self.substeps
+        self.count
     }
 }

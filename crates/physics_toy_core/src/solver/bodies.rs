@@ -2,7 +2,7 @@
 //!
 //! A calm ball is deep in a pile and barely moves. It lives here for the whole tick: the drift takes
 //! it to stand still, and its pairs with other calm balls are measured only once. Any other ball is
-//! restless, and is copied in and out in each substep.
+//! active, and is copied in and out in each substep.
 
 use super::batch::{Packed, STRUCK};
 use crate::{
@@ -16,41 +16,41 @@ use glam::DVec2;
 pub(crate) const CALM_TRAVEL: f64 = 2e-3;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Bed {
+pub(crate) struct SolverBodies {
     /// By ball, then one for all still walls, then one for each contact with a moving wall.
     pub(super) motions: Vec<Packed>,
     /// How far each of those went in this substep.
     pub(super) travels: Vec<DVec2>,
     /// By ball. Both are empty in a tick in which nothing is supported.
     is_calm: Vec<bool>,
-    lulls: Vec<Lull>,
-    restless: Vec<u32>,
+    calm_bodies: Vec<CalmBody>,
+    active: Vec<u32>,
 }
 
 /// What moves a calm ball.
 #[derive(Clone, Copy, Debug, Default)]
-struct Lull {
+struct CalmBody {
     /// In a substep, its forces keep this share of its velocity and add this much.
     kept: f64,
     gain: DVec2,
-    /// The speed at which it is roused.
+    /// The speed at which it is activated.
     top_speed: f64,
     /// How far its body is behind.
     owed: DVec2,
 }
 
-impl Bed {
+impl SolverBodies {
     /// Starts a tick in which no ball is calm.
     pub fn clear(&mut self, ball_count: usize) {
         self.is_calm.clear();
-        self.lulls.clear();
-        self.restless.clear();
-        self.restless.extend(0..ball_count as u32);
+        self.calm_bodies.clear();
+        self.active.clear();
+        self.active.extend(0..ball_count as u32);
     }
 
     /// Takes in the balls that are calm.
-    pub fn lull(&mut self, bodies: &[Body], timing: &Timing) {
-        self.restless.clear();
+    pub fn find_calm(&mut self, bodies: &[Body], timing: &Timing) {
+        self.active.clear();
         self.motions.clear();
         let calm_speed = CALM_TRAVEL / timing.tick;
         for (index, body) in (0..).zip(bodies) {
@@ -59,10 +59,10 @@ impl Bed {
             let is_calm = body.motion.velocity.abs().element_sum() < top_speed;
             let (kept, gain) = body.forces.effect(body.motion.velocity, timing.substep);
             self.is_calm.push(is_calm);
-            self.lulls.push(Lull { kept, gain, top_speed, owed: DVec2::ZERO });
+            self.calm_bodies.push(CalmBody { kept, gain, top_speed, owed: DVec2::ZERO });
             self.motions.push(body.motion.into());
             if !is_calm {
-                self.restless.push(index);
+                self.active.push(index);
             }
         }
     }
@@ -72,9 +72,9 @@ impl Bed {
         self.is_calm.get(ball as usize).is_some_and(|&is_calm| is_calm)
     }
 
-    /// The balls that are not calm. A ball that is roused joins the end.
-    pub fn restless(&self) -> &[u32] {
-        &self.restless
+    /// The balls that are not calm. A ball that is activated joins the end.
+    pub fn active(&self) -> &[u32] {
+        &self.active
     }
 
     /// Brings a calm ball's body up to date.
@@ -82,28 +82,28 @@ impl Bed {
     pub fn catch_up(&mut self, ball: u32, bodies: &mut [Body]) {
         if self.is_calm(ball) {
             let body = &mut bodies[ball as usize];
-            body.position += std::mem::take(&mut self.lulls[ball as usize].owed);
+            body.position += std::mem::take(&mut self.calm_bodies[ball as usize].owed);
             body.motion = self.motions[ball as usize].into();
         }
     }
 
-    /// Makes a ball restless for the rest of the tick. What it is owed waits for the drift to end.
+    /// Makes a ball active for the rest of the tick. What it is owed waits for the drift to end.
     #[inline(always)]
-    pub fn rouse(&mut self, ball: u32, bodies: &mut [Body]) {
+    pub fn activate(&mut self, ball: u32, bodies: &mut [Body]) {
         if self.is_calm(ball) {
             self.is_calm[ball as usize] = false;
             bodies[ball as usize].motion = self.motions[ball as usize].into();
-            self.restless.push(ball);
+            self.active.push(ball);
         }
     }
 
     /// Gives every ball a substep of its forces.
     pub(super) fn accelerate(&mut self, bodies: &[Body], moving_walls: &[DVec2], substep: f64) {
         self.motions.resize(bodies.len(), Packed::default());
-        for (motion, lull) in self.motions.iter_mut().zip(&self.lulls) {
-            motion.velocity = motion.velocity * lull.kept + lull.gain;
+        for (motion, calm_body) in self.motions.iter_mut().zip(&self.calm_bodies) {
+            motion.velocity = motion.velocity * calm_body.kept + calm_body.gain;
         }
-        for &ball in &self.restless {
+        for &ball in &self.active {
             let body = &bodies[ball as usize];
             let velocity = body.forces.velocity_after(body.motion.velocity, substep);
             self.motions[ball as usize] = Motion { velocity, ..body.motion }.into();
@@ -113,9 +113,9 @@ impl Bed {
             .extend(walls.map(|&velocity| Packed::from(Motion { velocity, ..Motion::default() })));
     }
 
-    /// Hands the restless balls their solved velocities, and moves or rouses the calm ones.
+    /// Hands the active balls their solved velocities, and moves or activates the calm ones.
     pub(super) fn launch(&mut self, bodies: &mut [Body], substep: f64) {
-        for &ball in &self.restless {
+        for &ball in &self.active {
             let (body, solved) = (&mut bodies[ball as usize], self.motions[ball as usize]);
             let velocity = if body.supported {
                 solved.velocity
@@ -128,25 +128,26 @@ impl Bed {
         }
         self.travels.clear();
         self.travels.extend(self.motions.iter().map(|motion| motion.velocity * substep));
-        let calm = self.is_calm.iter_mut().zip(&mut self.lulls).zip(&self.motions).zip(bodies);
-        for (ball, (((is_calm, lull), motion), body)) in (0..).zip(calm) {
+        let calm =
+            self.is_calm.iter_mut().zip(&mut self.calm_bodies).zip(&self.motions).zip(bodies);
+        for (ball, (((is_calm, calm_body), motion), body)) in (0..).zip(calm) {
             if !*is_calm {
-            } else if motion.velocity.abs().element_sum() < lull.top_speed {
-                lull.owed += motion.velocity * substep;
+            } else if motion.velocity.abs().element_sum() < calm_body.top_speed {
+                calm_body.owed += motion.velocity * substep;
             } else {
                 (*is_calm, body.motion) = (false, (*motion).into());
-                self.restless.push(ball);
+                self.active.push(ball);
             }
         }
     }
 
-    /// Takes in where the drift has left the restless balls. `shift` says how far one was moved to
+    /// Takes in where the drift has left the active balls. `shift` says how far one was moved to
     /// clear overlap.
     pub(super) fn land(&mut self, bodies: &mut [Body], shift: impl Fn(u32) -> DVec2, substep: f64) {
-        for &ball in &self.restless {
+        for &ball in &self.active {
             let body = &mut bodies[ball as usize];
-            if let Some(lull) = self.lulls.get_mut(ball as usize) {
-                body.position += std::mem::take(&mut lull.owed);
+            if let Some(calm_body) = self.calm_bodies.get_mut(ball as usize) {
+                body.position += std::mem::take(&mut calm_body.owed);
             }
             self.motions[ball as usize] = body.motion.into();
             self.travels[ball as usize] =
@@ -154,9 +155,9 @@ impl Bed {
         }
     }
 
-    /// Hands the restless balls their relaxed velocities, and at the end of the tick the calm too.
+    /// Hands the active balls their relaxed velocities, and at the end of the tick the calm too.
     pub(super) fn hand_back(&mut self, bodies: &mut [Body], timing: &Timing) {
-        for &ball in &self.restless {
+        for &ball in &self.active {
             bodies[ball as usize].motion = self.motions[ball as usize].into();
         }
         if timing.substeps_left == 1 {

@@ -10,20 +10,20 @@ use crate::{
 /// The gap, in radii, within which a ball or a still wall counts. All that touch are within it.
 const CLOSE: f64 = 0.02;
 
-/// The print of each of these balls, given their pairs.
+/// The fingerprint of each of these balls, given their pairs.
 pub(super) fn of_all(bodies: &[Body], pairs: &[Pair], walls: &WallSet) -> Vec<u64> {
-    let mut prints: Vec<_> = bodies.iter().map(of_body).collect();
+    let mut fingerprints: Vec<_> = bodies.iter().map(of_body).collect();
     for pair in pairs {
-        let print = if pair.is_wall {
+        let fingerprint = if pair.is_wall {
             of_wall(pair, &bodies[pair.ball as usize], walls)
         } else {
             u64::from(pair.offset_if_within(bodies, |radii| CLOSE * radii).is_some())
         };
         for ball in pair.balls() {
-            prints[ball as usize] = prints[ball as usize].wrapping_add(print);
+            fingerprints[ball as usize] = fingerprints[ball as usize].wrapping_add(fingerprint);
         }
     }
-    prints
+    fingerprints
 }
 
 fn of_body(body: &Body) -> u64 {
@@ -54,16 +54,16 @@ fn of_wall(pair: &Pair, body: &Body, walls: &WallSet) -> u64 {
     ]) ^ of_rule(wall.surface)
 }
 
-/// Zero if there is none, so that the prints in stored scenes hold.
+/// Zero if there is none, so that the fingerprints in stored scenes hold.
 fn of_rule(surface: Surface) -> u64 {
     surface.friction_rule.map_or(0, |rule| mix([[f64::from(rule as u8), 0.0]]))
 }
 
 fn mix<const N: usize>(numbers: [[f64; 2]; N]) -> u64 {
     const ODD_NOISE: u64 = 0x9e37_79b9_7f4a_7c15;
-    numbers.as_flattened().iter().fold(ODD_NOISE, |print, number| {
+    numbers.as_flattened().iter().fold(ODD_NOISE, |fingerprint, number| {
         // The sum turns −0 into 0.
-        let mixed = (print ^ (number + 0.0).to_bits()).wrapping_mul(ODD_NOISE);
+        let mixed = (fingerprint ^ (number + 0.0).to_bits()).wrapping_mul(ODD_NOISE);
         mixed ^ (mixed >> 29)
     })
 }

@@ -6,7 +6,7 @@
 
 use super::{
     batch::{Batch, Packed},
-    seating::Seating,
+    colouring::Colouring,
 };
 use crate::{
     common::{LaneWidth, Threads, part_size},
@@ -16,15 +16,15 @@ use fearless_simd::dispatch;
 use glam::DVec2;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sweeps {
+pub(crate) struct ConstraintGraph {
     pub lane_width: LaneWidth,
     pub threads: Threads,
     part_size: usize,
     /// By ball, to save dividing.
     parts: Vec<u16>,
-    within_parts: Vec<Seating>,
+    within_parts: Vec<Colouring>,
     /// Across parts, and on walls.
-    others: [Seating; 2],
+    others: [Colouring; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -35,29 +35,29 @@ enum Pass<'a> {
     Relax(f64, &'a [DVec2]),
 }
 
-impl Sweeps {
+impl ConstraintGraph {
     /// Starts a tick afresh.
     pub(super) fn clear(&mut self, ball_count: usize) {
         self.part_size = part_size(ball_count);
-        self.within_parts.resize_with(ball_count.div_ceil(self.part_size), Seating::default);
+        self.within_parts.resize_with(ball_count.div_ceil(self.part_size), Colouring::default);
         self.parts.clear();
-        for (part, seating) in (0..).zip(&mut self.within_parts) {
+        for (part, colouring) in (0..).zip(&mut self.within_parts) {
             let balls = self.parts.len()..(self.parts.len() + self.part_size).min(ball_count);
             self.parts.resize(balls.end, part);
-            seating.clear(balls);
+            colouring.clear(balls);
         }
-        self.others.iter_mut().for_each(|seating| seating.clear(0..ball_count));
+        self.others.iter_mut().for_each(|colouring| colouring.clear(0..ball_count));
     }
 
-    /// Gives each of these pairs a seat.
-    pub(super) fn book(&mut self, pairs: &mut [Pair]) {
-        pairs.iter_mut().for_each(|pair| self.seating(pair).book(pair));
-        self.within_parts.iter_mut().chain(&mut self.others).for_each(Seating::lay_out);
-        pairs.iter_mut().for_each(|pair| self.seating(pair).confirm(pair));
+    /// Gives each of these pairs a colour, and a slot in a batch of that colour.
+    pub(super) fn colour(&mut self, pairs: &mut [Pair]) {
+        pairs.iter_mut().for_each(|pair| self.colouring(pair).assign_colour(pair));
+        self.within_parts.iter_mut().chain(&mut self.others).for_each(Colouring::lay_out);
+        pairs.iter_mut().for_each(|pair| self.colouring(pair).assign_slot(pair));
     }
 
     #[inline(always)]
-    pub(super) fn seating(&mut self, pair: &Pair) -> &mut Seating {
+    pub(super) fn colouring(&mut self, pair: &Pair) -> &mut Colouring {
         let [part, others_part] = pair.balls().map(|ball| self.parts[ball as usize]);
         if pair.is_wall || part != others_part {
             &mut self.others[usize::from(pair.is_wall)]
@@ -69,16 +69,16 @@ impl Sweeps {
     /// Warm starts, and then makes one iteration as springs. `rate` is substeps a second.
     pub(super) fn solve(&mut self, motions: &mut [Packed], rate: f64) {
         let width = self.lane_width;
-        for seating in &mut self.others {
-            Pass::WarmStart.run(width, &mut seating.batches, motions);
+        for colouring in &mut self.others {
+            Pass::WarmStart.run(width, &mut colouring.batches, motions);
         }
         let parts = self.within_parts.iter_mut().zip(motions.chunks_mut(self.part_size));
-        self.threads.share(parts, |(seating, motions)| {
-            Pass::WarmStart.run(width, &mut seating.batches, motions);
-            Pass::Solve(rate).run(width, &mut seating.batches, motions);
+        self.threads.share(parts, |(colouring, motions)| {
+            Pass::WarmStart.run(width, &mut colouring.batches, motions);
+            Pass::Solve(rate).run(width, &mut colouring.batches, motions);
         });
-        for seating in &mut self.others {
-            Pass::Solve(rate).run(width, &mut seating.batches, motions);
+        for colouring in &mut self.others {
+            Pass::Solve(rate).run(width, &mut colouring.batches, motions);
         }
     }
 
@@ -87,11 +87,11 @@ impl Sweeps {
         let (width, size) = (self.lane_width, self.part_size);
         let parts =
             self.within_parts.iter_mut().zip(motions.chunks_mut(size)).zip(travels.chunks(size));
-        self.threads.share(parts, |((seating, motions), travels)| {
-            Pass::Relax(rate, travels).run(width, &mut seating.batches, motions);
+        self.threads.share(parts, |((colouring, motions), travels)| {
+            Pass::Relax(rate, travels).run(width, &mut colouring.batches, motions);
         });
-        for seating in &mut self.others {
-            Pass::Relax(rate, travels).run(width, &mut seating.batches, motions);
+        for colouring in &mut self.others {
+            Pass::Relax(rate, travels).run(width, &mut colouring.batches, motions);
         }
     }
 }

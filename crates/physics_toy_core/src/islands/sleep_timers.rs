@@ -1,6 +1,6 @@
-//! Which groups of balls have been still for long enough to sleep.
+//! Which islands of balls have been still for long enough to sleep.
 
-use super::groups;
+use super::union_find;
 use crate::{
     bodies::{Body, WallSet},
     common::Id,
@@ -11,25 +11,25 @@ use glam::DVec2;
 /// A ball is still while its centre and its rim are slower than this, in radii a second.
 const STILL_SPEED: f64 = 0.2;
 
-/// How long all of a group must be still, in seconds.
+/// How long all of an island must be still, in seconds.
 const STILL_SECONDS: f64 = 0.5;
 
-/// A group is a pile if this many pairs of its balls bear loads. A pile creeps for a long time, and
+/// An island is a pile if this many pairs of its balls bear loads. A pile creeps for a long time, and
 /// is not missed if it stops.
 const PILE_LOADS: u32 = 8;
 
-/// Any other group sleeps only below this speed, in radii a second, so a slow ball rolls on.
+/// Any other island sleeps only below this speed, in radii a second, so a slow ball rolls on.
 const DEAD_STILL_SPEED: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Drowsiness {
+pub(super) struct SleepTimers {
     /// Each waking ball that is still, and for how many seconds, in order.
     pub still: Vec<(Id, f64)>,
     // The rest is working space, by ball.
     starts: Vec<DVec2>,
     seconds: Vec<f64>,
-    groups: Vec<u32>,
-    /// At the index of each group's first ball.
+    islands: Vec<u32>,
+    /// At the index of each island's first ball.
     tallies: Vec<Tally>,
 }
 
@@ -37,11 +37,11 @@ pub(super) struct Drowsiness {
 struct Tally {
     loads: u32,
     is_supported: bool,
-    is_restless: bool,
+    is_moving: bool,
     creeps: bool,
 }
 
-impl Drowsiness {
+impl SleepTimers {
     /// Call before a step, since clearing overlap moves balls that have no velocity.
     pub fn note_starts(&mut self, bodies: &[Body]) {
         self.starts.clear();
@@ -68,26 +68,26 @@ impl Drowsiness {
         self.seconds.contains(&STILL_SECONDS)
     }
 
-    /// After [`Self::watch`]: the indices of the balls whose whole groups may sleep.
+    /// After [`Self::watch`]: the indices of the balls whose whole islands may sleep.
     pub fn ready(&mut self, bodies: &[Body], pairs: &[Pair], walls: &WallSet) -> Vec<usize> {
-        let Self { groups, tallies, seconds, .. } = self;
-        groups::find(groups, bodies.len(), pairs);
+        let Self { islands, tallies, seconds, .. } = self;
+        union_find::find(islands, bodies.len(), pairs);
         tallies.clear();
         tallies.resize(bodies.len(), Tally::default());
-        for ((body, &group), &seconds) in bodies.iter().zip(&*groups).zip(&*seconds) {
-            let tally = &mut tallies[group as usize];
+        for ((body, &island), &seconds) in bodies.iter().zip(&*islands).zip(&*seconds) {
+            let tally = &mut tallies[island as usize];
             tally.is_supported |= body.supported && body.weight() > 0.0;
-            tally.is_restless |= seconds < STILL_SECONDS;
+            tally.is_moving |= seconds < STILL_SECONDS;
             tally.creeps |= !is_slower(body, DEAD_STILL_SPEED);
         }
         for pair in pairs {
-            let tally = &mut tallies[groups[pair.ball as usize] as usize];
-            tally.loads += u32::from(!pair.is_wall & (pair.push > 0.0));
-            tally.is_restless |= pair.is_wall && walls[pair.other].motion.is_some();
+            let tally = &mut tallies[islands[pair.ball as usize] as usize];
+            tally.loads += u32::from(!pair.is_wall & (pair.normal_force > 0.0));
+            tally.is_moving |= pair.is_wall && walls[pair.other].motion.is_some();
         }
         let may_sleep = |&ball: &usize| {
-            let Tally { loads, is_supported, is_restless, creeps } = tallies[groups[ball] as usize];
-            is_supported && !is_restless && (loads >= PILE_LOADS || !creeps)
+            let Tally { loads, is_supported, is_moving, creeps } = tallies[islands[ball] as usize];
+            is_supported && !is_moving && (loads >= PILE_LOADS || !creeps)
         };
         (0..bodies.len()).filter(may_sleep).collect()
     }
