@@ -179,3 +179,12 @@ fn links_of_version_1_open() {
     assert_eq!((*shot.direction, shot.speed, shot.tip), (vec2(0.6, 0.8), 3.5, vec2(0.1, -0.25)));
     assert_eq!((shot.call, shot.push_out), (Some(Call { ball: 3, pocket: 4 }), false));
 }
+
+#[test]
+fn every_type_that_games_could_save_by_reflection_keeps_its_path() {
+    let sim = Sim::new(64.0);
+    let registry = sim.app.world().resource::<AppTypeRegistry>().read();
+    let paths = include_str!("../data/v1/type-paths.txt").lines();
+    let lost: Vec<_> = paths.filter(|path| registry.get_with_type_path(path).is_none()).collect();
+    assert!(lost.is_empty(), "{lost:?}");
+}

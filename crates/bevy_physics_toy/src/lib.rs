@@ -14,75 +14,45 @@
 //! | `scene` | the `scene` module: scene files |
 
 pub mod behaviours;
-mod body;
-mod clock;
-mod delivery;
+mod common;
+mod components;
 #[cfg(feature = "draw")]
 mod draw;
-mod faults;
-mod fixture;
 mod forecast;
-mod frames;
-mod images;
 #[cfg(feature = "inspector")]
 pub mod inspector;
-mod layers;
-mod materials;
-mod messages;
-mod names;
-mod paint;
 pub mod particles;
-mod placement;
-mod pose;
-mod pushes;
-mod query;
-mod random;
-mod ranges;
+mod pipeline;
+mod queries;
 mod registry;
-mod rest;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod schedule;
-mod serial;
-mod show_spin;
-mod sphere;
+mod snapshot;
 mod state;
-mod stats;
-mod step;
-mod surface;
-mod swipe;
-mod threads;
-mod totals;
-mod trail;
 
-pub use body::{Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Velocity};
-pub use clock::PhysicsClock;
+pub use common::unknown_name;
+pub use components::{
+    AtRest, Ball, BodyState, Cling, CombineRule, ContactEnded, ContactStarted, Forces, Hit, Layers,
+    Mass, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Roll, SensorEntered,
+    SensorExited, ShowSpin, Spin, Steering, SteeringItem, Surface, Trail, Velocity, WallPaint,
+};
 pub use forecast::{Forecast, ForecastBall, Formulas};
-pub use layers::Layers;
-pub use materials::{PhysicsMaterial, PhysicsMaterials};
-pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
-pub use names::unknown_name;
-pub use paint::{Paint, PaintStyle, WallPaint};
 pub use physics_toy_core::LaneWidth;
-pub use query::{Among, Found, PhysicsQuery};
-pub use random::PhysicsRng;
+pub use pipeline::PhysicsStats;
+pub use queries::{Among, Found, PhysicsQuery, Totals};
 pub use registry::{
     AddBehaviour, Behaviour, BehaviourId, Behaviours, Number, Parameter, UnknownBehaviour,
 };
-pub use rest::AtRest;
-pub use schedule::{PhysicsSystems, PhysicsTick, RunPhysics};
-pub use show_spin::ShowSpin;
-pub use sphere::{Cling, Roll};
-pub use state::{KeepState, Snapshot, checksum};
-pub use stats::PhysicsStats;
-pub use surface::{CombineRule, Surface};
-pub use totals::Totals;
-pub use trail::Trail;
+pub use schedule::{PhysicsClock, PhysicsSystems, PhysicsTick, RunPhysics};
+pub use snapshot::{Snapshot, checksum};
+pub use state::{KeepState, PhysicsRng};
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
+use pipeline::step::Simulation;
 
 /// Everything that a game usually names.
 pub mod prelude {
@@ -134,23 +104,17 @@ impl PhysicsToyPlugin {
 
 impl Plugin for PhysicsToyPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(PhysicsRng::seeded(self.seed))
-            .init_resource::<PhysicsMaterials>()
-            .add_plugins((
-                (schedule::plugin, random::plugin, state::plugin),
-                (body::plugin, placement::plugin, pose::plugin, step::plugin, sphere::plugin),
-                (delivery::plugin, stats::plugin, trail::plugin, behaviours::plugin),
-                (
-                    fixture::plugin,
-                    query::plugin,
-                    rest::plugin,
-                    show_spin::plugin,
-                    images::plugin,
-                    particles::plugin,
-                ),
-            ));
-        app.world_mut().resource_mut::<step::Simulation>().set_lane_width(self.lane_width);
-        schedule::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));
+        app.insert_resource(PhysicsRng::seeded(self.seed)).add_plugins((
+            schedule::plugin,
+            state::plugin,
+            components::plugin,
+            pipeline::plugin,
+            behaviours::plugin,
+            queries::plugin,
+            snapshot::plugin,
+        ));
+        app.world_mut().resource_mut::<Simulation>().set_lane_width(self.lane_width);
+        pipeline::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));
         #[cfg(feature = "scene")]
         app.add_plugins(scene::plugin);
     }

@@ -1,12 +1,17 @@
-//! The boxes that hold balls in.
+//! Hands arenas to the solver, and says which holds each ball.
 
-use super::{Cushion, circle_collision::Collides};
 use crate::{
-    Ball, BodyState, Formulas, Layers, Parked, Surface,
-    faults::Faults,
-    frames::{BadParent, Places, turn_normal},
-    serial::{Kind, Serial, owner},
-    step::Simulation,
+    common::{
+        faults::Faults,
+        serial::{Kind, Serial, owner},
+    },
+    components::{
+        Arena, Ball, BodyState, Cushion, Layers, Parked,
+        contact::Collides,
+        frames::{BadParent, Places, turn_normal},
+    },
+    forecast::Formulas,
+    pipeline::step::Simulation,
 };
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -14,57 +19,6 @@ use bevy::{
     prelude::*,
 };
 use physics_toy_core::{self as core, Id, WallShape, rooms};
-
-/// A box that no ball can leave. A ball that is found outside is put back.
-///
-/// Its `Transform` and its parents place it. A side that is `None` is open, and the sides next to it
-/// run on for ever.
-///
-/// Among several, each ball stays in the one that it started in, or is put in the nearest. Set the
-/// ball's `Transform` to move it to another.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component)]
-#[require(Serial, Transform)]
-#[non_exhaustive]
-pub struct Arena {
-    /// The inside, relative to the entity's `Transform`.
-    pub bounds: Rect,
-    /// The side at the least x.
-    pub left: Option<Surface>,
-    /// The side at the greatest x.
-    pub right: Option<Surface>,
-    /// The side at the least y.
-    pub bottom: Option<Surface>,
-    /// The side at the greatest y.
-    pub top: Option<Surface>,
-}
-
-physics_toy_core::setters!(Arena {
-    with_left(left: impl Into<Option<Surface>>),
-    with_right(right: impl Into<Option<Surface>>),
-    with_bottom(bottom: impl Into<Option<Surface>>),
-    with_top(top: impl Into<Option<Surface>>),
-});
-
-impl Arena {
-    /// A closed box with the same surface all round.
-    pub const fn new(bounds: Rect, surface: Surface) -> Self {
-        let side = Some(surface);
-        Self { bounds, left: side, right: side, bottom: side, top: side }
-    }
-
-    /// Each side's surface, a corner on it, and the way out through it.
-    pub(crate) fn sides(&self) -> [(Option<Surface>, Vec2, Vec2); 4] {
-        let Rect { min, max } = self.bounds;
-        [
-            (self.left, min, Vec2::NEG_X),
-            (self.right, max, Vec2::X),
-            (self.bottom, min, Vec2::NEG_Y),
-            (self.top, max, Vec2::Y),
-        ]
-    }
-}
 
 /// The arena that holds a ball, while there are several.
 #[derive(Component, Clone, Copy, PartialEq, Reflect)]
@@ -195,7 +149,7 @@ pub(super) fn hand_in(
     }
 }
 
-pub(super) fn foretell(world: &mut World, formulas: &mut Formulas) {
+pub(super) fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let copy = |arenas: Arenas| {
         let mut rooms = Rooms::default();
         rooms.update(&arenas, |_, _| {});

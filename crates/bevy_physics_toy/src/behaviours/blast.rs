@@ -1,8 +1,12 @@
 //! Explosions.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Layers, Mass, Parked, PhysicsSystems,
-    Steering, faults::Faults, frames::Places, particles::Space, ranges, serial::Serial,
+    common::{faults::Faults, ranges, serial::Serial},
+    components::{Ball, Layers, Mass, Parked, Steering, frames::Places},
+    particles::space::Space,
+    registry::{AddBehaviour, Behaviour, BehaviourId},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 

@@ -5,8 +5,12 @@
 
 use super::{Lifespan, Rocket};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Parameter, Parked,
-    PhysicsSystems, PhysicsTick, Roll, Steering, ranges,
+    common::ranges,
+    components::{Ball, Parked, Roll, Steering},
+    forecast::Formulas,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::{PhysicsSystems, PhysicsTick},
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -79,7 +83,7 @@ type OnCloth = (With<Ball>, Without<Lifespan>, Without<Rocket>);
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Has balls slide, then roll, then stop, as on a pool table.";
-    let in_stage = |stage| Behaviour::new(CLOTH, stage, summary).with_forecast(foretell);
+    let in_stage = |stage| Behaviour::new(CLOTH, stage, summary).with_forecast(add_to_forecast);
     let of_cloth = Parameter::of_resource::<Cloth, f32>;
     let before = in_stage(PhysicsSystems::Contacts)
         .only_with::<Cloth>()
@@ -130,7 +134,7 @@ fn rub_for_half_a_tick(
     }
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let Some(&cloth) = world.get_resource::<Cloth>() else { return };
     let mut query = world.query_filtered::<(), OnCloth>();
     let on_cloth: Vec<_> =

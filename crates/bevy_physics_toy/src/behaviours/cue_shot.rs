@@ -1,10 +1,12 @@
 //! Cue sticks and direct strikes.
 
-use super::{CueStroke, Tip};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Formulas, KeepState, Mass, Parameter, Parked,
-    PhysicsClock, PhysicsSystems, PhysicsTick, Roll, Steering, faults::Faults, frames::Parents,
-    ranges, serial::Serial,
+    common::faults::Faults,
+    components::{Ball, CueStick, CueStroke, Mass, Parked, Roll, Steering, frames::Parents},
+    forecast::Formulas,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
+    state::KeepState,
 };
 use bevy::{
     ecs::{
@@ -18,52 +20,6 @@ use bevy::{
 
 /// Swings each [`CueStick`], and applies each [`Strike`] and [`CueStroke`]. While it is off, all wait.
 pub const CUE_SHOT: BehaviourId = BehaviourId::new("cue-shot");
-
-/// A stick that travels to its ball, strikes it, and despawns.
-///
-/// It is placed relative to its ball, so it always points at it, never pokes through, and
-/// touches nothing else. The plugin sets its `Transform`: the origin at the tip, +x toward the ball.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component)]
-#[require(Transform, Serial)]
-pub struct CueStick {
-    /// The ball that it will strike. If that goes, so does the stick.
-    #[entities]
-    pub ball: Entity,
-    /// The way that it points, and that the ball will go.
-    pub direction: Dir2,
-    /// From the tip to the ball's surface.
-    #[reflect(@ranges::NOT_NEGATIVE)]
-    pub gap: f32,
-    /// Lengths a second, above zero.
-    #[reflect(@ranges::POSITIVE)]
-    pub speed: f32,
-    /// With a tip, it gives the ball a [`CueStroke`]. With none, it hands over its own speed and direction.
-    pub tip: Option<Tip>,
-    /// Whether it is on its way. Until then it waits, and can be aimed.
-    pub swinging: bool,
-    /// How far it travelled in the last tick.
-    #[reflect(ignore)]
-    #[cfg_attr(feature = "serialize", serde(skip))]
-    last_travel: f32,
-}
-
-impl CueStick {
-    /// How long a stick with a [`Paint`](crate::Paint) is drawn, in radii of its ball.
-    pub const DRAWN_LENGTH: f32 = 20.0;
-
-    /// A stick that waits to be swung.
-    pub const fn aimed(ball: Entity, direction: Dir2, gap: f32, speed: f32) -> Self {
-        Self { ball, direction, gap, speed, tip: None, swinging: false, last_travel: 0.0 }
-    }
-
-    /// The same stick, on its way.
-    pub const fn swung(mut self) -> Self {
-        self.swinging = true;
-        self
-    }
-}
 
 /// A shot with no stick: in the next tick the ball takes this velocity, and this is removed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
@@ -83,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<CueStick>()
         .keep_component::<Strike>()
         .keep_component::<CueStroke>()
-        .add_behaviour(behaviour.with_forecast(foretell), swing_sticks.pipe(apply_strikes))
+        .add_behaviour(behaviour.with_forecast(add_to_forecast), swing_sticks.pipe(apply_strikes))
         .add_systems(PhysicsTick, forget_travel.in_set(PhysicsSystems::Prepare))
         .add_systems(PostUpdate, place_sticks.before(TransformSystems::Propagate));
 }
@@ -161,7 +117,7 @@ fn apply_strikes(
     }
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     if world.query::<&CueStick>().iter(world).any(|stick| stick.swinging) {
         formulas.leave_out();
     }

@@ -3,8 +3,12 @@
 //! It acts for half a tick on either side of the step, so a ball travels at its mean velocity.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Formulas, KeepState, Mass, Parameter,
-    Parked, PhysicsSystems, Steering, ranges,
+    common::ranges,
+    components::{Ball, Forces, Mass, Parked, Steering},
+    forecast::Formulas,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -41,7 +45,8 @@ impl Deceleration {
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Slows balls at a steady rate, until they stop.";
-    let in_stage = |stage| Behaviour::new(DECELERATION, stage, summary).with_forecast(foretell);
+    let in_stage =
+        |stage| Behaviour::new(DECELERATION, stage, summary).with_forecast(add_to_forecast);
     let rate =
         Parameter::of_components::<Deceleration, (), f32>("rate", ranges::NOT_NEGATIVE, |it| {
             Some(&mut it.0)
@@ -71,7 +76,7 @@ fn slow_for_half_a_tick(
     }
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let rates = formulas.components::<Deceleration>(world);
     formulas.each_tick(move |balls, seconds| {
         for (ball, rate) in balls.iter_mut().zip(&rates).filter(|(ball, _)| !ball.parked) {

@@ -1,8 +1,12 @@
 //! Linear and quadratic drag.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, Formulas, KeepState, Mass, Parameter,
-    PhysicsSystems, ranges, threads,
+    common::{ranges, threads},
+    components::{Ball, Forces, Mass},
+    forecast::Formulas,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 use std::f64::consts::PI;
@@ -98,7 +102,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DragConfig>()
         .keep_resource::<DragConfig>()
         .keep_component::<AirDrag>()
-        .add_behaviour(behaviour.with_forecast(foretell), apply_drag);
+        .add_behaviour(behaviour.with_forecast(add_to_forecast), apply_drag);
 }
 
 fn apply_drag(
@@ -111,7 +115,7 @@ fn apply_drag(
     });
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let config = world.get_resource::<DragConfig>().cloned().unwrap_or_default();
     let of_ball = |entity| {
         Some((

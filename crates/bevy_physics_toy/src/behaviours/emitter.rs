@@ -1,15 +1,16 @@
 //! A steady source of balls.
 
-use super::{Lifespan, LifespanConfig};
+use super::{
+    Lifespan, LifespanConfig,
+    ball_spawner::{BallSpawner, Inherited, ParticleBall},
+};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, Parameter, Parked, PhysicsRng,
-    PhysicsSystems, Surface,
-    faults::Faults,
-    frames::Places,
-    particles::{BallSpawner, Inherited, ParticleBall, Space},
-    random::unit_vector,
-    ranges,
-    serial::Serial,
+    common::{angles::unit_vector, faults::Faults, ranges, serial::Serial},
+    components::{Ball, Paint, Parked, Surface, frames::Places},
+    particles::space::Space,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::{KeepState, PhysicsRng},
 };
 use bevy::prelude::*;
 use physics_toy_core as core;

@@ -1,16 +1,17 @@
 //! Rockets that burst into sparks.
 
-use super::{AirDrag, Burst, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig};
+use super::{
+    AirDrag, Ghost, Gravity, GravityScale, Lifespan, LifespanConfig,
+    ball_spawner::{BallSpawner, Inherited, ParticleBall},
+};
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Formulas, KeepState, Paint, Parameter,
-    Parked, PhysicsRng, PhysicsSystems, Surface, Trail, Velocity,
-    faults::Faults,
-    frames::Places,
-    particles::{
-        BallSpawner, CloudParticles, Effect, Inherited, Launch, ParticleBall, Space, SparksInto,
-    },
-    ranges,
-    serial::Serial,
+    common::{faults::Faults, ranges, serial::Serial},
+    components::{Ball, BodyState, Paint, Parked, Surface, Trail, Velocity, frames::Places},
+    forecast::Formulas,
+    particles::{Burst, CloudParticles, Effect, SparksInto, launch::Launch, space::Space},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::{KeepState, PhysicsRng},
 };
 use bevy::{ecs::query::QueryData, prelude::*};
 use physics_toy_core as core;
@@ -190,12 +191,13 @@ pub(super) fn plugin(app: &mut App) {
     }))
     .with_parameter(of_launchers("spark drag", 0.0..=5.0, |it| Some(&mut it.rocket.spark_drag)))
     .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)));
-    app.keep_component::<Rocket>()
-        .keep_component::<Launcher>()
-        .add_behaviour(behaviour.with_forecast(foretell), burst_rockets.pipe(fire_launchers));
+    app.keep_component::<Rocket>().keep_component::<Launcher>().add_behaviour(
+        behaviour.with_forecast(add_to_forecast),
+        burst_rockets.pipe(fire_launchers),
+    );
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     super::unless_any::<Rocket>(world, formulas);
     super::unless_any::<Launcher>(world, formulas);
 }

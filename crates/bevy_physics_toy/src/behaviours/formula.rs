@@ -2,8 +2,12 @@
 
 use super::Ghost;
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, KeepState, Paint, Parked, PhysicsSystems, Steering,
-    placement, random::unit_vector, ranges,
+    common::{angles::unit_vector, ranges},
+    components::{Ball, Paint, Parked, Steering},
+    pipeline::placement,
+    registry::{AddBehaviour, Behaviour, BehaviourId},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 use std::f64::consts::TAU;

@@ -1,8 +1,12 @@
 //! Gravity.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, Forces, Formulas, KeepState, Parameter, PhysicsSystems,
-    ranges::ANY, threads,
+    common::{ranges::ANY, threads},
+    components::Forces,
+    forecast::Formulas,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 
@@ -39,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
         Behaviour::new(GRAVITY, PhysicsSystems::Forces, "Pulls every ball the same way.")
             .with_parameter(Parameter::of_resource("x", ANY, |g: &mut Gravity| &mut g.x))
             .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y))
-            .with_forecast(foretell);
+            .with_forecast(add_to_forecast);
     app.init_resource::<Gravity>()
         .keep_resource::<Gravity>()
         .keep_component::<GravityScale>()
@@ -59,7 +63,7 @@ fn apply_gravity(
     threads::share(&mut balls, |(mut forces, scale)| gravity.pull(&mut forces, scale));
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let scales = formulas.components::<GravityScale>(world);
     if let Some(&gravity) =
         world.get_resource::<Gravity>().filter(|gravity| gravity.0 != Vec2::ZERO)

@@ -1,7 +1,11 @@
 //! Particles that fade and die.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, ranges,
+    common::ranges,
+    components::Parked,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 

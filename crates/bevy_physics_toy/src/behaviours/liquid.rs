@@ -2,8 +2,11 @@
 
 use super::AirDrag;
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, BodyState, Forces, KeepState, Mass, Parameter,
-    Parked, PhysicsSystems, frames::Places, ranges, serial::Serial,
+    common::{ranges, serial::Serial},
+    components::{Ball, BodyState, Forces, Mass, Parked, frames::Places},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 

@@ -1,7 +1,11 @@
 //! The simple bounce of many first sketches.
 
-use super::circle_collision::Collides;
-use crate::{AddBehaviour, Behaviour, BehaviourId, KeepState, PhysicsSystems};
+use crate::{
+    components::contact::Collides,
+    registry::{AddBehaviour, Behaviour, BehaviourId},
+    schedule::PhysicsSystems,
+    state::KeepState,
+};
 use bevy::prelude::*;
 
 /// Has two balls that are both [`Mirrors`] keep their speeds when they collide. Each that is heading

@@ -1,13 +1,15 @@
 //! The built-in behaviours. Each has a constant that names its switch and its system set.
 
 pub(crate) mod arena;
+mod ball_spawner;
 mod blast;
-mod burst;
-pub(crate) mod circle_collision;
+mod circle_collision;
 mod cloth;
+mod clouds;
 mod cue_shot;
 mod deceleration;
 mod drag;
+mod effects;
 mod emitter;
 mod firework;
 mod formula;
@@ -15,27 +17,26 @@ mod gravity;
 mod lifespan;
 mod liquid;
 mod mirror_bounce;
-pub(crate) mod moving_walls;
+mod moving_walls;
 mod random_walk;
 mod seek;
 mod sensors;
 mod sleep;
 mod speed_cap;
-mod stroke;
 mod tether;
 mod tilt;
 mod velocity_field;
 mod walls;
 mod wrap;
 
-pub use arena::Arena;
 pub use blast::{BLAST, Blast};
-pub use burst::Burst;
-pub use circle_collision::{CIRCLE_COLLISION, Ghost};
+pub use circle_collision::CIRCLE_COLLISION;
 pub use cloth::{CLOTH, Cloth};
-pub use cue_shot::{CUE_SHOT, CueStick, Strike};
+pub use clouds::CLOUDS;
+pub use cue_shot::{CUE_SHOT, Strike};
 pub use deceleration::{DECELERATION, Deceleration};
 pub use drag::{AirDrag, DRAG, DragConfig};
+pub use effects::EFFECTS;
 pub use emitter::{EMITTER, Emitter};
 pub use firework::{FIREWORK, Launcher, Rocket};
 pub use formula::{FORMULA, Formula, Wave};
@@ -43,21 +44,29 @@ pub use gravity::{GRAVITY, Gravity, GravityScale};
 pub use lifespan::{LIFESPAN, Lifespan, LifespanConfig};
 pub use liquid::{LIQUID, Liquid};
 pub use mirror_bounce::{MIRROR_BOUNCE, Mirrors};
-pub use moving_walls::{MOVING_WALLS, SlideTo, TurnTo};
+pub use moving_walls::MOVING_WALLS;
 pub use random_walk::{RANDOM_WALK, RandomWalk};
 pub use seek::{SEEK, Seek};
-pub use sensors::{SENSORS, Sensor};
+pub use sensors::SENSORS;
 pub use sleep::SLEEP;
 pub use speed_cap::{SPEED_CAP, SpeedCap};
-pub use stroke::{CueStroke, Tip};
 pub use tether::{TETHER, Tether};
 pub use tilt::{TILT, Tilt};
 pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
-pub use walls::{Chain, Cushion, OneWay, Polyline, WALLS, Wall};
-pub use wrap::{WRAP, Wrap};
+pub use walls::WALLS;
+pub use wrap::WRAP;
+
+// The pipeline needs these too, so they are defined beneath it.
+pub use crate::components::{
+    Arena, Chain, CueStick, CueStroke, Cushion, Ghost, OneWay, Polyline, Sensor, SlideTo, Tip,
+    TurnTo, Wall, Wrap,
+};
 
 use crate::{
-    BehaviourId, Formulas, PhysicsSystems, PhysicsTick, particles::EFFECTS, registry::InStage,
+    forecast::Formulas,
+    particles::CloudBackend,
+    registry::{BehaviourId, InStage},
+    schedule::{PhysicsSystems, PhysicsTick},
 };
 use bevy::prelude::*;
 
@@ -84,13 +93,14 @@ const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
 ];
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((
+    app.init_resource::<CloudBackend>().add_plugins((
         (gravity::plugin, drag::plugin, walls::plugin, circle_collision::plugin),
         (lifespan::plugin, firework::plugin, cue_shot::plugin, cloth::plugin, emitter::plugin),
         (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
         (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
         (formula::plugin, tilt::plugin, tether::plugin),
         (sensors::plugin, blast::plugin, deceleration::plugin, sleep::plugin),
+        (ball_spawner::plugin, effects::plugin, clouds::plugin),
     ));
     for (stage, order) in ORDER {
         for pair in order.windows(2) {

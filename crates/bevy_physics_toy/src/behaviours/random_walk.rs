@@ -1,8 +1,11 @@
 //! A step in a random direction at every tick.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsRng, PhysicsSystems,
-    Steering, ranges, serial::Serial,
+    common::{ranges, serial::Serial},
+    components::{Parked, Steering},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::{KeepState, PhysicsRng},
 };
 use bevy::prelude::*;
 

@@ -1,8 +1,11 @@
 //! Acceleration toward a point.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, BodyState, Forces, KeepState, Parameter, PhysicsSystems,
-    ranges,
+    common::ranges,
+    components::{BodyState, Forces},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 

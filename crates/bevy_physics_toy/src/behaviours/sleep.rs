@@ -1,6 +1,11 @@
 //! Still piles cost next to nothing.
 
-use crate::{AddBehaviour, Behaviour, BehaviourId, Formulas, PhysicsSystems, step::Simulation};
+use crate::{
+    forecast::Formulas,
+    pipeline::step::Simulation,
+    registry::{AddBehaviour, Behaviour, BehaviourId},
+    schedule::PhysicsSystems,
+};
 use bevy::prelude::*;
 
 /// Stops a pile, and leaves it out of the step, once all its balls have been slower than 0.2 radii
@@ -13,13 +18,13 @@ pub const SLEEP: BehaviourId = BehaviourId::new("sleep");
 pub(super) fn plugin(app: &mut App) {
     let summary = "Leaves still piles out of the step until something disturbs them.";
     let behaviour = Behaviour::new(SLEEP, PhysicsSystems::Contacts, summary);
-    app.add_behaviour(behaviour.with_forecast(foretell), allow_sleep);
+    app.add_behaviour(behaviour.with_forecast(add_to_forecast), allow_sleep);
 }
 
 fn allow_sleep(mut simulation: ResMut<Simulation>) {
     simulation.allow_sleep(true);
 }
 
-fn foretell(_: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(_: &mut World, formulas: &mut Formulas) {
     formulas.solver().allow_sleep(true);
 }

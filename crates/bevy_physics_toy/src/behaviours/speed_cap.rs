@@ -1,8 +1,11 @@
 //! A top speed.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, Steering,
-    ranges,
+    common::ranges,
+    components::{Parked, Steering},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::prelude::*;
 

@@ -4,8 +4,11 @@
 //! it on the circle, and one after it that leaves no speed along the string.
 
 use crate::{
-    AddBehaviour, Ball, Behaviour, BehaviourId, Forces, KeepState, Mass, Parameter, Parked,
-    PhysicsSystems, Steering, ranges,
+    common::ranges,
+    components::{Ball, Forces, Mass, Parked, Steering},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 

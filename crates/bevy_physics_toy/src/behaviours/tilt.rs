@@ -1,7 +1,12 @@
 //! Gravity along a tilted board.
 
 use super::Gravity;
-use crate::{AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, PhysicsSystems, ranges};
+use crate::{
+    common::ranges,
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
+};
 use bevy::prelude::*;
 
 /// While there is a [`Tilt`], sets [`Gravity`] to the pull along that board.

@@ -1,8 +1,11 @@
 //! Motion in a velocity field, by a method of choice.
 
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parameter, Parked, PhysicsSystems, Steering,
-    ranges,
+    common::ranges,
+    components::{Parked, Steering},
+    registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
+    schedule::PhysicsSystems,
+    state::KeepState,
 };
 use bevy::{math::DVec2, prelude::*};
 

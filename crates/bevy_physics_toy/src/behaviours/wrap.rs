@@ -1,26 +1,17 @@
 //! Leaving by one side and coming back by the other.
 
-use super::circle_collision::Collides;
 use crate::{
-    AddBehaviour, Behaviour, BehaviourId, KeepState, Parked, PhysicsRng, PhysicsSystems, Steering,
-    placement, serial::Serial,
+    common::serial::Serial,
+    components::{Parked, Steering, Wrap, contact::Collides},
+    pipeline::placement,
+    registry::{AddBehaviour, Behaviour, BehaviourId},
+    schedule::PhysicsSystems,
+    state::{KeepState, PhysicsRng},
 };
 use bevy::{math::DVec2, prelude::*};
 
 /// Brings each ball that leaves its [`Wrap`] back in at the opposite side.
 pub const WRAP: BehaviourId = BehaviourId::new("wrap");
-
-/// A box whose opposite sides are joined for this ball. Balls collide across the join, unless they
-/// scatter.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component)]
-pub struct Wrap {
-    /// Where its centre stays, in world space.
-    pub bounds: Rect,
-    /// Whether it comes back at a random place along that side, as rain does.
-    pub scatter: bool,
-}
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Brings a ball that leaves by one side back in at the other.";

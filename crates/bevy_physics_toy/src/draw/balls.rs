@@ -6,9 +6,9 @@ use super::{
     visibility::{Visibilities, VisibilityLink},
 };
 use crate::{
-    Ball, Paint, PaintStyle, PhysicsClock, ShowSpin, Trail, Velocity,
     behaviours::{Lifespan, Tether},
-    trail::TrailPath,
+    components::{Ball, Paint, PaintStyle, ShowSpin, Trail, Velocity, trail::TrailPath},
+    schedule::PhysicsClock,
 };
 use bevy::{
     asset::{AssetEventSystems, embedded_asset},

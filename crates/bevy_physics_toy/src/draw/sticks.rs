@@ -4,7 +4,7 @@
 //! or disabling it, has to be done to them.
 
 use super::visibility::{Visibilities, VisibilityLink};
-use crate::{Ball, Paint, behaviours::CueStick};
+use crate::components::{Ball, CueStick, Paint};
 use bevy::{
     camera::visibility::{RenderLayers, VisibilitySystems},
     ecs::entity::EntityHashMap,

@@ -1,6 +1,6 @@
 //! Whether a thing is shown, for those that Bevy does not draw itself.
 
-use crate::frames::MAX_ANCESTORS;
+use crate::common::hierarchy::MAX_ANCESTORS;
 use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,

@@ -1,10 +1,9 @@
 //! Draws outlined walls, chains, arenas and liquids.
 
 use crate::{
-    WallPaint,
-    behaviours::{Arena, Chain, Liquid, Polyline, Wall},
-    frames::Places,
-    particles::Space,
+    behaviours::Liquid,
+    components::{Arena, Chain, Polyline, Wall, WallPaint, frames::Places},
+    particles::space::Space,
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_prototype_lyon::{

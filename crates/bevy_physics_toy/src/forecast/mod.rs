@@ -3,15 +3,15 @@
 mod walls;
 
 use crate::{
-    Ball, BehaviourId, Behaviours, BodyState, Cling, ContactStarted, Forces, Hit, Layers, Mass,
-    Parked, PhysicsClock, PhysicsSystems, Roll, SensorEntered, SensorExited, Spin, Surface,
-    Velocity,
-    behaviours::CueStroke,
-    frames::Parents,
-    messages::Encounter,
-    serial::{Kind, Serial},
-    sphere,
-    step::Simulation,
+    common::serial::{Kind, Serial},
+    components::{
+        Ball, BodyState, Cling, ContactStarted, CueStroke, Forces, Hit, Layers, Mass, Parked, Roll,
+        SensorEntered, SensorExited, Spin, Surface, Velocity, frames::Parents, messages::Encounter,
+        sphere,
+    },
+    pipeline::step::Simulation,
+    registry::{Behaviour, BehaviourId, Behaviours},
+    schedule::{PhysicsClock, PhysicsSystems},
 };
 use bevy::{math::DVec2, prelude::*};
 use physics_toy_core::{self as core, Solver};
@@ -96,7 +96,21 @@ impl ForecastBall {
     }
 }
 
-/// Takes a behaviour's formulas for a [`Forecast`]. See [`Behaviour::with_forecast`](crate::Behaviour::with_forecast).
+type HandIn = fn(&mut World, &mut Formulas);
+
+impl Behaviour {
+    /// Lets a [`Forecast`] include it. `hand_in` copies what it needs from the world,
+    /// and hands in the same function that the behaviour's system calls.
+    ///
+    /// So that both get the same bits, its system then runs after those in its stage that were
+    /// registered with a forecast before it.
+    pub fn with_forecast(mut self, hand_in: fn(&mut World, &mut Formulas)) -> Self {
+        self.forecast = Some(Arc::new(hand_in));
+        self
+    }
+}
+
+/// Takes a behaviour's formulas for a [`Forecast`]. See [`Behaviour::with_forecast`].
 pub struct Formulas<'a> {
     forecast: &'a mut Forecast,
     id: BehaviourId,
@@ -161,7 +175,7 @@ impl Forecast {
 
         for (id, stage, hand_in) in world.get_resource::<Behaviours>()?.active_parts(world) {
             let mut formulas = Formulas { forecast: &mut forecast, id, stage };
-            match hand_in {
+            match hand_in.as_ref().and_then(|hand_in| hand_in.downcast_ref::<HandIn>()) {
                 Some(hand_in) => hand_in(world, &mut formulas),
                 None => formulas.leave_out(),
             }

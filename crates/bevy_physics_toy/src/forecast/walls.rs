@@ -2,8 +2,11 @@
 
 use super::Formulas;
 use crate::{
-    behaviours::moving_walls::{Drive, DriveData},
-    fixture::{Fixture, FixtureData, Mounts, Role},
+    components::{
+        drive::{Drive, DriveData},
+        pose::Pose,
+    },
+    pipeline::fixture::{Fixture, FixtureData, Mounts, Role},
 };
 use bevy::prelude::*;
 use physics_toy_core::{Solver, Wall, WallSet};
@@ -54,7 +57,7 @@ impl Formulas<'_> {
 /// Also says whether any is the child of a moving wall, which a forecast does not follow.
 fn copy<R: Role>(
     fixtures: Query<(FixtureData, DriveData), R::Filter>,
-    drives: Query<DriveData, With<crate::pose::Pose>>,
+    drives: Query<DriveData, With<Pose>>,
     mounts: Mounts,
 ) -> (Vec<(Fixture<'static>, Option<Drive>)>, bool) {
     let (mut copies, mut any_are_carried) = (Vec::new(), false);

@@ -2,9 +2,12 @@
 
 use super::{Inspector, NumberField, editor::title, units::parameter_dimension};
 use crate::{
-    Ball, BehaviourId, Behaviours, Parameter, Parked, PhysicsClock, PhysicsStats,
-    behaviours::{Arena, Chain, DRAG, GRAVITY, Gravity, Lifespan, Sensor, TILT, Tilt, Wall},
+    behaviours::{DRAG, GRAVITY, Gravity, Lifespan, TILT, Tilt},
+    components::{Arena, Ball, Chain, Parked, Sensor, Wall},
     particles::{Backend, Cloud, CloudBackend, CloudParticles},
+    pipeline::PhysicsStats,
+    registry::{BehaviourId, Behaviours, Parameter},
+    schedule::PhysicsClock,
 };
 use bevy::prelude::*;
 use bevy_egui::egui::{

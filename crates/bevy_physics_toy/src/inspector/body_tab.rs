@@ -7,10 +7,12 @@ use super::{
     layout,
 };
 use crate::{
-    AtRest, Ball, BodyState, Forces, Mass, PhysicsMaterials, Spin, Surface, Velocity, WallPaint,
-    behaviours::{AirDrag, Chain, CueStroke, Liquid, VelocityField},
-    pose::Pose,
-    ranges,
+    behaviours::{AirDrag, Liquid, VelocityField},
+    common::ranges,
+    components::{
+        AtRest, Ball, BodyState, Chain, CueStroke, Forces, Mass, PhysicsMaterials, Spin, Surface,
+        Velocity, WallPaint, pose::Pose,
+    },
 };
 use bevy::{
     prelude::*,

@@ -2,7 +2,7 @@
 //! the game does with its cameras.
 
 use super::{Inspector, layout, picking, stage};
-use crate::Ball;
+use crate::components::Ball;
 use bevy::{
     camera::{RenderTarget, visibility::RenderLayers},
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},

@@ -6,7 +6,7 @@ use super::{
     layout,
     units::field_dimension,
 };
-use crate::ranges;
+use crate::common::ranges;
 use bevy::{
     math::DVec2,
     prelude::*,

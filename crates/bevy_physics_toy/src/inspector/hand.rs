@@ -2,12 +2,12 @@
 
 use super::{Gesture, Inspector, Tab, layout, overlays, picking, stage::Stage};
 use crate::{
-    Ball, Mass, Paint, Parked, PhysicsClock, PhysicsSystems, PhysicsTick, Surface, Velocity,
-    WallPaint,
-    behaviours::{AirDrag, Arena, Ghost, Lifespan, Tether, Wall},
-    clock::BeforeTick,
-    pose::Pose,
-    serial::in_order,
+    behaviours::{AirDrag, Lifespan, Tether},
+    common::serial::in_order,
+    components::{
+        Arena, Ball, Ghost, Mass, Paint, Parked, Surface, Velocity, Wall, WallPaint, pose::Pose,
+    },
+    schedule::{PhysicsClock, PhysicsSystems, PhysicsTick, stages::BeforeTick},
 };
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, CursorIcon};

@@ -1,6 +1,11 @@
 //! Stepping back through recent ticks.
 
-use crate::{Behaviours, PhysicsClock, PhysicsStats, Snapshot, clock::BeforeTick};
+use crate::{
+    pipeline::PhysicsStats,
+    registry::Behaviours,
+    schedule::{PhysicsClock, stages::BeforeTick},
+    snapshot::Snapshot,
+};
 use bevy::prelude::*;
 use std::collections::VecDeque;
 

@@ -1,8 +1,9 @@
 //! Says when the solver has given something up, for long enough to be read.
 
 use crate::{
-    PhysicsClock, PhysicsStats, PhysicsSystems, PhysicsTick,
     behaviours::{Lifespan, LifespanConfig},
+    pipeline::PhysicsStats,
+    schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
 };
 use bevy::prelude::*;
 

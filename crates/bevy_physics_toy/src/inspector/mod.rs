@@ -19,7 +19,7 @@ mod scene_tab;
 mod stage;
 mod units;
 
-use crate::PhysicsClock;
+use crate::schedule::PhysicsClock;
 use bevy::{prelude::*, render::RenderApp};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin};
 pub use field::NumberField;

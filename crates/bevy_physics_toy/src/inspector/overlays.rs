@@ -2,8 +2,10 @@
 
 use super::{Inspector, Tab, picking, stage::Stage};
 use crate::{
-    Ball, BodyState, Forces, Mass, PhysicsClock, PhysicsSystems, PhysicsTick, Velocity,
-    behaviours::Wall, serial::owner, step::Simulation, trail::TrailPath,
+    common::serial::owner,
+    components::{Ball, BodyState, Forces, Mass, Velocity, Wall, trail::TrailPath},
+    pipeline::step::Simulation,
+    schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_egui::egui::{self, Color32, Stroke};

@@ -5,7 +5,7 @@ use super::{
     layout::{self, square},
     limits, plots_tab,
 };
-use crate::PhysicsClock;
+use crate::schedule::PhysicsClock;
 use bevy::prelude::*;
 use bevy_egui::egui;
 

@@ -1,9 +1,9 @@
 //! Finds what is under the pointer.
 
 use crate::{
-    Ball, Paint, Parked,
-    behaviours::{Arena, Chain, Emitter, Launcher, Liquid, Wall},
-    frames::MAX_ANCESTORS,
+    behaviours::{Emitter, Launcher, Liquid},
+    common::hierarchy::MAX_ANCESTORS,
+    components::{Arena, Ball, Chain, Paint, Parked, Wall},
 };
 use bevy::{
     math::{Affine2, Affine3A},

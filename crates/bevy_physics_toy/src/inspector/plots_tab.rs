@@ -1,7 +1,11 @@
 //! Energy and momentum over time.
 
 use super::{Inspector, Tab, field::figures, units::ENERGY};
-use crate::{PhysicsClock, PhysicsStats, Totals, clock::BeforeTick};
+use crate::{
+    pipeline::PhysicsStats,
+    queries::Totals,
+    schedule::{PhysicsClock, stages::BeforeTick},
+};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};

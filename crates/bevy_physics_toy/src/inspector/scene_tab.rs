@@ -5,8 +5,8 @@ use super::{
     limits::Overloads, overlays::Records, plots_tab::Samples,
 };
 use crate::{
-    PhysicsRng,
     scene::{Notice, RunningScene, SceneFile, SceneOpened},
+    state::PhysicsRng,
 };
 use bevy::prelude::*;
 use bevy_egui::egui;

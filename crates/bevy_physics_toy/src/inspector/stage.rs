@@ -1,7 +1,7 @@
 //! The scene as the inspector sees it: where the pointer is in it, and where to draw over it.
 
 use super::{Inspector, gestures::Pointer, hand, overlays};
-use crate::PhysicsClock;
+use crate::schedule::PhysicsClock;
 use bevy::{math::DMat3, prelude::*};
 use bevy_egui::egui::{self, Pos2};
 

@@ -1,29 +1,16 @@
 //! One entity that owns many particles.
 
 use super::{
-    CloudBackend, Effect,
-    spawning::head_start,
+    Effect,
+    launch::head_start,
     store::{BEATS_A_SECOND, Span, Store},
 };
-use crate::{
-    AddBehaviour, Behaviour, BehaviourId, Behaviours, KeepState, Layers, Parameter, Parked,
-    PhysicsSystems, PhysicsTick,
-    behaviours::{DRAG, GRAVITY, Gravity, LIFESPAN, LifespanConfig},
-    step::Simulation,
-    threads,
-};
+use crate::common::threads;
 use bevy::prelude::*;
 use physics_toy_core::{
     WallSet,
     particles::{Collider, Flight, Obstacles},
 };
-
-/// Puts the new particles of each [`Effect`] that has a [`Cloud`] in that. While it is off they are
-/// entities, and those that are in clouds live out their lives.
-pub const CLOUDS: BehaviourId = BehaviourId::new("clouds");
-
-/// More seconds of age than this in a tick would upset a cloud's clock.
-const FASTEST_AGEING: f64 = 1e6;
 
 /// Motions that the GPU has lost are worked out again in steps of about this many seconds, but in
 /// no more steps than this.
@@ -37,7 +24,7 @@ const MOST_CATCH_UP_STEPS: f64 = 64.0;
 /// They obey the gravity, drag, walls and lifespan switches and the clock, and bounce off arenas and
 /// walls, still or moving. They push nothing and send no messages. Snapshots, checksums and saved
 /// scenes leave them out, and a clone of the entity starts with none. While the entity is
-/// [`Parked`] or disabled, they neither move nor age.
+/// [`Parked`](crate::Parked) or disabled, they neither move nor age.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
@@ -68,7 +55,7 @@ pub struct CloudParticles {
     pub(crate) is_open: bool,
     /// The capacity that was last warned of.
     warned_of: u32,
-    obstacles: Obstacles,
+    pub(crate) obstacles: Obstacles,
     /// What acted on them in the last step.
     forces: CloudForces,
     /// How many have been added since the last step.
@@ -79,10 +66,10 @@ pub struct CloudParticles {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct CloudForces {
-    acceleration: Vec2,
+pub(crate) struct CloudForces {
+    pub acceleration: Vec2,
     /// Linear, per second.
-    drag: f32,
+    pub drag: f32,
 }
 
 impl CloudForces {
@@ -174,8 +161,22 @@ impl CloudParticles {
         });
     }
 
+    /// Has it take new particles in this tick. A change of capacity empties it.
+    pub(crate) fn open(&mut self, entity: Entity, capacity: u32, most: u32) {
+        if capacity > most && std::mem::replace(&mut self.warned_of, capacity) != capacity {
+            warn!(
+                "Cloud {entity} asks for {capacity} particles, and gets {most}: the most that one can hold here"
+            );
+        }
+        if self.capacity() != capacity.min(most) {
+            let store = Store::with_capacity(capacity.min(most));
+            *self = Self { store, warned_of: self.warned_of, ..default() };
+        }
+        self.is_open = true;
+    }
+
     /// Moves the steady flow's new particles on from their source, each as far as the first wall.
-    fn give_head_starts(&mut self, walls: &WallSet, collider: Collider, tick: f32) {
+    pub(crate) fn give_head_starts(&mut self, walls: &WallSet, collider: Collider, tick: f32) {
         let count = std::mem::take(&mut self.flowing);
         let slots = self.store.used.youngest(count).ranges().into_iter().flatten();
         for (index, slot) in (0..).zip(slots) {
@@ -188,8 +189,9 @@ impl CloudParticles {
         }
     }
 
-    fn step(&mut self, seconds: f64) {
-        let flight = self.forces.flight(seconds);
+    pub(crate) fn step(&mut self, forces: CloudForces, seconds: f64) {
+        self.forces = forces;
+        let flight = forces.flight(seconds);
         let used = self.store.used;
         let newborn = std::mem::take(&mut self.newborn);
         self.store.flown += seconds;
@@ -201,73 +203,5 @@ impl CloudParticles {
             flight.step(&mut self.store.motions[slots], &self.obstacles, Some(threads::fork));
         }
         self.news.born = Some(self.news.born.unwrap_or(0).saturating_add(newborn));
-    }
-}
-
-pub(super) fn plugin(app: &mut App) {
-    let summary = "Keeps an effect's particles in flat buffers, not as entities.";
-    let capacity = Parameter::of_components::<Cloud, (), u32>("capacity", 0..=2_000_000, |it| {
-        Some(&mut it.capacity)
-    });
-    let behaviour = Behaviour::new(CLOUDS, PhysicsSystems::Prepare, summary)
-        .only_with::<Cloud>()
-        .with_parameter(capacity)
-        .with_forecast(|_, _| {});
-    app.keep_component::<Cloud>().add_behaviour(behaviour, open_clouds).add_systems(
-        PhysicsTick,
-        step_clouds.after(PhysicsSystems::Step).before(PhysicsSystems::Report),
-    );
-}
-
-fn open_clouds(
-    mut clouds: Query<(Entity, &Cloud, &mut CloudParticles), Without<Parked>>,
-    backend: Option<Res<CloudBackend>>,
-) {
-    let device = backend.as_ref().and_then(|backend| backend.device.as_ref());
-    let most = device.map_or(u32::MAX, |device| device.most_particles).min(Cloud::MAX_CAPACITY);
-    for (entity, &Cloud { capacity }, mut particles) in &mut clouds {
-        if capacity > most && std::mem::replace(&mut particles.warned_of, capacity) != capacity {
-            warn!(
-                "Cloud {entity} asks for {capacity} particles, and gets {most}: the most that one can hold here"
-            );
-        }
-        if particles.capacity() != capacity.min(most) {
-            let store = Store::with_capacity(capacity.min(most));
-            *particles = CloudParticles { store, warned_of: particles.warned_of, ..default() };
-        }
-        particles.is_open = true;
-    }
-}
-
-fn step_clouds(
-    mut clouds: Query<(&Effect, &mut CloudParticles, Option<&Layers>, Has<Parked>)>,
-    gravity: Option<Res<Gravity>>,
-    lifespans: Option<Res<LifespanConfig>>,
-    behaviours: Res<Behaviours>,
-    simulation: Res<Simulation>,
-    time: Res<Time>,
-) {
-    let if_on = |behaviour, value: f32| if behaviours.is_enabled(behaviour) { value } else { 0.0 };
-    let gravity = gravity.map_or(Vec2::ZERO, |gravity| gravity.0);
-    let ageing_rate = if_on(LIFESPAN, LifespanConfig::or_default(lifespans).ageing_rate.max(0.0));
-    let ageing = (time.delta_secs_f64() * f64::from(ageing_rate)).min(FASTEST_AGEING);
-    for (effect, mut particles, layers, is_parked) in &mut clouds {
-        particles.is_open = false;
-        let collider = Collider {
-            radius: effect.radius,
-            surface: effect.surface.to_core(),
-            layers: Layers::to_core(layers),
-        };
-        particles.give_head_starts(simulation.walls(), collider, time.delta_secs());
-        let acceleration = gravity * if_on(GRAVITY, effect.gravity_scale);
-        // The effect's own system warns of what is wrong with it.
-        let is_sound = effect.check().is_ok() && acceleration.is_finite();
-        if particles.store.used.count == 0 || is_parked || !is_sound {
-            continue;
-        }
-        particles.obstacles.update(simulation.walls(), collider, time.delta_secs());
-        particles.forces = CloudForces { acceleration, drag: if_on(DRAG, effect.drag) };
-        particles.step(time.delta_secs_f64());
-        particles.store.age(ageing);
     }
 }

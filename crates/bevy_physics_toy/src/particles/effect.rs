@@ -1,7 +1,10 @@
 //! A source of particles, and how they look.
 
-use super::Space;
-use crate::{Surface, behaviours::Burst, ranges, serial::Serial};
+use super::{Burst, space::Space};
+use crate::{
+    common::{ranges, serial::Serial},
+    components::Surface,
+};
 use bevy::prelude::*;
 use physics_toy_core::Fault;
 

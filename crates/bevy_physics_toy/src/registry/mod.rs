@@ -3,10 +3,13 @@
 mod parameter;
 mod stopwatch;
 
-use crate::{Formulas, PhysicsSystems, PhysicsTick, names};
+use crate::{
+    common::names,
+    schedule::{PhysicsSystems, PhysicsTick},
+};
 use bevy::{ecs::system::IntoAdapterSystem, prelude::*};
 pub use parameter::{Number, Parameter};
-use std::time::Duration;
+use std::{any::Any, sync::Arc, time::Duration};
 use stopwatch::Stopwatch;
 
 /// A behaviour's name, and the system set that holds its systems.
@@ -31,7 +34,8 @@ impl AsRef<str> for BehaviourId {
     }
 }
 
-type HandIn = fn(&mut World, &mut Formulas);
+/// What a behaviour gives to a forecast, which alone knows the type.
+type HandIn = Arc<dyn Any + Send + Sync>;
 
 /// Describes a behaviour to [`AddBehaviour::add_behaviour`] and to the inspector.
 pub struct Behaviour {
@@ -41,7 +45,7 @@ pub struct Behaviour {
     parameters: Vec<Parameter>,
     enabled: bool,
     is_needed: fn(&World) -> bool,
-    forecast: Option<HandIn>,
+    pub(crate) forecast: Option<HandIn>,
     /// One for each of its systems.
     stopwatches: Vec<Stopwatch>,
 }
@@ -75,16 +79,6 @@ impl Behaviour {
                 .try_query_filtered::<(), With<C>>()
                 .is_some_and(|mut it| it.iter(world).next().is_some())
         };
-        self
-    }
-
-    /// Lets a [`Forecast`](crate::Forecast) include it. `hand_in` copies what it needs from the world,
-    /// and hands in the same function that the behaviour's system calls.
-    ///
-    /// So that both get the same bits, its system then runs after those in its stage that were
-    /// registered with a forecast before it.
-    pub fn with_forecast(mut self, hand_in: fn(&mut World, &mut Formulas)) -> Self {
-        self.forecast = Some(hand_in);
         self
     }
 
@@ -172,7 +166,7 @@ impl Behaviours {
     ) -> Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)> {
         let is_active = |id| self.iter().any(|it| it.id == id && it.enabled && it.is_needed(world));
         let mut parts: Vec<_> =
-            self.parts.iter().copied().filter(|&(id, ..)| is_active(id)).collect();
+            self.parts.iter().filter(|&&(id, ..)| is_active(id)).cloned().collect();
         parts.sort_by_key(|&(_, stage, _)| stage);
         parts
     }
@@ -210,7 +204,7 @@ impl AddBehaviour for App {
         let earlier = foretold
             .map(|part| part.0)
             .filter(|&earlier| earlier != id && behaviour.forecast.is_some());
-        behaviours.parts.push((id, stage, behaviour.forecast));
+        behaviours.parts.push((id, stage, behaviour.forecast.clone()));
         if let Some(namesake) = behaviours.all.iter_mut().find(|known| known.id == id) {
             namesake.parameters.extend(behaviour.parameters);
             namesake.stopwatches.push(stopwatch.clone());

@@ -8,18 +8,20 @@ use super::{
     seats::{Placed, PlacedBox, saved_frame},
 };
 use crate::{
-    Ball, Behaviours, BodyState, Cling, Forces, Layers, Mass, Paint, Parked, PhysicsRng, Roll,
-    ShowSpin, Surface, Trail, WallPaint,
     behaviours::{
-        AirDrag, Arena, Blast, Chain, Cloth, CueStick, CueStroke, Cushion, Deceleration,
-        DragConfig, Emitter, Formula, Ghost, Gravity, GravityScale, Launcher, Lifespan,
-        LifespanConfig, Liquid, Mirrors, Polyline, RandomWalk, Rocket, Seek, Sensor, SpeedCap,
-        Strike, Tether, Tilt, VelocityField, Wall, Wrap, arena::HeldBy,
+        AirDrag, Blast, Cloth, Deceleration, DragConfig, Emitter, Formula, Gravity, GravityScale,
+        Launcher, Lifespan, LifespanConfig, Liquid, Mirrors, RandomWalk, Rocket, Seek, SpeedCap,
+        Strike, Tether, Tilt, VelocityField, arena::HeldBy,
     },
-    frames::Frame,
-    particles::{Effect, Space},
-    rest::Stillness,
-    serial::in_order,
+    common::serial::in_order,
+    components::{
+        Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
+        Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin, Surface, Trail, Wall, WallPaint,
+        Wrap, frames::Frame, rest::Stillness,
+    },
+    particles::{Effect, space::Space},
+    registry::Behaviours,
+    state::PhysicsRng,
 };
 use bevy::prelude::*;
 use std::sync::Arc;

@@ -7,7 +7,10 @@ use super::{
     generate, items,
 };
 
-use crate::particles::{Cloud, Look};
+use crate::{
+    components,
+    particles::{Cloud, Look},
+};
 
 type Checked = Result<(), Fault>;
 
@@ -116,7 +119,7 @@ fn ball(ball: &Ball) -> Checked {
         "cannot be given together with mass".to_owned()
     })?;
     if let Some(density) = ball.density {
-        let mass = (crate::Ball::new(ball.radius).mass(None) * f64::from(density)) as f32;
+        let mass = (components::Ball::new(ball.radius).mass(None) * f64::from(density)) as f32;
         require(mass.is_normal(), "density", || format!("gives a mass of {mass}"))?;
     }
     ball.wrap.iter().try_for_each(|wrap| corners("wrap.bounds", &wrap.bounds))?;

@@ -2,10 +2,9 @@
 
 use super::format::{Contact, Scene, Sleep};
 use crate::{
-    Ball,
-    behaviours::{Arena, Chain, Wall},
-    serial::{Kind, Serial, in_order},
-    step::Simulation,
+    common::serial::{Kind, Serial, in_order},
+    components::{Arena, Ball, Chain, Wall},
+    pipeline::step::Simulation,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 use physics_toy_core::{Id, Rest, Touch};

@@ -2,10 +2,10 @@
 
 use super::{format, rules::Hex, spawner::insert_some};
 use crate::{
-    Ball, Layers, Paint, Surface,
     behaviours::{Launcher, Rocket},
-    particles::{Cloud, Effect, Look, ParticleOf, SparksInto},
-    serial::in_order,
+    common::serial::in_order,
+    components::{Ball, Layers, Paint, Surface},
+    particles::{Cloud, Effect, Look, SparksInto, launch::ParticleOf},
 };
 use bevy::prelude::*;
 

@@ -8,9 +8,9 @@ use super::{
     },
 };
 use crate::{
-    CombineRule, PaintStyle,
-    behaviours::{self, Burst, Method},
-    particles::Blend,
+    behaviours::{self, Method},
+    components::{self, CombineRule, PaintStyle},
+    particles::{Blend, Burst},
 };
 use bevy::{
     math::{DVec2, DVec3},
@@ -122,7 +122,7 @@ records! {
         layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
         slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
     }
-    Layers => crate::Layers { member: u32, mask: u32; }
+    Layers => components::Layers { member: u32, mask: u32; }
     SlideTo => behaviours::SlideTo { position: Vec2 as "finite", speed: f32 as "top_speed"; }
     TurnTo { angle: f64 as "finite", speed: f32 as "top_speed"; }
     Line { points: Vec<Vec2> as "finite"; open: bool }
@@ -156,12 +156,12 @@ records! {
         direction: Option<Vec2> as "direction", speed: f32 as "finite";
         tip: Vec2 as "finite", mass: Option<f32> as "positive"
     }
-    Forces => crate::Forces {
+    Forces => components::Forces {
         ;
         acceleration: Vec2 as "finite", force: Vec2 as "finite", linear_drag: f32 as "not_negative",
         quadratic_drag: f32 as "not_negative", torque: f32 as "finite", impulse: Vec2 as "finite"
     }
-    Cling => crate::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
+    Cling => components::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
     Seek => behaviours::Seek { acceleration: f32 as "finite"; target: Vec2 as "finite" }
     Wrap => behaviours::Wrap { bounds: Area; scatter: bool }
     Tether { anchor: Vec2 as "finite"; length: Option<f32> as "positive" }
@@ -279,13 +279,13 @@ impl Scene {
 }
 
 impl Combine {
-    pub fn of(surface: crate::Surface) -> Self {
+    pub fn of(surface: components::Surface) -> Self {
         let own = |rule| Some(rule).filter(|&rule| rule != CombineRule::Usual);
         Self { restitution: own(surface.restitution_rule), friction: own(surface.friction_rule) }
     }
 
     /// The surface with each rule that is given.
-    pub fn apply_to(&self, surface: crate::Surface) -> crate::Surface {
+    pub fn apply_to(&self, surface: components::Surface) -> components::Surface {
         surface
             .with_restitution_rule(self.restitution.unwrap_or(surface.restitution_rule))
             .with_friction_rule(self.friction.unwrap_or(surface.friction_rule))

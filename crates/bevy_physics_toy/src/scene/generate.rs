@@ -4,7 +4,7 @@ use super::{
     format::{Ball, Crowd, Terrain},
     rules::Hex,
 };
-use crate::PhysicsRng;
+use crate::state::PhysicsRng;
 use bevy::prelude::*;
 use rand::RngExt;
 

@@ -6,11 +6,10 @@ use super::{
     seats::Seat,
 };
 use crate::{
-    Ball, Parked,
-    behaviours::{Arena, Blast, Chain, CueStick, Emitter, Launcher, Liquid, Wall},
-    frames::MAX_ANCESTORS,
+    behaviours::{Blast, Emitter, Launcher, Liquid},
+    common::{hierarchy::MAX_ANCESTORS, serial::in_order},
+    components::{Arena, Ball, Chain, CueStick, Parked, Wall},
     particles::Effect,
-    serial::in_order,
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};

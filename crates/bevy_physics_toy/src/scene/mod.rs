@@ -37,6 +37,7 @@ mod svg;
 mod version;
 mod write;
 
+use crate::common::angles::turn;
 pub use asset::FollowScene;
 pub(crate) use asset::add_loader;
 use bevy::prelude::*;
@@ -121,9 +122,8 @@ impl PhysicsScene {
         let scene = &self.content;
         let corners = scene.all_arenas().flat_map(|arena| {
             let (min, max) = (arena.min, arena.max);
-            [min, max, min.with_x(max.x), max.with_x(min.x)].map(|corner| {
-                (arena.position + crate::pose::turn(arena.angle) * corner.as_dvec2()).as_vec2()
-            })
+            [min, max, min.with_x(max.x), max.with_x(min.x)]
+                .map(|corner| (arena.position + turn(arena.angle) * corner.as_dvec2()).as_vec2())
         });
         let arena =
             corners.map(|corner| Rect::from_corners(corner, corner)).reduce(|a, b| a.union(b));

@@ -7,7 +7,7 @@ use super::{
     shapes::{self, MAX_SHAPE_BYTES},
     version,
 };
-use crate::unknown_name;
+use crate::common::unknown_name;
 use bevy::prelude::*;
 use physics_toy_files::{Mistake, cause, decode, read_at_most, skim, too_large};
 use ron::{error::SpannedError, extensions::Extensions};

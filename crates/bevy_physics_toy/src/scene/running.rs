@@ -2,9 +2,10 @@
 
 use super::{PhysicsScene, SceneError, SpawnedScene};
 use crate::{
-    Behaviours, PhysicsClock, PhysicsStats,
-    serial::{Serial, in_order},
-    step::Simulation,
+    common::serial::{Serial, in_order},
+    pipeline::{PhysicsStats, step::Simulation},
+    registry::Behaviours,
+    schedule::PhysicsClock,
 };
 use bevy::prelude::*;
 

@@ -5,10 +5,12 @@
 
 use super::format;
 use crate::{
-    Spin, Velocity,
-    behaviours::{Chain, OneWay, SlideTo, TurnTo, Wall},
-    frames::{self, flatten, turn_normal},
-    pose::{self, Pose},
+    common::angles::turn,
+    components::{
+        Chain, OneWay, SlideTo, Spin, TurnTo, Velocity, Wall,
+        frames::{self, flatten, turn_normal},
+        pose::Pose,
+    },
 };
 use bevy::{
     math::{DAffine2, DMat2, DVec2},
@@ -109,7 +111,7 @@ impl Placed {
         let angle = angle_of(pose.degrees);
         let mut stretch = pose.stretch(transform.scale);
         if frame.matrix2 != DMat2::IDENTITY {
-            stretch = pose::turn(-angle) * frame.matrix2 * pose::turn(pose.degrees) * stretch;
+            stretch = turn(-angle) * frame.matrix2 * turn(pose.degrees) * stretch;
         }
         let is_even = stretch == DMat2::IDENTITY * stretch.x_axis.x && stretch.x_axis.x > 0.0;
         let scale = (is_even && !entity.contains::<Wall>()).then_some(stretch.x_axis.x as f32);

@@ -7,11 +7,11 @@ use super::{
     spawner::{Spawner, blast, stick},
 };
 use crate::{
-    Behaviours, Paint, PhysicsMaterial, PhysicsMaterials, PhysicsRng, WallPaint,
-    behaviours::{Arena, Cloth, DragConfig, Gravity, LifespanConfig, Tilt},
-    frames,
-    serial::Serial,
-    unknown_name,
+    behaviours::{Cloth, DragConfig, Gravity, LifespanConfig, Tilt},
+    common::{serial::Serial, unknown_name},
+    components::{Arena, Paint, PhysicsMaterial, PhysicsMaterials, WallPaint, frames},
+    registry::Behaviours,
+    state::PhysicsRng,
 };
 use bevy::prelude::*;
 

@@ -6,16 +6,19 @@ use super::{
     rules::Hex,
 };
 use crate::{
-    Ball, BodyState, Cling, Forces, Layers, Mass, Paint, PaintStyle, Parked, PhysicsMaterial,
-    PhysicsMaterials, PhysicsRng, Roll, ShowSpin, Spin, Surface, Trail, Velocity, WallPaint,
     behaviours::{
-        AirDrag, Arena, Blast, Chain, CueStick, CueStroke, Cushion, Deceleration, Emitter, Formula,
-        Ghost, GravityScale, Launcher, Lifespan, Liquid, Mirrors, OneWay, Polyline, RandomWalk,
-        Rocket, Seek, Sensor, SlideTo, SpeedCap, Strike, Tether, Tip, TurnTo, VelocityField, Wall,
-        Wave, Wrap, arena::HeldBy,
+        AirDrag, Blast, Deceleration, Emitter, Formula, GravityScale, Launcher, Lifespan, Liquid,
+        Mirrors, RandomWalk, Rocket, Seek, SpeedCap, Strike, Tether, VelocityField, Wave,
+        arena::HeldBy,
     },
-    pose::Pose,
-    rest::Stillness,
+    common::angles::unit_vector,
+    components::{
+        Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
+        Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Polyline, Roll,
+        Sensor, ShowSpin, SlideTo, Spin, Surface, Tip, Trail, TurnTo, Velocity, Wall, WallPaint,
+        Wrap, pose::Pose, rest::Stillness,
+    },
+    state::PhysicsRng,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -305,7 +308,7 @@ fn formula(it: &format::Formula) -> Formula {
 }
 
 pub(super) fn stick(it: &format::Cue, ball: Entity) -> CueStick {
-    let direction = crate::random::unit_vector(it.heading.to_radians()).as_vec2();
+    let direction = unit_vector(it.heading.to_radians()).as_vec2();
     let mut stick = CueStick::aimed(ball, Dir2::new_unchecked(direction), it.gap, it.speed);
     stick.swinging = !it.waiting;
     let tip =

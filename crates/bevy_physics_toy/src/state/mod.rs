@@ -1,27 +1,23 @@
 //! The list of what makes up the simulated state, from which snapshots and checksums are made.
 
-mod cast;
-mod checksum;
-mod observers;
+pub(crate) mod members;
 mod parts;
-mod snapshot;
+mod random;
 
 use bevy::{
     ecs::{component::ComponentId, entity_disabling::Disabled},
     prelude::*,
     reflect::GetTypeRegistration,
 };
-pub(crate) use cast::{Cast, Renaming};
-pub use checksum::checksum;
+pub(crate) use members::{Members, Renaming};
 pub(crate) use parts::Part;
 use parts::{Column, Single, Switches};
-pub use snapshot::Snapshot;
-pub(crate) use snapshot::Snapshots;
-use std::any::TypeId;
+pub use random::PhysicsRng;
+use std::{any::TypeId, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Adds a game's own types to the simulated state, so that a [`Snapshot`] keeps them and
-/// [`checksum`](checksum()) covers them. It registers them for reflection too.
+/// Adds a game's own types to the simulated state, so that a [`Snapshot`](crate::Snapshot) keeps them and
+/// [`checksum`](crate::checksum) covers them. It registers them for reflection too.
 ///
 /// If an entity comes back under a new id, each `Entity` in a kept value follows it.
 pub trait KeepState {
@@ -34,17 +30,17 @@ pub trait KeepState {
 }
 
 /// Copies one part of the state.
-type Taker = fn(&World, &Cast) -> Box<dyn Part>;
+type Taker = fn(&World, &Members) -> Box<dyn Part>;
 
 #[derive(Resource, Default)]
-struct Kept {
+pub(crate) struct Kept {
     types: Vec<TypeId>,
-    takers: Vec<Taker>,
+    pub takers: Vec<Taker>,
     /// The components that make an entity a part of the state.
     enlisting: Vec<ComponentId>,
     /// Each comes with a hash of its type's path, which does not depend on the order of this list.
-    hashed_components: Vec<(u64, for<'w> fn(EntityRef<'w>) -> Option<&'w dyn PartialReflect>)>,
-    hashed_resources: Vec<(u64, fn(&World) -> Option<&dyn PartialReflect>)>,
+    pub hashed_components: Vec<(u64, for<'w> fn(EntityRef<'w>) -> Option<&'w dyn PartialReflect>)>,
+    pub hashed_resources: Vec<(u64, fn(&World) -> Option<&dyn PartialReflect>)>,
 }
 
 impl Kept {
@@ -99,8 +95,21 @@ pub(crate) fn plugin(app: &mut App) {
     keep_looks::<Transform>(app);
     keep_looks::<Name>(app);
     keep_looks::<Disabled>(app);
-    keep_looks::<crate::Paint>(app);
-    keep_looks::<crate::WallPaint>(app);
     keep_part(app, Switches::take);
-    app.init_resource::<Snapshots>().add_plugins(observers::plugin);
+    app.init_resource::<Snapshots>().add_plugins(random::plugin);
+}
+
+/// Counts the snapshots that have been taken of this world, and not dropped.
+#[derive(Resource, Default)]
+pub(crate) struct Snapshots(Arc<()>);
+
+impl Snapshots {
+    /// What a snapshot holds, to be counted.
+    pub fn token(&self) -> Arc<()> {
+        self.0.clone()
+    }
+
+    pub fn are_any(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
 }

@@ -1,7 +1,10 @@
 //! The values that a snapshot holds, type by type.
 
-use super::{Cast, Renaming};
-use crate::{BehaviourId, Behaviours, serial::Serial};
+use super::{Members, Renaming};
+use crate::{
+    common::serial::Serial,
+    registry::{BehaviourId, Behaviours},
+};
 use bevy::{
     ecs::entity::{EntityHashSet, EntityMapper},
     prelude::*,
@@ -17,9 +20,9 @@ pub(crate) trait Part: Send + Sync {
 pub(super) struct Column<C>(Vec<(Entity, C)>);
 
 impl<C: Component + Clone + Reflect> Column<C> {
-    pub fn take(world: &World, cast: &Cast) -> Box<dyn Part> {
+    pub fn take(world: &World, members: &Members) -> Box<dyn Part> {
         let mut values = Vec::new();
-        Self::visit(world, &cast.others, |entity, value| values.push((entity, value.clone())));
+        Self::visit(world, &members.others, |entity, value| values.push((entity, value.clone())));
         Box::new(Self(values))
     }
 
@@ -60,7 +63,7 @@ impl<C: Component + Clone + Reflect> Part for Column<C> {
 pub(super) struct Single<R>(Option<R>);
 
 impl<R: Resource + Clone + Reflect> Single<R> {
-    pub fn take(world: &World, _: &Cast) -> Box<dyn Part> {
+    pub fn take(world: &World, _: &Members) -> Box<dyn Part> {
         Box::new(Self(world.get_resource().cloned()))
     }
 }
@@ -82,7 +85,7 @@ impl<R: Resource + Clone + Reflect> Part for Single<R> {
 pub(super) struct Switches(Vec<(BehaviourId, bool)>);
 
 impl Switches {
-    pub fn take(world: &World, _: &Cast) -> Box<dyn Part> {
+    pub fn take(world: &World, _: &Members) -> Box<dyn Part> {
         let behaviours = world.get_resource::<Behaviours>().into_iter().flat_map(Behaviours::iter);
         Box::new(Self(
             behaviours.map(|behaviour| (behaviour.id(), behaviour.is_enabled())).collect(),

@@ -8,13 +8,15 @@ use super::{
     compute::{Bindings, Kernel},
 };
 use crate::{
-    Parked, PhysicsClock, Velocity,
     behaviours::Lifespan,
+    components::{Parked, Velocity},
     draw::visibility::{Visibilities, VisibilityLink},
     particles::{
-        Backend, CloudBackend, CloudParticles, Effect, Look, ParticleOf,
+        Backend, CloudBackend, CloudParticles, Effect, Look,
+        launch::ParticleOf,
         store::{BEATS_A_SECOND, Span, Traits},
     },
+    schedule::PhysicsClock,
 };
 use bevy::{
     camera::visibility::RenderLayers,

@@ -5,7 +5,7 @@ mod compute;
 mod extract;
 mod pipeline;
 
-use crate::particles::{CloudBackend, backend::Device};
+use crate::particles::{CloudBackend, ParticleSprite, backend::Device};
 use bevy::{
     asset::{RenderAssetUsages, embedded_asset},
     prelude::*,
@@ -19,12 +19,6 @@ use physics_toy_core::particles::Motion;
 
 /// The width of the default sprite, in pixels.
 const DOT: u32 = 32;
-
-/// The picture that this entity's [`Effect`](crate::particles::Effect) draws each particle with,
-/// tinted by its colour. With a trail, its +x points along the velocity.
-#[derive(Component, Clone, Debug, Reflect)]
-#[reflect(Component)]
-pub struct ParticleSprite(pub Handle<Image>);
 
 #[derive(Resource)]
 struct DefaultSprite(Handle<Image>);

@@ -4,7 +4,7 @@
 //! has begun. A few thousand edges can cross millions of times, so crossings are estimated first.
 
 use super::{GridPoint, inexact};
-use crate::PhysicsRng;
+use crate::state::PhysicsRng;
 use rand::RngExt;
 
 /// The most points in a file, once its curves are straight pieces.

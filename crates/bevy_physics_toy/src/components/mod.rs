@@ -1,0 +1,53 @@
+//! What a game writes and reads: bodies, colliders, layers, materials and messages.
+//!
+//! Each `type_path`, here and elsewhere, is the one under which games have saved that type.
+
+mod arena;
+pub(crate) mod body;
+mod colliders;
+pub(crate) mod contact;
+mod cue_stick;
+pub(crate) mod drive;
+pub(crate) mod frames;
+mod layers;
+mod materials;
+pub(crate) mod messages;
+pub(crate) mod paint;
+pub(crate) mod pose;
+pub(crate) mod rest;
+pub(crate) mod show_spin;
+pub(crate) mod sphere;
+mod stroke;
+mod surface;
+pub(crate) mod swipe;
+pub(crate) mod trail;
+
+pub use arena::Arena;
+pub use body::{Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Velocity};
+pub use colliders::{Chain, Cushion, OneWay, Polyline, Wall};
+pub use contact::{Ghost, Sensor, Wrap};
+pub use cue_stick::CueStick;
+pub use drive::{SlideTo, TurnTo};
+pub use layers::Layers;
+pub use materials::{PhysicsMaterial, PhysicsMaterials};
+pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
+pub use paint::{Paint, PaintStyle, WallPaint};
+pub use rest::AtRest;
+pub use show_spin::ShowSpin;
+pub use sphere::{Cling, Roll};
+pub use stroke::{CueStroke, Tip};
+pub use surface::{CombineRule, Surface};
+pub use trail::Trail;
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<PhysicsMaterials>().add_plugins((
+        body::plugin,
+        sphere::plugin,
+        paint::plugin,
+        rest::plugin,
+        trail::plugin,
+        show_spin::plugin,
+    ));
+}
