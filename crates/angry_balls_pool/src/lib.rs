@@ -12,31 +12,16 @@
 //! assert_eq!(game.shots, 1);
 //! ```
 
-mod chance;
-mod game;
-mod layout;
-mod link;
 mod opponent;
-mod pocket;
-mod record;
 mod rules;
-mod save;
-mod setup;
-mod shot;
-mod simulator;
+mod simulation;
 mod stored;
 mod table;
 
-pub use game::{Game, Player};
-pub use layout::{BALLS, CUE_BALL, Layout};
-pub use link::Link;
-pub use opponent::{Decision, Level, decide};
-pub use pocket::{POCKETS, PoolPlugin};
-pub use record::{Event, Record, Recorder, Sighting};
-pub use rules::{Foul, Group, Hand, Kind, Loss, Ruling, Standing, rule};
-pub use save::SaveError;
-pub use setup::{Pieces, TICK_HZ};
-pub use shot::{Call, Shot};
-pub use simulator::Simulator;
-pub use stored::FormatError;
-pub use table::{HOLE_RADIUS, Pocket, RADIUS, Table};
+pub use opponent::{Decision, decide};
+pub use rules::{Foul, Game, Group, Hand, Kind, Level, Loss, Player, Ruling, Standing, rule};
+pub use simulation::{
+    Event, POCKETS, Pieces, PoolPlugin, Record, Recorder, Sighting, Simulator, TICK_HZ,
+};
+pub use stored::{FormatError, Link, SaveError};
+pub use table::{BALLS, CUE_BALL, Call, HOLE_RADIUS, Layout, Pocket, RADIUS, Shot, Table};

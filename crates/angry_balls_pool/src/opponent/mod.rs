@@ -4,23 +4,14 @@
 mod search;
 mod sight;
 
-use crate::{CUE_BALL, Game, Kind, Shot, Simulator, chance};
+use crate::{
+    rules::{Game, Kind, Level, Ruling},
+    simulation::Simulator,
+    table::{CUE_BALL, Shot, chance},
+};
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::PhysicsRng;
 use search::Search;
-use serde::{Deserialize, Serialize};
-
-/// How well the computer plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Level {
-    /// Takes the nearest pot, and often misses.
-    Easy,
-    /// Pots well, and uses follow and draw to stay out of trouble.
-    Medium,
-    /// Plays for position, and plays safe when it has no pot.
-    Hard,
-}
 
 /// What the computer does with its turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,4 +132,16 @@ fn break_shot(game: &Game, skill: &Skill, rng: &mut PhysicsRng) -> (DVec2, Shot)
         game.cue_ball(),
         Shot { direction, speed: skill.break_speed, tip: vec2(0.0, -0.1), ..default() },
     )
+}
+
+impl Simulator {
+    /// Has the computer take the next turn. It gives no ruling if it hands the shot back.
+    pub fn play_turn(&self, game: &mut Game, level: Level) -> Option<Ruling> {
+        let Decision::Shoot { cue_ball, shot } = decide(self, game, level) else {
+            game.pass();
+            return None;
+        };
+        game.layout[CUE_BALL] = Some(cue_ball);
+        Some(game.conclude(&shot, &self.play(&game.layout, &shot)))
+    }
 }

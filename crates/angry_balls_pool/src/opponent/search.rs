@@ -5,8 +5,9 @@ use super::{
     sight::{self, Lane},
 };
 use crate::{
-    BALLS, CUE_BALL, Call, Event, Game, Hand, RADIUS, Record, Shot, Sighting, Simulator,
-    chance::turned,
+    rules::{Game, Hand},
+    simulation::{Event, Record, Sighting, Simulator},
+    table::{BALLS, CUE_BALL, Call, RADIUS, Shot, chance::turned},
 };
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::PhysicsRng;

@@ -1,6 +1,9 @@
 //! What a player sees at a glance: which pots are on, and how easy they are.
 
-use crate::{CUE_BALL, Call, Game, Layout, RADIUS, table::distance_to_segment};
+use crate::{
+    rules::Game,
+    table::{CUE_BALL, Call, Layout, RADIUS, distance_to_segment},
+};
 use bevy::math::DVec2;
 
 /// The cosine of the thinnest cut worth trying.

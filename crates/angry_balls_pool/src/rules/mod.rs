@@ -1,9 +1,16 @@
 //! The rules, after the WPA's: pure functions from a shot's record to a ruling.
 
+mod calls;
 mod eight_ball;
+mod game;
 mod nine_ball;
+mod rack;
 
-use crate::{CUE_BALL, Event, Layout, Shot, Table};
+use crate::{
+    simulation::Event,
+    table::{CUE_BALL, Layout, Shot, Table},
+};
+pub use game::{Game, Level, Player};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -4,12 +4,19 @@
 //! table can change without changing what old text means. To change the format, add a module, add
 //! it to [`VERSIONS`], and write with it. An old module keeps only its readers.
 
+mod link;
+mod save;
 mod v1;
 
 use self::v1 as newest;
-use crate::{Game, RADIUS, Shot};
+use crate::{
+    rules::Game,
+    table::{RADIUS, Shot},
+};
 use bevy_physics_toy::unknown_name;
+pub use link::Link;
 use physics_toy_files::{Mistake, decode, skim, too_large, version_index};
+pub use save::SaveError;
 use serde::de::DeserializeOwned;
 
 /// How one version's text is read.

@@ -4,7 +4,10 @@
 //! today's: they may gain variants, but must keep those that they have.
 
 use super::{FormatError, Version, parse};
-use crate::{Call, Game, Group, Hand, Kind, Layout, Player, Shot, Standing, Table};
+use crate::{
+    rules::{Game, Group, Hand, Kind, Player, Standing},
+    table::{Call, Layout, Shot, Table},
+};
 use bevy::math::{DVec2, Dir2, Vec2};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

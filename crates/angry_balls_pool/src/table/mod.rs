@@ -1,8 +1,14 @@
 //! The table's shape, after the WPA's specification. Its middle is the origin, and its foot is at +x.
 
-use crate::chance::turned;
+pub(crate) mod chance;
+pub(crate) mod layout;
+mod shot;
+
 use bevy::math::DVec2;
+use chance::turned;
+pub use layout::{BALLS, CUE_BALL, Layout};
 use serde::{Deserialize, Serialize};
+pub use shot::{Call, Shot};
 use std::f64::consts::FRAC_1_SQRT_2;
 
 /// Of a ball.

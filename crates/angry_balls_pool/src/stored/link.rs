@@ -3,10 +3,8 @@
 //! That is `v=1&scene=NAME`, or `v=1&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
 //! damage, and written in URL-safe base64.
 
-use crate::{
-    FormatError, Game, Shot,
-    stored::{self, LARGEST, VERSION, Version},
-};
+use super::{FormatError, LARGEST, VERSION, Version};
+use crate::{rules::Game, table::Shot};
 use base64::{
     Engine, alphabet,
     engine::{GeneralPurpose, general_purpose::NO_PAD},
@@ -70,7 +68,7 @@ impl fmt::Display for Link {
         match self {
             Self::Scene(name) => pairs.append_pair("scene", name),
             Self::Shot(game, shot) => {
-                let text = stored::write_shot(game, shot).map_err(|_| fmt::Error)?;
+                let text = super::write_shot(game, shot).map_err(|_| fmt::Error)?;
                 pairs.append_pair("shot", &BASE64.encode(compress_to_vec_zlib(text.as_bytes(), 9)))
             }
         };

@@ -1,6 +1,7 @@
 //! Watches a shot, and writes down what the rules need of it.
 
-use crate::{BALLS, CUE_BALL, Layout, Pieces, RADIUS, TICK_HZ, table::distance_to_segment};
+use super::{Pieces, TICK_HZ};
+use crate::table::{BALLS, CUE_BALL, Layout, RADIUS, distance_to_segment};
 use bevy::{math::DVec2, prelude::*};
 
 /// A ball that is this near a cushion is frozen to it, and one that is this far has left it.

@@ -1,6 +1,7 @@
 //! The table and its balls as entities.
 
-use crate::{BALLS, Layout, RADIUS, Sighting, Table, pocket::Holes};
+use super::{Sighting, pocket::Holes};
+use crate::table::{BALLS, Layout, RADIUS, Table};
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::prelude::*;
 
@@ -21,6 +22,7 @@ pub struct Pieces {
 
 /// Lets a ball be found again after a snapshot has given it a new id.
 #[derive(Component, Clone, Copy, Reflect)]
+#[type_path = "angry_balls_pool::setup"]
 pub(crate) struct Number(usize);
 
 impl Pieces {

@@ -1,6 +1,7 @@
 //! A game in a file.
 
-use crate::{Game, stored::LARGEST};
+use super::LARGEST;
+use crate::rules::Game;
 use physics_toy_files::{cause, decode, read_at_most, write_whole};
 use std::{
     fs,

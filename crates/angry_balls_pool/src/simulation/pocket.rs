@@ -1,6 +1,7 @@
 //! Pockets: a behaviour of the game's own.
 
-use crate::{HOLE_RADIUS, setup::Number};
+use super::setup::Number;
+use crate::table::HOLE_RADIUS;
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::{Formulas, prelude::*};
 
@@ -26,8 +27,10 @@ impl Plugin for PoolPlugin {
     fn build(&self, app: &mut App) {
         let behaviour =
             Behaviour::new(POCKETS, PhysicsSystems::Report, "Drops balls into the pockets.");
-        app.keep_component::<Number>()
-            .add_behaviour(behaviour.only_with::<Holes>().with_forecast(foretell), pot_balls);
+        app.keep_component::<Number>().add_behaviour(
+            behaviour.only_with::<Holes>().with_forecast(add_to_forecast),
+            pot_balls,
+        );
     }
 }
 
@@ -46,7 +49,7 @@ fn pot_balls(
     }
 }
 
-fn foretell(world: &mut World, formulas: &mut Formulas) {
+fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let Some(&holes) = world.get_resource::<Holes>() else { return };
     formulas.each_tick(move |balls, _| {
         for ball in

@@ -1,9 +1,7 @@
 //! Plays shots ahead in a forecast.
 
-use crate::{
-    BALLS, CUE_BALL, Call, Decision, Event, Game, Layout, Level, Pieces, PoolPlugin, Record,
-    Recorder, Ruling, Shot, Sighting, Table, decide,
-};
+use super::{Event, Pieces, PoolPlugin, Record, Recorder, Sighting};
+use crate::table::{BALLS, CUE_BALL, Layout, Shot, Table};
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::prelude::*;
 
@@ -11,7 +9,7 @@ use bevy_physics_toy::prelude::*;
 #[derive(Clone)]
 pub struct Simulator {
     forecast: Forecast,
-    pieces: Pieces,
+    pub(crate) pieces: Pieces,
     /// Where each numbered ball is among the forecast's.
     indices: [Option<usize>; BALLS],
     /// Whether no gravity pulls along the table.
@@ -98,41 +96,5 @@ impl Simulator {
             hit.is_none()
         });
         found
-    }
-
-    /// What a shot may be meant as, the likeliest first: each of the player's balls that its `record`
-    /// pots, and then the first ball hit, in the pocket that it is sent most nearly toward.
-    pub fn likely_calls(&self, game: &Game, shot: &Shot, record: &Record) -> Vec<Call> {
-        let targets = game.targets();
-        let direct = self.direct_call(&game.layout, shot);
-        let pots = record.events.iter().filter_map(|event| match *event {
-            Event::Pot(ball, pocket) if targets.contains(&ball) => Some(Call { ball, pocket }),
-            _ => None,
-        });
-        let mut calls: Vec<_> = pots.collect();
-        calls.sort_by_key(|call| direct.is_none_or(|direct| direct.ball != call.ball));
-        calls.extend(direct);
-        calls
-    }
-
-    fn direct_call(&self, layout: &Layout, shot: &Shot) -> Option<Call> {
-        let (ball, seen) = self.first_hit(layout, shot)?;
-        let alignments = self.pieces.table.pockets().map(|it| {
-            (it.mouth + 0.03 * it.inward - seen.centre).normalize_or_zero().dot(seen.velocity)
-        });
-        Some(Call {
-            ball,
-            pocket: (0..6).max_by(|&a, &b| alignments[a].total_cmp(&alignments[b]))?,
-        })
-    }
-
-    /// Has the computer take the next turn. It gives no ruling if it hands the shot back.
-    pub fn play_turn(&self, game: &mut Game, level: Level) -> Option<Ruling> {
-        let Decision::Shoot { cue_ball, shot } = decide(self, game, level) else {
-            game.pass();
-            return None;
-        };
-        game.layout[CUE_BALL] = Some(cue_ball);
-        Some(game.conclude(&shot, &self.play(&game.layout, &shot)))
     }
 }

@@ -1,10 +1,24 @@
 //! A game between shots.
 
+use super::{Hand, Kind, Ruling, Standing, rule};
 use crate::{
-    CUE_BALL, Hand, Kind, Layout, Level, Record, Ruling, Shot, Standing, Table, chance, rule,
+    simulation::Record,
+    table::{CUE_BALL, Layout, Shot, Table, chance},
 };
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
+
+/// How well the computer plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Level {
+    /// Takes the nearest pot, and often misses.
+    Easy,
+    /// Pots well, and uses follow and draw to stay out of trouble.
+    Medium,
+    /// Plays for position, and plays safe when it has no pot.
+    Hard,
+}
 
 /// Who plays a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
