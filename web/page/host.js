@@ -1,4 +1,4 @@
-// What the game asks of the page. `crates/angry_balls/src/browser/page.rs` is the other side.
+// What the game asks of the page. `crates/angry_balls/src/platform/browser/page.rs` is the other side.
 
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,0 +1,55 @@
+//! The program on a desktop: its command line, and what each command does.
+
+mod matches;
+mod options;
+mod output;
+mod progress;
+mod replay;
+mod screenshot;
+mod sim;
+mod startup;
+mod terminal;
+mod window;
+
+use crate::common::{Failure, scenes};
+use bevy_physics_toy::{UnknownBehaviour, scene::PhysicsScene, unknown_name};
+use clap::Parser;
+use options::{Cli, Command};
+use std::{path::Path, process::ExitCode};
+use terminal::print;
+
+pub fn run() -> ExitCode {
+    let outcome = match Cli::parse().command.unwrap_or_default() {
+        Command::List => list().and_then(print),
+        Command::Play(options) => window::run(options),
+        Command::Match(options) => matches::run(&options).and_then(print),
+        Command::Replay(options) => replay::run(&options).and_then(print),
+        Command::Sim(options) => sim::run(&options).and_then(print),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            terminal::print_error(&failure);
+            // Only the app knows its behaviours, so the parser cannot catch this misuse.
+            ExitCode::from(if failure.is::<UnknownBehaviour>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn list() -> Result<String, Failure> {
+    let line =
+        |(index, (name, _))| Ok(format!("{name:<15} {}\n", scenes::load(index)?.description()));
+    scenes::BUILT_IN.into_iter().enumerate().map(line).collect()
+}
+
+fn find_scene(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
+    if let Some(index) = scenes::built_in_index(name_or_path) {
+        return Ok(scenes::load(index)?);
+    }
+    if matches!(name_or_path.try_exists(), Ok(false)) {
+        let shown = name_or_path.to_string_lossy();
+        let advice = unknown_name("built-in scene", &shown, scenes::BUILT_IN.map(|(name, _)| name));
+        return Err(format!("there is no file `{shown}`, and {advice}").into());
+    }
+    Ok(scenes::reader().read(name_or_path)?)
+}

@@ -1,0 +1,28 @@
+//! `replay`: plays a link's shot with no window.
+
+use super::options::ReplayOptions;
+use crate::{common::Failure, game::links};
+use angry_balls_pool::{Link, Simulator};
+use serde_json::json;
+
+pub fn run(options: &ReplayOptions) -> Result<String, Failure> {
+    let Some(Link::Shot(mut game, shot)) = links::read(&options.link)? else {
+        return Err("the link carries no shot: it has no `shot=`".into());
+    };
+    let record = Simulator::standard(game.table).play(&game.layout, &shot);
+    let ruling = game.conclude(&shot, &record);
+    let hash = format!("{:016x}", game.layout.checksum());
+    if options.json {
+        let outcome = json!({"hash": hash, "potted": ruling.potted, "balls": game.layout});
+        return Ok(format!("{outcome}\n"));
+    }
+    let rows =
+        game.layout.iter().map(|(ball, at)| format!("{ball:>4} {:>9.4} {:>9.4}\n", at.x, at.y));
+    Ok(format!(
+        "hash    {hash}\npotted  {:?}\n\nball {:>9} {:>9}\n{}",
+        ruling.potted,
+        "x",
+        "y",
+        rows.collect::<String>()
+    ))
+}

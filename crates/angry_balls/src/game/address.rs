@@ -1,0 +1,82 @@
+//! Keeps a browser's address true to the screen, and follows it when the player changes it.
+
+use super::{
+    gallery::Gallery,
+    links::{self, Destination},
+};
+use crate::{
+    common::{Failure, scenes::BUILT_IN},
+    modes::pool::{Session, Wanted},
+    shell::{notice, stage::Stage},
+};
+use angry_balls_pool::Link;
+use bevy::prelude::*;
+use bevy_physics_toy::scene::RunningScene;
+
+/// One entry of the browser's history.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub address: String,
+    /// Which of the player's games it showed. It is no part of the address, which others may be sent.
+    pub seed: Option<u64>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Change {
+    /// The player has moved on, and Back should return.
+    Add(Place),
+    /// The address is to say what it led to.
+    Correct(Place),
+}
+
+/// What the browser was last told. It is absent after the browser has moved by itself.
+#[derive(Resource)]
+struct Shown(Place);
+
+/// Shows what an address names. If it names nothing, the screen stays and a notice says why.
+pub fn visit(world: &mut World, place: &Place) {
+    world.remove_resource::<Shown>();
+    let outcome = destination(place, world).map(|destination| destination.open(world));
+    if !world.contains_resource::<RunningScene>() {
+        Destination::Pool(default()).open(world);
+    }
+    if let Err(failure) = outcome {
+        notice::post(world, Err(failure));
+    }
+}
+
+fn destination(place: &Place, world: &World) -> Result<Destination, Failure> {
+    let Some(link) = links::read(&place.address)? else { return Ok(Destination::Pool(default())) };
+    match Destination::of(link)? {
+        Destination::Pool(wanted) => Ok(Destination::Pool(Wanted { seed: place.seed, ..wanted })),
+        Destination::OwnScene if !links::has_own_scene(world) => {
+            Err("That address showed a scene from a file. Drop the file here again.".into())
+        }
+        destination => Ok(destination),
+    }
+}
+
+/// What must be done to the history, so that the address says what is on the screen.
+pub fn change(world: &mut World) -> Option<Change> {
+    let place = on_screen(world);
+    let change = match world.get_resource::<Shown>() {
+        Some(Shown(shown)) if *shown == place => return None,
+        Some(_) => Change::Add(place.clone()),
+        None => Change::Correct(place.clone()),
+    };
+    world.insert_resource(Shown(place));
+    Some(change)
+}
+
+fn on_screen(world: &World) -> Place {
+    let named = |name: &str| Place { address: Link::Scene(name.into()).to_string(), seed: None };
+    if world.resource::<Gallery>().open {
+        named(links::GALLERY)
+    } else if let Some(session) = world.get_resource::<Session>() {
+        Place { address: session.address().to_string(), seed: session.seed() }
+    } else {
+        named(
+            world.resource::<Stage>().built_in.map_or(links::OWN_SCENE, |index| BUILT_IN[index].0),
+        )
+    }
+}

@@ -1,0 +1,98 @@
+//! Where a name or a link leads.
+
+use super::gallery;
+use crate::{
+    common::{
+        Failure,
+        choices::{GAMES, choice},
+        scenes::{self, BUILT_IN},
+    },
+    modes::{
+        Mode,
+        pool::{self, Wanted},
+    },
+    shell::{
+        set_ups::{self, SetUps},
+        stage::{self, Stage},
+    },
+};
+use angry_balls_pool::{Game, Link, Shot};
+use bevy::prelude::*;
+use bevy_physics_toy::{scene::RunningScene, unknown_name};
+
+/// The names of the screens that are neither built-in scenes nor kinds of game.
+pub const POOL: &str = "pool";
+pub const GALLERY: &str = "gallery";
+pub const OWN_SCENE: &str = "my-file";
+
+pub enum Destination {
+    Scene(usize),
+    Gallery,
+    /// The scene from a file that is showing, or was last left.
+    OwnScene,
+    Pool(Wanted),
+    Shot(Box<Game>, Shot),
+}
+
+pub fn read(address: &str) -> Result<Option<Link>, Failure> {
+    Link::parse(address).map_err(refusal)
+}
+
+fn refusal(problem: impl std::fmt::Display) -> Failure {
+    format!("cannot open the link: {problem}").into()
+}
+
+fn is_showing_own_scene(world: &World) -> bool {
+    world.contains_resource::<RunningScene>()
+        && world.resource::<Stage>().built_in.is_none()
+        && Mode::of(world) != Mode::Pool
+}
+
+pub fn has_own_scene(world: &World) -> bool {
+    is_showing_own_scene(world) || world.resource::<SetUps>().holds(None)
+}
+
+impl Destination {
+    pub fn named(name: &str) -> Option<Self> {
+        if let Ok(kind) = choice(name, &GAMES) {
+            Some(Self::Pool(Wanted { kind: Some(kind), seed: None }))
+        } else if name.eq_ignore_ascii_case(POOL) {
+            Some(Self::Pool(default()))
+        } else if name.eq_ignore_ascii_case(GALLERY) {
+            Some(Self::Gallery)
+        } else {
+            scenes::built_in_index(name.as_ref()).map(Self::Scene)
+        }
+    }
+
+    /// A link never leads to a file that the player has not opened.
+    pub fn of(link: Link) -> Result<Self, Failure> {
+        match link {
+            Link::Shot(game, shot) => Ok(Self::Shot(game, shot)),
+            Link::Scene(name) if name == OWN_SCENE => Ok(Self::OwnScene),
+            Link::Scene(name) => Self::named(&name).ok_or_else(|| {
+                let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
+                let known = scenes.chain(GAMES.map(|(name, _)| name)).chain([POOL, GALLERY]);
+                refusal(unknown_name("scene", &name, known))
+            }),
+            _ => Err(refusal("this program cannot show what it carries")),
+        }
+    }
+
+    /// Whatever is showing already carries on.
+    pub fn open(self, world: &mut World) {
+        let is_gallery = matches!(self, Self::Gallery);
+        match self {
+            Self::Scene(index) => stage::open_built_in(world, index),
+            Self::Pool(wanted) => pool::resume(world, wanted),
+            Self::Shot(game, shot) => pool::open_shared(world, *game, shot),
+            Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
+                set_ups::put_back(world, None);
+            }
+            // The bars need a scene to stand on.
+            _ if !world.contains_resource::<RunningScene>() => pool::take_up(world),
+            Self::Gallery | Self::OwnScene => {}
+        }
+        gallery::set_open(world, is_gallery);
+    }
+}

@@ -1,0 +1,109 @@
+//! Pool in the window: practice, 8-ball and 9-ball.
+
+mod actions;
+mod celebration;
+mod commentary;
+mod computer;
+mod controls;
+mod faces;
+mod furniture;
+mod game_list;
+mod guide;
+mod hand;
+mod hints;
+mod keeping;
+mod library;
+mod looks;
+mod menu;
+mod noises;
+pub mod phone;
+mod replay;
+mod scoreboard;
+mod session;
+#[cfg(any(test, target_family = "wasm"))]
+mod sharing;
+#[cfg(test)]
+mod tests;
+
+use super::Mode;
+use crate::shell::{action, theme};
+use angry_balls_pool::PoolPlugin;
+use bevy::prelude::*;
+use bevy_egui::egui;
+use bevy_physics_toy::prelude::*;
+pub use keeping::{Wanted, keep, open_shared, resume, take_up, wants_scene};
+pub use library::Library;
+#[cfg(any(test, target_family = "wasm"))]
+pub use session::Session;
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct PoolSystems;
+
+/// The game and its input, which need no renderer.
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        PoolPlugin,
+        session::plugin,
+        keeping::plugin,
+        hand::plugin,
+        replay::plugin,
+        noises::plugin,
+        guide::plugin,
+        computer::plugin,
+        menu::plugin,
+    ))
+    .add_systems(
+        Update,
+        (
+            session::tend_balls,
+            hand::follow_gestures,
+            computer::take_turn,
+            session::carry_out,
+            session::tend_stick,
+            guide::foresee,
+            replay::advance,
+            looks::follow_edits,
+            celebration::launch,
+            keeping::keep_when_still,
+        )
+            .chain()
+            .in_set(PoolSystems)
+            .run_if(in_state(Mode::Pool)),
+    )
+    .add_systems(
+        PhysicsTick,
+        (
+            session::begin_rolling,
+            noises::listen,
+            looks::follow_tick,
+            replay::record,
+            session::watch_shot,
+        )
+            .chain()
+            .after(PhysicsSystems::Report)
+            .run_if(in_state(Mode::Pool)),
+    );
+}
+
+pub fn looks_plugin(app: &mut App) {
+    app.add_plugins((furniture::plugin, faces::plugin))
+        .add_systems(Update, guide::draw.after(PoolSystems).run_if(in_state(Mode::Pool)));
+}
+
+/// Returns whether the table is in reach, and not behind the menu.
+pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
+    let is_in_reach = !world.resource::<menu::Menu>().is_open();
+    if theme::is_phone_sized(ui.ctx()) {
+        phone::panels(ui, world, frame);
+    } else {
+        egui::Panel::top("scoreboard").frame(frame).show(ui, |ui| scoreboard::show(ui, world));
+        egui::Panel::bottom("cue").frame(frame).show(ui, |ui| controls::show(ui, world));
+    }
+    action::follow_keys(ui.ctx(), &actions::of_game(world), world);
+    if is_in_reach {
+        action::follow_keys(ui.ctx(), &actions::of_turn(world), world);
+        controls::follow_keys(ui.ctx(), world);
+    }
+    menu::show(ui.ctx(), world);
+    is_in_reach
+}

@@ -1,0 +1,74 @@
+//! Saved games, in files.
+
+use crate::{common::Failure, platform::Store};
+use angry_balls_pool::Game;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+const EXTENSION: &str = ".ron";
+
+/// Some system refuses each of these in a file's name.
+const RESERVED: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
+
+/// The player's saved games and recent games, in the data folder.
+pub fn stores() -> [impl Store; 2] {
+    stores_in(&dirs::data_dir().unwrap_or_default().join("angry-balls"))
+}
+
+pub fn stores_in(folder: &Path) -> [impl Store + use<>; 2] {
+    [Folder(folder.into()), Folder(folder.join("recent"))]
+}
+
+/// A name stands for a file in the folder, and a path for any file.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn path(&self, name: &str) -> PathBuf {
+        let inside = self.0.join(format!("{name}{EXTENSION}"));
+        if is_path(name) && !self.names().iter().any(|known| known == name) {
+            physics_toy_files::expand_home(name.as_ref())
+        } else {
+            inside
+        }
+    }
+}
+
+fn is_path(name: &str) -> bool {
+    let starts = ["~/", "./", "../"];
+    name.ends_with(EXTENSION)
+        || Path::new(name).has_root()
+        || starts.iter().any(|start| name.replace('\\', "/").starts_with(start))
+}
+
+impl Store for Folder {
+    fn names(&self) -> Vec<String> {
+        let files = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(EXTENSION)?.to_owned()))
+            .collect()
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.path(name).is_file()
+    }
+
+    fn load(&self, name: &str) -> Result<Game, Failure> {
+        Ok(Game::load(&self.path(name))?)
+    }
+
+    fn save(&mut self, name: &str, game: &Game) -> Result<(), Failure> {
+        if let Some(sign) = name.matches(RESERVED).next().filter(|_| !is_path(name)) {
+            let advice = format!("a name cannot hold `{sign}`, and a path must end in {EXTENSION}");
+            return Err(format!("cannot save `{name:.60}`: {advice}").into());
+        }
+        Ok(game.save(&self.path(name))?)
+    }
+
+    fn delete(&mut self, name: &str) -> Result<(), Failure> {
+        let path = self.0.join(format!("{name}{EXTENSION}"));
+        fs::remove_file(&path)
+            .map_err(|error| format!("cannot delete {}: {error}", path.display()).into())
+    }
+}

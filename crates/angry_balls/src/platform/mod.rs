@@ -1,0 +1,14 @@
+//! All that differs between a desktop and a browser. Each offers a seed, a speaker and a place for
+//! saved games.
+
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod store;
+
+#[cfg(target_family = "wasm")]
+pub use browser::*;
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::*;
+pub use store::Store;
