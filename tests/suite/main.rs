@@ -27,6 +27,7 @@ mod inspector_fields;
 mod inspector_hosts;
 mod inspector_tools;
 mod layers;
+mod layout;
 mod links;
 mod manual;
 mod messages;
