@@ -17,7 +17,8 @@ fn blow(wind: Res<Wind>, mut balls: Query<(&Ball, &mut Forces)>) {
 }
 
 pub(crate) fn wind_plugin(app: &mut App) {
-    let strength = Parameter::of_resource("strength", -9000.0..=9000.0, |it: &mut Wind| &mut it.0);
+    let strength =
+        Parameter::of_resource("strength", -9000.0..=9000.0, |wind: &mut Wind| &mut wind.0);
     let wind = Behaviour::new(WIND, PhysicsSystems::Forces, "Blows small balls furthest.");
     app.insert_resource(Wind(2000.0)).add_behaviour(wind.with_parameter(strength), blow);
 }

@@ -195,9 +195,9 @@ fn with_enoki(world: &mut World) {
 fn with_hanabi(world: &mut World) {
     use hanabi::{Attribute, SetAttributeModifier as Set};
     let writer = hanabi::ExprWriter::new();
-    let [center, axis] = [Vec3::ZERO, Vec3::Z].map(|it| writer.lit(it).expr());
+    let [center, axis] = [Vec3::ZERO, Vec3::Z].map(|value| writer.lit(value).expr());
     let [zero, radius, speed, lifespan, size] =
-        [0.0, 0.1, SPEED, LIFESPAN, SIZE].map(|it| writer.lit(it).expr());
+        [0.0, 0.1, SPEED, LIFESPAN, SIZE].map(|value| writer.lit(value).expr());
     let gravity = writer.lit(Vec3::NEG_Y * GRAVITY).expr();
     let fading = bevy_hanabi::Gradient::linear(Vec4::ONE, Vec4::ONE.with_w(0.0));
     let effect = hanabi::EffectAsset::new(

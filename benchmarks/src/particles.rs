@@ -41,7 +41,8 @@ pub fn compare() {
         seconds[3] += start.elapsed().as_secs_f64();
     }
 
-    let [cloud, entities, rapier, copy] = seconds.map(|it| it * 1e3 / f64::from(TURNS * TURN));
+    let [cloud, entities, rapier, copy] =
+        seconds.map(|total| total * 1e3 / f64::from(TURNS * TURN));
     let diagnostics = runs[1].app.world().resource::<DiagnosticsStore>();
     let tick_time =
         diagnostics.get(&PhysicsStats::TICK_TIME).and_then(Diagnostic::average).unwrap_or(f64::NAN);

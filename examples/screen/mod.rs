@@ -47,7 +47,7 @@ fn follow_pointer(
 ) {
     let (camera, eye) = *camera;
     screen.pointer =
-        moves.read().last().and_then(|it| camera.viewport_to_world_2d(eye, it.position).ok());
+        moves.read().last().and_then(|moved| camera.viewport_to_world_2d(eye, moved.position).ok());
 }
 
 /// The player's hands.

@@ -52,12 +52,14 @@ pub fn offset_of(text: &str, field: &str) -> Option<usize> {
     let names = field.split(['.', '[', ']']).filter(|name| !name.is_empty());
     let wanted: Vec<_> =
         names.map(|name| name.parse().map_or(Step::Field(name), Step::Item)).collect();
-    let (mut matched, mut found) = (0, None);
+    let mut matched = 0;
+    let mut found = None;
     walk(text, |at, path| {
         let named = path.iter().filter(|step| **step != Step::Unnamed);
         let shared = named.zip(&wanted).take_while(|(step, wanted)| step == wanted).count();
         if shared > matched {
-            (matched, found) = (shared, Some(at));
+            matched = shared;
+            found = Some(at);
         }
         if matched == wanted.len() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

@@ -44,15 +44,19 @@ pub fn run(options: &MatchOptions) -> Result<String, Failure> {
         game
     }));
 
-    let (mut total, mut progress) =
-        (Tally::default(), Progress::new(options.games.into(), "games"));
+    let mut total = Tally::default();
+    let mut progress = Progress::new(options.games.into(), "games");
     let (sender, results) = mpsc::channel();
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
-            let (sender, games, simulator) = (sender.clone(), &games, &simulator);
+            let sender = sender.clone();
+            let games = &games;
+            let simulator = &simulator;
             let queue = std::iter::from_fn(move || games.lock().ok()?.next());
             scope.spawn(move || {
-                queue.map(|game| play(game, simulator, options)).try_for_each(|it| sender.send(it))
+                queue
+                    .map(|game| play(game, simulator, options))
+                    .try_for_each(|outcome| sender.send(outcome))
             });
         }
         drop(sender);
@@ -67,7 +71,8 @@ pub fn run(options: &MatchOptions) -> Result<String, Failure> {
 fn play(mut game: Game, simulator: &Simulator, options: &MatchOptions) -> Tally {
     let mut tally = Tally { games: 1, ..Tally::default() };
     while game.standing.winner.is_none() && game.shots < MOST_SHOTS {
-        let (turn, start) = (game.standing.turn, Instant::now());
+        let turn = game.standing.turn;
+        let start = Instant::now();
         if let Some(ruling) = simulator.play_turn(&mut game, options.players[turn]) {
             tally.shots[turn] += 1;
             tally.fouls[turn] += u32::from(ruling.foul.is_some());

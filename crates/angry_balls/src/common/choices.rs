@@ -12,11 +12,11 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     found.map(|&(_, value)| value).ok_or_else(|| {
         format!(
             "`{text}` is not one of {}",
-            choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", ")
+            choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ")
         )
     })
 }
 
 pub fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
-    choices.iter().find(|it| it.1 == value).map_or("", |it| it.0)
+    choices.iter().find(|choice| choice.1 == value).map_or("", |choice| choice.0)
 }

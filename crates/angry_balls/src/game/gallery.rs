@@ -117,6 +117,6 @@ impl Gallery {
 
 fn load_sheet(context: &egui::Context) -> Option<TextureHandle> {
     let pixels = pictures::decode(pictures::GALLERY)?.try_into_dynamic().ok()?.to_rgb8();
-    let size = [pixels.width(), pixels.height()].map(|it| it as usize);
+    let size = [pixels.width(), pixels.height()].map(|side| side as usize);
     Some(context.load_texture("gallery", egui::ColorImage::from_rgb(size, &pixels), default()))
 }

@@ -61,7 +61,9 @@ pub fn wood(bed: Vec2) -> Vec<Shape> {
 pub fn cushions(bed: Vec2) -> Vec<Shape> {
     let corners = [Vec2::new(-1.0, 1.0), Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::NEG_ONE];
     let cushion = |(side, light): (usize, f32)| {
-        let (from, to, outer) = (corners[side], corners[(side + 1) % 4], bed + CUSHION_WIDTH);
+        let from = corners[side];
+        let to = corners[(side + 1) % 4];
+        let outer = bed + CUSHION_WIDTH;
         let color = Color::srgb(0.02, 0.27, 0.17).mix(&FELT_LIT, light);
         polygon(vec![from * bed, from * outer, to * outer, to * bed], color)
     };

@@ -59,7 +59,9 @@ pub fn show(context: &egui::Context, world: &mut World, last_of_file: &mut Optio
     let Some(mut shown) = world.get_resource_mut::<Shown>() else { return };
     let now = context.input(|input| input.time);
     let since = *shown.since.get_or_insert(now);
-    let (id, text, is_error) = (egui::Id::new("notice"), &shown.text, shown.is_error);
+    let id = egui::Id::new("notice");
+    let text = &shown.text;
+    let is_error = shown.is_error;
 
     let corner = (space.min / context.zoom_factor() + 10.0).to_array();
     let shown = egui::Area::new(id).fixed_pos(corner).fade_in(false).show(context, |ui| {
@@ -76,6 +78,7 @@ pub fn show(context: &egui::Context, world: &mut World, last_of_file: &mut Optio
     });
     if shown.inner || (!is_error && now - since > SECONDS) {
         world.remove_resource::<Shown>();
-        (world.resource_mut::<SceneFile>().notice, *last_of_file) = (None, None);
+        world.resource_mut::<SceneFile>().notice = None;
+        *last_of_file = None;
     }
 }

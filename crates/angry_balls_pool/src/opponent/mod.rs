@@ -104,7 +104,8 @@ fn draws(rng: &mut PhysicsRng) -> [f64; 4] {
 
 /// What the computer does in this game, which must not be over.
 pub fn decide(simulator: &Simulator, game: &Game, level: Level) -> Decision {
-    let (skill, mut rng) = (level.skill(), chance::for_shot(game.seed, game.shots));
+    let skill = level.skill();
+    let mut rng = chance::for_shot(game.seed, game.shots);
     // Drawn first, so that the search never sees them.
     let errors = draws(&mut rng);
     let (cue_ball, shot) = if game.standing.is_break {

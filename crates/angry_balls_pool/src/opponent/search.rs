@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
 
         let mut plans = Vec::new();
         for (ease, lane, cue_ball) in
-            options.into_iter().take(self.skill.pots).filter(|it| it.0 > 0.0)
+            options.into_iter().take(self.skill.pots).filter(|option| option.0 > 0.0)
         {
             for &tip in self.skill.tips {
                 for &speed in self.skill.speeds {
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
                     // A harder pot must leave more to be worth it.
                     plans.extend(
                         self.plan(cue_ball, shot)
-                            .map(|it| Plan { worth: it.worth - 0.5 * (1.0 - ease), ..it }),
+                            .map(|plan| Plan { worth: plan.worth - 0.5 * (1.0 - ease), ..plan }),
                     );
                 }
             }
@@ -168,7 +168,8 @@ impl<'a> Search<'a> {
     /// Shots off the cushions that reach a legal ball first.
     fn kicks(&mut self) -> Vec<Plan> {
         const MOST_RAILS: usize = 2;
-        let (cue_ball, targets) = (self.game.cue_ball(), self.game.targets());
+        let cue_ball = self.game.cue_ball();
+        let targets = self.game.targets();
         let first = self.rng.direction();
         let mut plans = Vec::new();
         for step in 0..KICKS {
@@ -180,9 +181,9 @@ impl<'a> Search<'a> {
                 let rails = events.iter().filter(|event| matches!(event, Event::Rail(_))).count();
                 rails <= MOST_RAILS && !events.iter().any(|event| matches!(event, Event::Hit(_)))
             });
-            if trial
-                .is_some_and(|it| targets.iter().any(|&ball| it.events.contains(&Event::Hit(ball))))
-            {
+            if trial.is_some_and(|record| {
+                targets.iter().any(|&ball| record.events.contains(&Event::Hit(ball)))
+            }) {
                 plans.extend(self.plan(cue_ball, shot));
             }
         }
@@ -208,14 +209,14 @@ impl<'a> Search<'a> {
         // Each gets the same errors, in opposite pairs, so that few tries compare them fairly.
         let errors: Vec<_> = (0..tries / 2)
             .map(|_| draws(&mut self.rng))
-            .flat_map(|it| [CAUTION, -CAUTION].map(|scale| it.map(|draw| scale * draw)))
+            .flat_map(|draws| [CAUTION, -CAUTION].map(|scale| draws.map(|draw| scale * draw)))
             .collect();
         for plan in &mut plans {
             let mut worths = vec![plan.worth];
             for shot in errors.iter().map(|&error| self.skill.fumble(plan.shot, error)) {
                 worths.extend(
                     self.run(plan.cue_ball, &shot, |_, _| true)
-                        .map(|it| self.worth(plan.cue_ball, &shot, &it)),
+                        .map(|record| self.worth(plan.cue_ball, &shot, &record)),
                 );
             }
             plan.worth = worths.iter().sum::<f64>() / worths.len() as f64;
@@ -224,7 +225,8 @@ impl<'a> Search<'a> {
     }
 
     fn worth(&self, cue_ball: DVec2, shot: &Shot, record: &Record) -> f64 {
-        let (mut after, shooter) = (self.game.clone(), self.game.standing.turn);
+        let mut after = self.game.clone();
+        let shooter = self.game.standing.turn;
         after.layout[CUE_BALL] = Some(cue_ball);
         let ruling = after.conclude(shot, record);
         let prospects = || 0.5.lerp(sight::prospects(&after), self.skill.foresight);

@@ -107,8 +107,9 @@ pub(super) fn exposure(game: &Game) -> f64 {
     let nearness = in_view.map(|(_, at)| {
         1.0 - at.distance(game.cue_ball()) / (2.0 * game.table.half_size().length())
     });
-    let to_pockets =
-        targets.iter().flat_map(|(_, at)| game.table.pockets().map(|it| at.distance(it.mouth)));
+    let to_pockets = targets
+        .iter()
+        .flat_map(|(_, at)| game.table.pockets().map(|pocket| at.distance(pocket.mouth)));
     nearness.fold(-1.0, f64::max)
         + 2.0 * (1.0 - to_pockets.fold(NEAR_POCKET, f64::min) / NEAR_POCKET)
 }

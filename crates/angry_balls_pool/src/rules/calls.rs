@@ -24,8 +24,10 @@ impl Simulator {
 
     fn direct_call(&self, layout: &Layout, shot: &Shot) -> Option<Call> {
         let (ball, seen) = self.first_hit(layout, shot)?;
-        let alignments = self.pieces.table.pockets().map(|it| {
-            (it.mouth + 0.03 * it.inward - seen.centre).normalize_or_zero().dot(seen.velocity)
+        let alignments = self.pieces.table.pockets().map(|pocket| {
+            (pocket.mouth + 0.03 * pocket.inward - seen.centre)
+                .normalize_or_zero()
+                .dot(seen.velocity)
         });
         Some(Call {
             ball,

@@ -21,7 +21,8 @@ pub(super) fn rule(facts: &Facts, ruling: &mut Ruling) {
     } else if ruling.potted.contains(&NINE) {
         ruling.next.winner = Some(turn);
     } else {
-        (ruling.next.may_push_out, ruling.next.may_pass) = (facts.standing.is_break, pushed_out);
+        ruling.next.may_push_out = facts.standing.is_break;
+        ruling.next.may_pass = pushed_out;
         if pushed_out || ruling.potted.is_empty() {
             ruling.pass_turn();
         }

@@ -20,7 +20,7 @@ impl Layout {
             (&[1, 2, 3, 4, 5], vec![(4, 8), (10, corners[0]), (14, corners[1])])
         };
         let mut numbers: Vec<u8> = (1..=rows.iter().sum())
-            .filter(|it| fixed.iter().all(|(_, taken)| taken != it))
+            .filter(|number| fixed.iter().all(|(_, taken)| taken != number))
             .collect();
         numbers.shuffle(&mut **rng);
         fixed.into_iter().for_each(|(place, number)| numbers.insert(place, number));

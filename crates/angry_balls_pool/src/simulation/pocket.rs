@@ -52,11 +52,14 @@ fn pot_balls(
 fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
     let Some(&holes) = world.get_resource::<Holes>() else { return };
     formulas.each_tick(move |balls, _| {
-        for ball in
-            balls.iter_mut().filter(|it| it.velocity != DVec2::ZERO && holes.swallow(it.position))
+        for ball in balls
+            .iter_mut()
+            .filter(|ball| ball.velocity != DVec2::ZERO && holes.swallow(ball.position))
         {
-            (ball.parked, ball.velocity, ball.spin, ball.roll) =
-                (true, DVec2::ZERO, 0.0, Some(DVec2::ZERO));
+            ball.parked = true;
+            ball.velocity = DVec2::ZERO;
+            ball.spin = 0.0;
+            ball.roll = Some(DVec2::ZERO);
         }
     });
 }

@@ -117,7 +117,8 @@ impl Recorder {
             balls[usize::from(number)].is_some_and(stays)
         });
 
-        let (mut fastest, waited_for) = (0.0_f64, table.half_size() + FAR);
+        let mut fastest = 0.0_f64;
+        let waited_for = table.half_size() + FAR;
         for ((number, centre), ball) in (0..).zip(&mut self.record.layout.0).zip(balls) {
             let (Some(_), Some(ball)) = (&centre, ball) else { continue };
             *centre = (!ball.parked).then_some(ball.centre);
@@ -154,7 +155,7 @@ impl Recorder {
             Some(CUE_BALL) => Some(Event::Hit(number)),
             Some(_) => None,
             None => {
-                let cushion = self.pieces.cushions.iter().position(|&it| it == other)?;
+                let cushion = self.pieces.cushions.iter().position(|&cushion| cushion == other)?;
                 (!self.frozen.contains(&(number, cushion))).then_some(Event::Rail(number))
             }
         }

@@ -57,8 +57,11 @@ impl Simulator {
         let mut forecast = self.forecast.clone();
         for ((number, entity), centre) in (0..).zip(self.pieces.balls).zip(layout.0) {
             if let Some(ball) = forecast.ball_mut(entity) {
-                (ball.position, ball.parked) = (centre.unwrap_or_default(), centre.is_none());
-                (ball.velocity, ball.spin, ball.roll) = (DVec2::ZERO, 0.0, Some(DVec2::ZERO));
+                ball.position = centre.unwrap_or_default();
+                ball.parked = centre.is_none();
+                ball.velocity = DVec2::ZERO;
+                ball.spin = 0.0;
+                ball.roll = Some(DVec2::ZERO);
                 ball.stroke = (number == CUE_BALL).then(|| shot.stroke());
             }
         }
@@ -76,7 +79,9 @@ impl Simulator {
             }
             let hits = forecast.hits().map(|hit| [hit.body, hit.other]);
             let is_over = recorder.tick(
-                hits.chain(forecast.contacts_started().map(|it| [it.body, it.other])),
+                hits.chain(
+                    forecast.contacts_started().map(|contact| [contact.body, contact.other]),
+                ),
                 &balls,
             );
             if !goes_on(&forecast, &balls, recorder.events()) || is_over {

@@ -82,7 +82,8 @@ impl Layout {
 
     /// Puts a ball on the long string, as near the foot spot as it fits, and behind it if it can.
     pub fn spot(&mut self, number: u8, table: Table) {
-        let (spot, end) = (table.foot_spot(), table.half_size().x - RADIUS);
+        let spot = table.foot_spot();
+        let end = table.half_size().x - RADIUS;
         let reach = 2.0 * RADIUS + GAP;
         let beside = self.iter().filter(|(_, at)| at.y.abs() < reach).flat_map(|(_, at)| {
             [-1.0, 1.0]

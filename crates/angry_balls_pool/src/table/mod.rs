@@ -86,7 +86,8 @@ impl Table {
     /// Each cushion's outline: the back of a jaw, the two ends of the nose, and the back of the other.
     pub fn cushions(self) -> [[DVec2; 4]; 6] {
         let half = self.half_size();
-        let (corner, side) = (CORNER.mouth * FRAC_1_SQRT_2, 0.5 * SIDE.mouth);
+        let corner = CORNER.mouth * FRAC_1_SQRT_2;
+        let side = 0.5 * SIDE.mouth;
         let cushion = |[(from, from_cut), (to, to_cut)]: [(DVec2, Cut); 2], outward: DVec2| {
             let jaw = |nose: DVec2, along: DVec2, cut: Cut| {
                 let slant = turned(DVec2::X, (180.0 - cut.jaw).to_radians());
@@ -115,8 +116,8 @@ impl Table {
 
     /// Whether a ball with this centre is in play: between the cushions, or hanging in a pocket's jaws.
     pub fn holds(self, centre: DVec2) -> bool {
-        let hangs = |it: &Pocket| {
-            centre.distance(it.mouth) < 0.05 && centre.distance(it.hole) >= HOLE_RADIUS
+        let hangs = |pocket: &Pocket| {
+            centre.distance(pocket.mouth) < 0.05 && centre.distance(pocket.hole) >= HOLE_RADIUS
         };
         centre.abs().cmplt(self.half_size()).all() || self.pockets().iter().any(hangs)
     }

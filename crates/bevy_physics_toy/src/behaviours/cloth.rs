@@ -63,7 +63,8 @@ impl Cloth {
 
         // Friction takes 2/7 of the slip from the velocity, and 5/7 from the roll.
         let slip = velocity + roll.perp() * radius;
-        let (slip_speed, can_remove) = (slip.length(), 3.5 * per_second(self.sliding) * seconds);
+        let slip_speed = slip.length();
+        let can_remove = 3.5 * per_second(self.sliding) * seconds;
         if slip_speed > can_remove {
             let removed = slip * (can_remove / slip_speed);
             velocity -= removed * (2.0 / 7.0);
@@ -73,7 +74,8 @@ impl Cloth {
         velocity -= slip * (2.0 / 7.0);
         let rolling_time =
             if slip_speed > 0.0 { seconds * (1.0 - slip_speed / can_remove) } else { seconds };
-        let (speed, slowing) = (velocity.length(), per_second(self.rolling) * rolling_time);
+        let speed = velocity.length();
+        let slowing = per_second(self.rolling) * rolling_time;
         velocity = if speed > slowing { velocity * (1.0 - slowing / speed) } else { DVec2::ZERO };
         (velocity, velocity.perp() / radius, spin)
     }
@@ -123,7 +125,8 @@ fn rub_for_half_a_tick(
 ) {
     let Some(cloth) = cloth else { return };
     for (mut steering, mut roll, ball) in &mut balls {
-        let (radius, before) = (ball.radius.into(), (steering.velocity(), roll.0, steering.spin()));
+        let radius = ball.radius.into();
+        let before = (steering.velocity(), roll.0, steering.spin());
         if before != default() && is_sound(radius, before) {
             let (velocity, new_roll, spin) =
                 cloth.after(0.5 * time.delta_secs_f64(), radius, before);
@@ -146,7 +149,9 @@ fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
             let before = (ball.velocity, *ball.roll.get_or_insert_default(), ball.spin);
             if before != default() && is_sound(ball.radius(), before) {
                 let (velocity, roll, spin) = cloth.after(0.5 * seconds, ball.radius(), before);
-                (ball.velocity, ball.roll, ball.spin) = (velocity, Some(roll), spin);
+                ball.velocity = velocity;
+                ball.roll = Some(roll);
+                ball.spin = spin;
             }
         }
     });

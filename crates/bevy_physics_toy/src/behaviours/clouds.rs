@@ -21,8 +21,8 @@ const FASTEST_AGEING: f64 = 1e6;
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Keeps an effect's particles in flat buffers, not as entities.";
-    let capacity = Parameter::of_components::<Cloud, (), u32>("capacity", 0..=2_000_000, |it| {
-        Some(&mut it.capacity)
+    let capacity = Parameter::of_components::<Cloud, (), u32>("capacity", 0..=2_000_000, |cloud| {
+        Some(&mut cloud.capacity)
     });
     let behaviour = Behaviour::new(CLOUDS, PhysicsSystems::Prepare, summary)
         .only_with::<Cloud>()

@@ -130,9 +130,11 @@ fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
         for ball in in_play.filter(|ball| ball.strike.is_some() || ball.stroke.is_some()) {
             ball.velocity = ball.strike.take().map_or(ball.velocity, DVec2::from);
             if let Some((velocity, roll, spin)) =
-                ball.stroke.take().map(|it| it.launch(ball.radius(), ball.mass()))
+                ball.stroke.take().map(|stroke| stroke.launch(ball.radius(), ball.mass()))
             {
-                (ball.velocity, ball.roll, ball.spin) = (velocity, Some(roll), spin);
+                ball.velocity = velocity;
+                ball.roll = Some(roll);
+                ball.spin = spin;
             }
         }
     });

@@ -25,7 +25,8 @@ pub struct Deceleration(#[reflect(@ranges::NOT_NEGATIVE)] pub f32);
 impl Deceleration {
     /// The velocity after half a tick.
     fn slow(self, velocity: DVec2, forces: &mut Forces, mass: f64, tick: f64) -> DVec2 {
-        let (speed, grip) = (velocity.length(), f64::from(self.0.max(0.0)));
+        let speed = velocity.length();
+        let grip = f64::from(self.0.max(0.0));
         if speed > 0.5 * grip * tick {
             return velocity * (1.0 - 0.5 * grip * tick / speed);
         }
@@ -48,8 +49,8 @@ pub(super) fn plugin(app: &mut App) {
     let in_stage =
         |stage| Behaviour::new(DECELERATION, stage, summary).with_forecast(add_to_forecast);
     let rate =
-        Parameter::of_components::<Deceleration, (), f32>("rate", ranges::NOT_NEGATIVE, |it| {
-            Some(&mut it.0)
+        Parameter::of_components::<Deceleration, (), f32>("rate", ranges::NOT_NEGATIVE, |rate| {
+            Some(&mut rate.0)
         });
     // After all of the Forces stage, since it must answer what they add up to.
     let before =

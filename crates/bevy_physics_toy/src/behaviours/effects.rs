@@ -27,13 +27,15 @@ pub(super) fn plugin(app: &mut App) {
     let of_effects = Parameter::of_components::<Effect, (), f32>;
     let behaviour = Behaviour::new(EFFECTS, PhysicsSystems::Launch, "Spawns cosmetic particles.")
         .only_with::<Effect>()
-        .with_parameter(of_effects("particles a second", ranges::NOT_NEGATIVE, |it| {
-            Some(&mut it.rate)
+        .with_parameter(of_effects("particles a second", ranges::NOT_NEGATIVE, |effect| {
+            Some(&mut effect.rate)
         }))
-        .with_parameter(of_effects("fan, degrees", 0.0..=180.0, |it| Some(&mut it.fan)))
-        .with_parameter(of_effects("lifespan", 0.1..=10.0, |it| Some(&mut it.lifespan)))
-        .with_parameter(of_effects("drag", 0.0..=5.0, |it| Some(&mut it.drag)))
-        .with_parameter(of_effects("trail, seconds", 0.0..=0.5, |it| Some(&mut it.look.trail)));
+        .with_parameter(of_effects("fan, degrees", 0.0..=180.0, |effect| Some(&mut effect.fan)))
+        .with_parameter(of_effects("lifespan", 0.1..=10.0, |effect| Some(&mut effect.lifespan)))
+        .with_parameter(of_effects("drag", 0.0..=5.0, |effect| Some(&mut effect.drag)))
+        .with_parameter(of_effects("trail, seconds", 0.0..=0.5, |effect| {
+            Some(&mut effect.look.trail)
+        }));
     keep_looks::<ParticleOf>(app);
     app.keep_component::<Effect>()
         .keep_component::<SparksInto>()

@@ -123,14 +123,18 @@ pub(super) fn plugin(app: &mut App) {
     let behaviour =
         Behaviour::new(EMITTER, PhysicsSystems::Launch, "Spawns balls at a steady rate.")
             .only_with::<Emitter>()
-            .with_parameter(of_emitters("balls a second", ranges::NOT_NEGATIVE, |it| {
-                Some(&mut it.rate)
+            .with_parameter(of_emitters("balls a second", ranges::NOT_NEGATIVE, |emitter| {
+                Some(&mut emitter.rate)
             }))
-            .with_parameter(of_emitters("fan, degrees", 0.0..=180.0, |it| Some(&mut it.fan)))
-            .with_parameter(of_emitters("speed spread", ranges::FRACTION, |it| {
-                Some(&mut it.speed_spread)
+            .with_parameter(of_emitters("fan, degrees", 0.0..=180.0, |emitter| {
+                Some(&mut emitter.fan)
             }))
-            .with_parameter(of_emitters("lifespan", 0.1..=10.0, |it| it.lifespan.as_mut()));
+            .with_parameter(of_emitters("speed spread", ranges::FRACTION, |emitter| {
+                Some(&mut emitter.speed_spread)
+            }))
+            .with_parameter(of_emitters("lifespan", 0.1..=10.0, |emitter| {
+                emitter.lifespan.as_mut()
+            }));
     app.keep_component::<Emitter>().add_behaviour(behaviour, emit);
 }
 

@@ -180,17 +180,21 @@ pub(super) fn plugin(app: &mut App) {
         PhysicsSystems::Launch,
         "Launches rockets, and bursts each at its apex.",
     )
-    .with_parameter(Parameter::of_components::<Launcher, (), u32>("sparks", 1..=100_000, |it| {
-        Some(&mut it.rocket.sparks)
+    .with_parameter(Parameter::of_components::<Launcher, (), u32>(
+        "sparks",
+        1..=100_000,
+        |launcher| Some(&mut launcher.rocket.sparks),
+    ))
+    .with_parameter(of_launchers("spark speed", 0.0..=f32::INFINITY, |launcher| {
+        Some(&mut launcher.rocket.spark_speed)
     }))
-    .with_parameter(of_launchers("spark speed", 0.0..=f32::INFINITY, |it| {
-        Some(&mut it.rocket.spark_speed)
+    .with_parameter(of_launchers("spark lifespan", 0.1..=10.0, |launcher| {
+        Some(&mut launcher.rocket.spark_lifespan)
     }))
-    .with_parameter(of_launchers("spark lifespan", 0.1..=10.0, |it| {
-        Some(&mut it.rocket.spark_lifespan)
+    .with_parameter(of_launchers("spark drag", 0.0..=5.0, |launcher| {
+        Some(&mut launcher.rocket.spark_drag)
     }))
-    .with_parameter(of_launchers("spark drag", 0.0..=5.0, |it| Some(&mut it.rocket.spark_drag)))
-    .with_parameter(of_launchers("interval", 0.1..=10.0, |it| Some(&mut it.interval)));
+    .with_parameter(of_launchers("interval", 0.1..=10.0, |launcher| Some(&mut launcher.interval)));
     app.keep_component::<Rocket>().keep_component::<Launcher>().add_behaviour(
         behaviour.with_forecast(add_to_forecast),
         burst_rockets.pipe(fire_launchers),

@@ -104,14 +104,15 @@ fn follow_formulas(
     for (mut formula, mut steering, mut ball, paint) in &mut balls {
         formula.time += time.delta_secs_f64();
         let t = formula.running_time(formula.time);
-        let ((x, x_rate), (y, y_rate)) = (formula.x.at(t), formula.y.at(t));
+        let (x, x_rate) = formula.x.at(t);
+        let (y, y_rate) = formula.y.at(t);
         let velocity = if t < formula.time { DVec2::ZERO } else { DVec2::new(x_rate, y_rate) };
         if (x + y).is_finite() && velocity.is_finite() {
             steering.glide_to(DVec2::new(x, y));
             steering.set_velocity(velocity);
         }
         if let Some(radius) =
-            formula.radius.map(|curve| curve.at(t).0 as f32).filter(|&it| it > 0.0)
+            formula.radius.map(|curve| curve.at(t).0 as f32).filter(|&radius| radius > 0.0)
         {
             ball.radius = radius;
         }

@@ -64,7 +64,7 @@ fn drag_in_liquids(
             let wet =
                 (0.5 + 0.5 * depth / ball.radius).clamp(Vec2::ZERO, Vec2::ONE).element_product();
             if wet > 0.0 {
-                let coefficient = drag.map(|drag| drag.coefficient).filter(|&it| it > 0.0);
+                let coefficient = drag.map(|drag| drag.coefficient).filter(|&value| value > 0.0);
                 let drag = AirDrag::in_fluid(coefficient.unwrap_or(SPHERE));
                 forces.quadratic_drag +=
                     drag.total_quadratic(wet * liquid.density.max(0.0), ball, mass);

@@ -8,9 +8,9 @@ use crate::{
 };
 use bevy::prelude::*;
 
-/// Moves each [`Wall`](super::Wall) and [`Chain`](super::Chain) by its [`Velocity`] or [`SlideTo`],
-/// and turns it about its origin by its [`Spin`] or [`TurnTo`]. It sweeps balls before it, and
-/// nothing slows it.
+/// Moves each [`Wall`](super::Wall) and [`Chain`](super::Chain) by its [`Velocity`](crate::Velocity) or
+/// [`SlideTo`], and turns it about its origin by its [`Spin`](crate::Spin) or [`TurnTo`]. It sweeps
+/// balls before it, and nothing slows it.
 pub const MOVING_WALLS: BehaviourId = BehaviourId::new("moving-walls");
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,7 +24,8 @@ pub(super) fn plugin(app: &mut App) {
 fn move_walls(mut walls: Query<(&mut Pose, DriveData), Without<Parked>>, time: Res<Time>) {
     let seconds = time.delta_secs_f64();
     walls.iter_mut().for_each(|(mut pose, data)| {
-        if let Some((velocity, spin)) = data.drive().and_then(|it| it.motion(&pose, seconds)) {
+        if let Some((velocity, spin)) = data.drive().and_then(|drive| drive.motion(&pose, seconds))
+        {
             pose.set_motion(velocity, spin, seconds);
         }
     });

@@ -38,7 +38,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn cap_speeds(mut balls: Query<(Steering, &SpeedCap), Without<Parked>>) {
     for (mut ball, cap) in &mut balls {
-        let (velocity, cap) = (ball.velocity(), f64::from(cap.0.max(0.0)));
+        let velocity = ball.velocity();
+        let cap = f64::from(cap.0.max(0.0));
         if velocity.is_finite() && velocity.length() > cap {
             ball.set_velocity(velocity * (cap / velocity.length()));
         }

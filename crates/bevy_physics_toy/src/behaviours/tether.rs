@@ -57,7 +57,8 @@ fn pull_strings(
 ) {
     let dt = time.delta_secs_f64();
     for (mut tether, mut steering, mut forces, ball, mass) in &mut balls {
-        let (anchor, length) = (tether.anchor.as_dvec2(), f64::from(tether.length));
+        let anchor = tether.anchor.as_dvec2();
+        let length = f64::from(tether.length);
         let outward = (steering.position() - anchor).normalize_or_zero();
         if steering.position().distance(anchor) > 1.001 * length && length > 0.0 {
             // It was put out of reach, and pulling it in within a tick would fling it.

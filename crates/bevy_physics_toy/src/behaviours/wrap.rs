@@ -36,7 +36,8 @@ fn wrap_balls(
         .collect();
     leavers.sort_by_key(|(serial, ..)| **serial);
     for (_, mut ball, wrap) in leavers {
-        let (corner, size) = (wrap.bounds.min.as_dvec2(), wrap.bounds.size().as_dvec2());
+        let corner = wrap.bounds.min.as_dvec2();
+        let size = wrap.bounds.size().as_dvec2();
         let offset = ball.position() - corner;
         let mut inside = offset.rem_euclid(size);
         if wrap.scatter {

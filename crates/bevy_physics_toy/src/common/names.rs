@@ -16,7 +16,8 @@ pub fn unknown_name<'a>(
     let name: String = name.chars().take(LONGEST).collect();
     let known: Vec<_> = known.into_iter().collect();
     let likeness = |known: &str| {
-        let (known, name) = (known.to_lowercase(), name.to_lowercase());
+        let known = known.to_lowercase();
+        let name = name.to_lowercase();
         // The first favours a shared start; the second tells a slip from another word.
         strsim::jaro_winkler(&known, &name)
             .max(strsim::normalized_damerau_levenshtein(&known, &name))

@@ -250,7 +250,8 @@ impl SteeringItem<'_, '_> {
 
     /// Sets the spin, in radians a second.
     pub fn set_spin(&mut self, spin: f64) {
-        (self.state.spin, self.spin.0) = (spin, spin as f32);
+        self.state.spin = spin;
+        self.spin.0 = spin as f32;
     }
 
     /// Changes where this tick ends. The ball is drawn gliding there, and hits nothing on the way.
@@ -260,7 +261,8 @@ impl SteeringItem<'_, '_> {
 
     /// Puts the ball somewhere else at once.
     pub fn jump_to(&mut self, position: DVec2) {
-        (self.state.previous, self.state.position) = (position, position);
+        self.state.previous = position;
+        self.state.position = position;
     }
 }
 

@@ -29,7 +29,9 @@ fn climb(mut entity: Entity, link_of: impl Fn(Entity) -> Option<Link>) -> Option
 }
 
 fn invertible(placement: Option<DAffine2>) -> Result<DAffine2, BadParent> {
-    placement.filter(|it| it.is_finite() && it.matrix2.determinant() != 0.0).ok_or(BadParent)
+    placement
+        .filter(|affine| affine.is_finite() && affine.matrix2.determinant() != 0.0)
+        .ok_or(BadParent)
 }
 
 /// What a placement does within the xy plane.

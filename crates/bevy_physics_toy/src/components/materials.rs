@@ -75,7 +75,10 @@ impl Default for PhysicsMaterials {
             ("clay", PhysicsMaterial::new(0.05, 0.7, 1.8)),
             ("pool", PhysicsMaterial::POOL),
         ];
-        Self { own: built_in.map(|(name, it)| (name.to_owned(), it)).into(), of_scene: Vec::new() }
+        Self {
+            own: built_in.map(|(name, material)| (name.to_owned(), material)).into(),
+            of_scene: Vec::new(),
+        }
     }
 }
 

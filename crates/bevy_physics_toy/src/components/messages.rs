@@ -140,8 +140,10 @@ impl Encounter for Hit {
     fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
         report.impacts.iter().map(|impact| {
             let [body, other] = impact.ids.map(owner);
-            let ([a, b], [c, d]) =
-                (impact.before.map(|it| it.as_vec2()), impact.after.map(|it| it.as_vec2()));
+            let ([a, b], [c, d]) = (
+                impact.before.map(|velocity| velocity.as_vec2()),
+                impact.after.map(|velocity| velocity.as_vec2()),
+            );
             let hit = Self {
                 entity: body,
                 body,

@@ -42,9 +42,11 @@ impl Pose {
 
     /// Takes in whatever the game has changed, as a jump with no path.
     pub fn adopt(&mut self, transform: &Transform) {
-        let (translation, rotation) = (transform.translation.truncate(), transform.rotation);
+        let translation = transform.translation.truncate();
+        let rotation = transform.rotation;
         if translation != self.shown.0 {
-            (self.previous.0, self.position) = (translation.into(), translation.into());
+            self.previous.0 = translation.into();
+            self.position = translation.into();
         }
         if rotation != self.shown.1 {
             self.degrees = (2.0 * libm::atan2(rotation.z.into(), rotation.w.into())).to_degrees();

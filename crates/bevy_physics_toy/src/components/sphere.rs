@@ -42,7 +42,8 @@ impl Default for Cling {
 }
 
 pub(crate) fn to_core(roll: DVec2, cling: Option<&Cling>) -> Sphere {
-    let (cling, cling_fade) = cling.map_or((0.0, 0.0), |it| (it.friction.into(), it.fade.into()));
+    let (cling, cling_fade) =
+        cling.map_or((0.0, 0.0), |cling| (cling.friction.into(), cling.fade.into()));
     Sphere { roll, cling, cling_fade }
 }
 

@@ -58,7 +58,9 @@ impl Quads {
         half_width: f32,
         color: LinearRgba,
     ) {
-        let (mut last, mut last_across, mut skipped) = ((head, 1.0), Vec2::ZERO, 0);
+        let mut last = (head, 1.0);
+        let mut last_across = Vec2::ZERO;
+        let mut skipped = 0;
         let mut past = past.peekable();
         while let Some(point) = past.next() {
             let is_on_the_way = |&(next, _): &(Vec2, f32)| {
@@ -81,7 +83,8 @@ impl Quads {
                 .map(|opacity| color.with_alpha(0.8 * color.alpha * opacity.max(0.0)));
             self.add([last.0, point.0], [joint, across], 1.0, colors);
             last_across = across;
-            (last, skipped) = (point, 0);
+            last = point;
+            skipped = 0;
         }
     }
 

@@ -92,7 +92,9 @@ impl ForecastBall {
     }
 
     fn move_to(&mut self, moved: core::Moved) {
-        (self.position, self.velocity, self.spin) = (moved.position, moved.velocity, moved.spin);
+        self.position = moved.position;
+        self.velocity = moved.velocity;
+        self.spin = moved.spin;
     }
 }
 
@@ -249,7 +251,7 @@ impl Forecast {
     /// Where a ball is after each of the coming ticks, which it runs. It is empty if there is no
     /// such ball.
     pub fn path_of(&mut self, ball: Entity) -> impl Iterator<Item = Vec2> {
-        let index = self.balls.iter().position(|it| it.entity == ball);
+        let index = self.balls.iter().position(|copy| copy.entity == ball);
         std::iter::from_fn(move || {
             let index = index?;
             self.step();

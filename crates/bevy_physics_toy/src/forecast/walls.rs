@@ -60,13 +60,14 @@ fn copy<R: Role>(
     drives: Query<DriveData, With<Pose>>,
     mounts: Mounts,
 ) -> (Vec<(Fixture<'static>, Option<Drive>)>, bool) {
-    let (mut copies, mut any_are_carried) = (Vec::new(), false);
-    for (it, drive) in &fixtures {
-        let Ok(mut mount) = mounts.under(it.child_of) else { continue };
+    let mut copies = Vec::new();
+    let mut any_are_carried = false;
+    for (data, drive) in &fixtures {
+        let Ok(mut mount) = mounts.under(data.child_of) else { continue };
         mount.motion = None;
         any_are_carried |=
-            drives.iter_many(mounts.above(it.child_of)).any(|it| it.drive().is_some());
-        let mut fixture = it.fixture(mount).into_owned();
+            drives.iter_many(mounts.above(data.child_of)).any(|parent| parent.drive().is_some());
+        let mut fixture = data.fixture(mount).into_owned();
         fixture.pose.begin_tick();
         copies.push((fixture, drive.drive()));
     }

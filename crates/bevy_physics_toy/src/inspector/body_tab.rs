@@ -178,7 +178,7 @@ fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
     let materials = entity.resource::<PhysicsMaterials>().clone();
     let current = materials
         .iter()
-        .find(|(_, it)| [it.surface, it.wall_surface()].contains(&surface))
+        .find(|(_, material)| [material.surface, material.wall_surface()].contains(&surface))
         .map_or("none", |(name, _)| name);
     labelled(ui, "material", |ui, label| {
         let menu =
@@ -223,12 +223,12 @@ fn listed<'r>(
 ) -> Vec<(&'r TypeRegistration, bool)> {
     let all: Vec<_> = entity.world().inspect_entity(entity.id()).into_iter().flatten().collect();
     let is_required = |id| {
-        all.iter().any(|it| it.required_components().iter_ids().any(|required| required == id))
+        all.iter().any(|info| info.required_components().iter_ids().any(|required| required == id))
     };
     let known = all
         .iter()
-        .filter(|it| it.mutable())
-        .filter_map(|it| Some((registry.get(it.type_id()?)?, it.id())));
+        .filter(|info| info.mutable())
+        .filter_map(|info| Some((registry.get(info.type_id()?)?, info.id())));
     let mut listed: Vec<_> = known
         .filter(|(about, _)| crate_of(about) == OWN_CRATE || !crate_of(about).starts_with("bevy_"))
         .filter(|(about, _)| {
@@ -299,7 +299,7 @@ fn add_menu(ui: &mut egui::Ui, entity: &mut EntityWorldMut, registry: &TypeRegis
     ui.menu_button("Add a component", |ui| {
         let mut offered: Vec<_> = registry
             .iter()
-            .filter(|it| is_offered(it) && !entity.contains_type_id(it.type_id()))
+            .filter(|kind| is_offered(kind) && !entity.contains_type_id(kind.type_id()))
             .collect();
         offered.sort_by_key(|about| name_of(about));
         layout::size_controls(ui);

@@ -193,7 +193,7 @@ impl Editor<'_> {
         let Some(VariantInfo::Tuple(about)) = about else { return };
         let default = about
             .field_at(0)
-            .and_then(|it| self.registry.get_type_data::<ReflectDefault>(it.type_id()));
+            .and_then(|info| self.registry.get_type_data::<ReflectDefault>(info.type_id()));
         let Some(default) = default else { return };
         let mut is_some = option.field_len() == 1;
         if ui.checkbox(&mut is_some, "").labelled_by(name).changed() {
@@ -217,7 +217,7 @@ impl Editor<'_> {
             .selected_text(value.variant_name())
             .show_ui(ui, |ui| {
                 layout::size_controls(ui);
-                for variant in variants.filter(|it| matches!(it, VariantInfo::Unit(_))) {
+                for variant in variants.filter(|variant| matches!(variant, VariantInfo::Unit(_))) {
                     if ui
                         .selectable_label(variant.name() == value.variant_name(), variant.name())
                         .clicked()

@@ -325,14 +325,15 @@ fn add_wall(stroke: &Stroke, world: &mut World, stage: &Stage) {
 /// It takes after the selected ball, or else the first solid one.
 fn add_ball(stroke: &Stroke, world: &mut World, stage: &Stage) {
     let balls = in_order::<Ball>(world);
-    let selected = balls.iter().find(|it| Some(it.id()) == world.resource::<Inspector>().selected);
-    let model = selected.or_else(|| balls.iter().find(|it| !it.contains::<Ghost>()));
+    let selected =
+        balls.iter().find(|ball| Some(ball.id()) == world.resource::<Inspector>().selected);
+    let model = selected.or_else(|| balls.iter().find(|ball| !ball.contains::<Ghost>()));
     let ball = model
-        .and_then(|it| it.get().copied())
+        .and_then(|ball| ball.get().copied())
         .unwrap_or(Ball::new(stage.size_at(stroke.from).min_element() / 30.0));
-    let mass = model.and_then(|it| it.get::<Mass>().copied());
-    let surface = model.and_then(|it| it.get::<Surface>().copied()).unwrap_or_default();
-    let drag = model.and_then(|it| it.get::<AirDrag>().copied()).unwrap_or_default();
+    let mass = model.and_then(|ball| ball.get::<Mass>().copied());
+    let surface = model.and_then(|ball| ball.get::<Surface>().copied()).unwrap_or_default();
+    let drag = model.and_then(|ball| ball.get::<AirDrag>().copied()).unwrap_or_default();
     let paint = Paint::solid(Paint::nth_color(balls.len()));
     let velocity =
         if stroke.is_click { Vec2::ZERO } else { (stroke.to - stroke.from) / LAUNCH_SECONDS };

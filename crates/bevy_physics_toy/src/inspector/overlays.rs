@@ -258,7 +258,8 @@ pub(super) fn arrow(stage: &Stage, ends: [Vec2; 2], color: Color32) {
     if !(1.5..f32::INFINITY).contains(&span.length()) {
         return;
     }
-    let (tip, head) = (from + span, span.normalized() * span.length().min(8.0));
+    let tip = from + span;
+    let head = span.normalized() * span.length().min(8.0);
     painter.line_segment([from, tip - head], Stroke::new(2.0, color));
     let corners = vec![tip, tip - head - 0.5 * head.rot90(), tip - head + 0.5 * head.rot90()];
     // Edged, so that it shows on a ball of any colour.

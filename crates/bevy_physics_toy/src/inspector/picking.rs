@@ -33,8 +33,8 @@ pub(super) fn placement(world: &World, entity: Entity) -> Affine2 {
 pub(super) fn all<C: Component>(world: &World) -> Vec<(EntityRef<'_>, &C)> {
     let Some(mut query) = world.try_query::<(EntityRef, &C)>() else { return Vec::new() };
     // A game hides a parked ball that it draws itself, as pool does a potted one.
-    let is_hidden = |it: &EntityRef| {
-        it.contains::<Parked>() && !it.contains::<Paint>() && it.contains::<Ball>()
+    let is_hidden = |entity: &EntityRef| {
+        entity.contains::<Parked>() && !entity.contains::<Paint>() && entity.contains::<Ball>()
     };
     query.iter(world).filter(|(entity, _)| !is_hidden(entity)).collect()
 }

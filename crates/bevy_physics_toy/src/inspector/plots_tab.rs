@@ -129,9 +129,9 @@ fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
     let least = (high - low) / 5.0;
     let power = 10_f64.powf(least.log10().floor());
     let step_size = [1.0, 2.0, 5.0]
-        .map(|it| it * power)
+        .map(|factor| factor * power)
         .into_iter()
-        .find(|&it| it >= least)
+        .find(|&step| step >= least)
         .unwrap_or(10.0 * power);
     let values = (0..6_u8).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()

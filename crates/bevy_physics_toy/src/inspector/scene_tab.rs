@@ -68,7 +68,7 @@ fn text_box<'a>(ui: &egui::Ui, text: &'a mut String) -> egui::TextEdit<'a> {
 }
 
 fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {
-    let running = world.get_resource::<RunningScene>().map(|it| it.scene().clone());
+    let running = world.get_resource::<RunningScene>().map(|running| running.scene().clone());
     if let Some(scene) = &running {
         ui.strong(scene.title());
         ui.label(scene.description());

@@ -34,18 +34,18 @@ pub(crate) struct Device {
 impl CloudBackend {
     /// The one that clouds are on, or will be on in the next frame.
     pub fn in_use(&self) -> Backend {
-        let is_real = self.device.as_ref().is_some_and(|it| it.is_real);
+        let is_real = self.device.as_ref().is_some_and(|device| device.is_real);
         let wants_gpu = self.forced.map_or(is_real, |forced| forced == Backend::Gpu);
         if wants_gpu && self.has_compute() { Backend::Gpu } else { Backend::Cpu }
     }
 
     /// Whether there is a GPU with compute shaders, if only in software.
     pub fn has_compute(&self) -> bool {
-        self.device.as_ref().is_some_and(|it| it.has_compute)
+        self.device.as_ref().is_some_and(|device| device.has_compute)
     }
 
     /// The name of the renderer's adapter, if there is a renderer.
     pub fn adapter(&self) -> Option<&str> {
-        self.device.as_ref().map(|it| &*it.name)
+        self.device.as_ref().map(|device| &*device.name)
     }
 }

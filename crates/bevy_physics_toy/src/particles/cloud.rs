@@ -130,7 +130,8 @@ impl CloudParticles {
         let Store { motions, traits, used, .. } = &self.store;
         let now = self.store.clock() as u32;
         let particle = move |slot: usize| {
-            let ([x, y, vx, vy], age) = (motions[slot], now.wrapping_sub(traits[slot].born));
+            let [x, y, vx, vy] = motions[slot];
+            let age = now.wrapping_sub(traits[slot].born);
             let seconds = (f64::from(age) / BEATS_A_SECOND) as f32;
             (age < traits[slot].life).then_some(Particle {
                 position: vec2(x, y),

@@ -69,7 +69,9 @@ impl Effect {
         let tints = launch.tints.map(|tint| tint.to_linear().to_u8_array_no_alpha());
         let turn = rng.direction().as_vec2();
         let per_ray = if self.rays == 0 { 1 } else { count.div_ceil(self.rays) };
-        let (rays, mut ray, mut is_core) = (count.div_ceil(per_ray), Vec2::ZERO, false);
+        let rays = count.div_ceil(per_ray);
+        let mut ray = Vec2::ZERO;
+        let mut is_core = false;
         let spark = move |index: u32| {
             let mut velocity = launch.velocity;
             if self.fan != 0.0 {

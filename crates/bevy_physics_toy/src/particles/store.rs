@@ -62,7 +62,8 @@ pub(crate) struct Span {
 impl Span {
     /// Up to the end of the buffers, and then from their start.
     pub fn ranges(self) -> [Range<usize>; 2] {
-        let (start, capacity) = (self.start as usize, self.capacity as usize);
+        let start = self.start as usize;
+        let capacity = self.capacity as usize;
         let end = start + self.count as usize;
         [start..end.min(capacity), 0..end.saturating_sub(capacity)]
     }

@@ -81,7 +81,7 @@ pub(crate) fn measure(world: &mut World) {
     let (time, figures) = (Instant::now(), world.resource::<PhysicsStats>().diagnostics());
     let Some(mut store) = world.get_resource_mut::<DiagnosticsStore>() else { return };
     for (path, value) in figures {
-        if let Some(diagnostic) = store.get_mut(&path).filter(|it| it.is_enabled) {
+        if let Some(diagnostic) = store.get_mut(&path).filter(|diagnostic| diagnostic.is_enabled) {
             diagnostic.add_measurement(DiagnosticMeasurement { time, value });
         }
     }

@@ -69,33 +69,38 @@ fn gather(
     threads::each(
         &mut query,
         #[inline(always)]
-        |mut it| {
-            let forces = std::mem::take(it.forces.bypass_change_detection());
+        |mut input| {
+            let forces = std::mem::take(input.forces.bypass_change_detection());
             let cleared = Collides { added_after: added, ..default() };
             let Collides { solid, mirrors, senses, wraps, room, .. } =
-                std::mem::replace(it.collides.bypass_change_detection(), cleared);
-            let state = it.state.bypass_change_detection();
-            match parents.frame(it.child_of) {
-                Ok(frame) => _ = state.adopt_position(it.transform, &frame),
-                Err(fault) => return faults.report("Ball", it.entity, fault),
+                std::mem::replace(input.collides.bypass_change_detection(), cleared);
+            let state = input.state.bypass_change_detection();
+            match parents.frame(input.child_of) {
+                Ok(frame) => _ = state.adopt_position(input.transform, &frame),
+                Err(fault) => return faults.report("Ball", input.entity, fault),
             }
-            state.adopt_motion(it.velocity, it.spin);
+            state.adopt_motion(input.velocity, input.spin);
             state.previous = state.position;
-            let mass = it.ball.mass(it.mass);
-            let kick = forces.kick(mass, it.ball.radius.into(), time.delta_secs_f64());
-            let (velocity, spin) = kick.map_or((state.velocity, state.spin), |it| {
-                (state.velocity + it.0, state.spin + it.1)
+            let mass = input.ball.mass(input.mass);
+            let kick = forces.kick(mass, input.ball.radius.into(), time.delta_secs_f64());
+            let (velocity, spin) = kick.map_or((state.velocity, state.spin), |kick| {
+                (state.velocity + kick.0, state.spin + kick.1)
             });
-            let id = it.serial.id(it.entity, Kind::Ball, 0);
-            let mut ball = core::Ball::new(id, state.position, it.ball.radius.into());
-            (ball.velocity, ball.spin, ball.mass) = (velocity, spin, mass);
-            (ball.surface, ball.forces) = (it.surface.to_core(), forces.to_core(mass));
-            ball.layers = Layers::to_core(it.layers);
-            (ball.solid, ball.mirrors, ball.senses) = (solid, mirrors, senses);
+            let id = input.serial.id(input.entity, Kind::Ball, 0);
+            let mut ball = core::Ball::new(id, state.position, input.ball.radius.into());
+            ball.velocity = velocity;
+            ball.spin = spin;
+            ball.mass = mass;
+            ball.surface = input.surface.to_core();
+            ball.forces = forces.to_core(mass);
+            ball.layers = Layers::to_core(input.layers);
+            ball.solid = solid;
+            ball.mirrors = mirrors;
+            ball.senses = senses;
             ball.room = room;
             match solver.add_ball(ball) {
                 Ok(()) => added += 1,
-                Err(fault) => return faults.report("Ball", it.entity, fault),
+                Err(fault) => return faults.report("Ball", input.entity, fault),
             }
             if wraps & solid {
                 images.originals.push(ball);
@@ -150,8 +155,9 @@ fn scatter(
             let Some(ball) = solver.find_ball(serial.order(), collides.added_after as usize) else {
                 return;
             };
-            (state.position, state.velocity, state.spin) =
-                (ball.position, ball.velocity, ball.spin);
+            state.position = ball.position;
+            state.velocity = ball.velocity;
+            state.spin = ball.spin;
             velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
             spin.set_if_neq(Spin(ball.spin as f32));
             if let Ok(frame) = parents.frame(child_of) {

@@ -119,8 +119,8 @@ impl PhysicsQuery<'_, '_> {
         limit: f32,
         among: Among,
     ) -> Option<Found> {
-        let (circle, path) =
-            ((origin.into(), radius.into()), (direction.as_dvec2().normalize(), limit.into()));
+        let circle = (origin.into(), radius.into());
+        let path = (direction.as_dvec2().normalize(), limit.into());
         self.survey_if(is_circle(origin, radius) && limit >= 0.0)?
             .cast(circle, path, self.admits(among))
             .map(Found::at)
@@ -158,14 +158,16 @@ impl PhysicsQuery<'_, '_> {
             }
             partners
         });
-        partners.get(&entity).into_iter().flatten().copied().filter(|&it| self.exists(it))
+        partners.get(&entity).into_iter().flatten().copied().filter(|&partner| self.exists(partner))
     }
 
     /// The balls that the last tick left in a [`Sensor`](crate::behaviours::Sensor).
     pub fn inside(&self, sensor: Entity) -> impl Iterator<Item = Entity> {
         let pairs = self.simulation.inside().iter().filter(|&&[_, ball]| !images::is_image(ball));
         let pairs = pairs.map(|ids| ids.map(owner));
-        pairs.filter(move |&[it, ball]| it == sensor && self.exists(ball)).map(|[_, ball]| ball)
+        pairs
+            .filter(move |&[first, ball]| first == sensor && self.exists(ball))
+            .map(|[_, ball]| ball)
     }
 
     fn survey_if(&self, is_sound: bool) -> Option<&Survey> {

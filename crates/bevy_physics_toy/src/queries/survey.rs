@@ -170,7 +170,7 @@ fn find_changes(
     };
     let is_new = |tick: Tick| tick.is_newer_than(checked, ticks.this_run());
     macro_rules! any_is_new {
-        ($($component:expr),*) => { $($component.is_some_and(|it| is_new(it.last_changed())))||* };
+        ($($component:expr),*) => { $($component.is_some_and(|value| is_new(value.last_changed())))||* };
     }
 
     let mut found = Vec::new();

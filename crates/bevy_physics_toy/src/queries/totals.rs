@@ -33,17 +33,18 @@ impl Totals {
 
     /// Of those of these entities that are balls with finite values.
     pub fn of(world: &World, balls: impl IntoIterator<Item = Entity>) -> Self {
-        let falling = world.get_resource::<Behaviours>().is_some_and(|it| it.is_enabled(GRAVITY));
+        let falling =
+            world.get_resource::<Behaviours>().is_some_and(|list| list.is_enabled(GRAVITY));
         let gravity = world.get_resource::<Gravity>().filter(|_| falling);
         let gravity = gravity.map_or(DVec2::ZERO, |gravity| gravity.as_dvec2());
         let each = balls
             .into_iter()
             .filter_map(|ball| Self::of_one(world.get_entity(ball).ok()?, gravity));
-        each.filter(|it| it.energy().is_finite()).fold(Self::default(), |sum, it| Self {
-            kinetic_energy: sum.kinetic_energy + it.kinetic_energy,
-            potential_energy: sum.potential_energy + it.potential_energy,
-            momentum: sum.momentum + it.momentum,
-            angular_momentum: sum.angular_momentum + it.angular_momentum,
+        each.filter(|one| one.energy().is_finite()).fold(Self::default(), |sum, one| Self {
+            kinetic_energy: sum.kinetic_energy + one.kinetic_energy,
+            potential_energy: sum.potential_energy + one.potential_energy,
+            momentum: sum.momentum + one.momentum,
+            angular_momentum: sum.angular_momentum + one.angular_momentum,
         })
     }
 

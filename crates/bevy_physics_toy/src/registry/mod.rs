@@ -77,7 +77,7 @@ impl Behaviour {
         self.is_needed = |world| {
             world
                 .try_query_filtered::<(), With<C>>()
-                .is_some_and(|mut it| it.iter(world).next().is_some())
+                .is_some_and(|mut query| query.iter(world).next().is_some())
         };
         self
     }
@@ -135,7 +135,9 @@ impl Behaviours {
 
     /// Whether a behaviour with this [`BehaviourId`] or name exists and is switched on.
     pub fn is_enabled(&self, name: impl AsRef<str>) -> bool {
-        self.iter().any(|it| it.enabled && it.id.0.eq_ignore_ascii_case(name.as_ref()))
+        self.iter().any(|behaviour| {
+            behaviour.enabled && behaviour.id.0.eq_ignore_ascii_case(name.as_ref())
+        })
     }
 
     /// Switches a behaviour on or off, by [`BehaviourId`] or by name, from the next tick.
@@ -164,7 +166,8 @@ impl Behaviours {
         &self,
         world: &World,
     ) -> Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)> {
-        let is_active = |id| self.iter().any(|it| it.id == id && it.enabled && it.is_needed(world));
+        let is_active =
+            |id| self.iter().any(|known| known.id == id && known.enabled && known.is_needed(world));
         let mut parts: Vec<_> =
             self.parts.iter().filter(|&&(id, ..)| is_active(id)).cloned().collect();
         parts.sort_by_key(|&(_, stage, _)| stage);
@@ -197,7 +200,8 @@ impl AddBehaviour for App {
         mut behaviour: Behaviour,
         system: impl IntoSystem<(), (), M>,
     ) -> &mut Self {
-        let (id, stage) = (behaviour.id, behaviour.stage);
+        let id = behaviour.id;
+        let stage = behaviour.stage;
         let stopwatch = Stopwatch::default();
         let mut behaviours = self.world_mut().get_resource_or_init::<Behaviours>();
         let foretold = behaviours.parts.iter().rfind(|part| part.1 == stage && part.2.is_some());
@@ -212,8 +216,9 @@ impl AddBehaviour for App {
             behaviour.stopwatches.push(stopwatch.clone());
             let index = behaviours.all.len();
             behaviours.all.push(behaviour);
-            let is_on =
-                move |list: Res<Behaviours>| list.all.get(index).is_some_and(|it| it.enabled);
+            let is_on = move |list: Res<Behaviours>| {
+                list.all.get(index).is_some_and(|behaviour| behaviour.enabled)
+            };
             self.configure_sets(PhysicsTick, id.run_if(is_on));
         }
         let mut timed = IntoAdapterSystem::new(stopwatch, system).into_configs();

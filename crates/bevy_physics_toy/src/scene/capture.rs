@@ -35,14 +35,14 @@ impl PhysicsScene {
         let running = world.get_resource::<RunningScene>();
         let mut scene = running.map_or_else(default, |running| kept_from(running.scene()));
         capture_settings(world, &mut scene);
-        let mut arenas = list(world, |entity, it| arena(world, entity, it)).into_iter();
+        let mut arenas = list(world, |entity, live| arena(world, entity, live)).into_iter();
         scene.arena = arenas.next();
         scene.arenas = arenas.collect();
-        scene.walls = list(world, |entity, it| wall(Placed::of(world, entity), entity, it));
-        scene.shapes = list(world, |entity, it| shape(Placed::of(world, entity), entity, it));
-        scene.liquids = list(world, |entity, it| liquid(world, entity, it));
+        scene.walls = list(world, |entity, live| wall(Placed::of(world, entity), entity, live));
+        scene.shapes = list(world, |entity, live| shape(Placed::of(world, entity), entity, live));
+        scene.liquids = list(world, |entity, live| liquid(world, entity, live));
         let arenas = in_order::<Arena>(world);
-        scene.balls = list(world, |entity, it| ball(world, &arenas, entity, it));
+        scene.balls = list(world, |entity, live| ball(world, &arenas, entity, live));
         let space = |entity: EntityRef| Space::new(saved_frame(world, entity));
         scene.blasts = list(world, |entity, local: &Blast| blast(&local.placed(space(entity))));
         scene.launchers =
@@ -86,19 +86,21 @@ fn capture_settings(world: &World, scene: &mut Scene) {
     scene.gravity = world.get_resource::<Gravity>().map_or(Vec2::ZERO, |gravity| gravity.0);
     scene.tilt = world
         .get_resource::<Tilt>()
-        .map(|it| format::Tilt { degrees: it.degrees, gravity: Some(it.gravity) });
-    scene.cloth = world.get_resource::<Cloth>().map(|it| format::Cloth {
-        sliding: Some(it.sliding),
-        rolling: Some(it.rolling),
-        spin_decay: Some(it.spin_decay),
-        gravity: Some(it.gravity),
+        .map(|tilt| format::Tilt { degrees: tilt.degrees, gravity: Some(tilt.gravity) });
+    scene.cloth = world.get_resource::<Cloth>().map(|cloth| format::Cloth {
+        sliding: Some(cloth.sliding),
+        rolling: Some(cloth.rolling),
+        spin_decay: Some(cloth.spin_decay),
+        gravity: Some(cloth.gravity),
     });
-    scene.fluid_density = changed::<DragConfig>(world).map(|it| it.fluid_density);
-    scene.ageing_rate = changed::<LifespanConfig>(world).map(|it| it.ageing_rate);
-    scene.max_particles = changed::<LifespanConfig>(world).map(|it| it.max_particles);
+    scene.fluid_density = changed::<DragConfig>(world).map(|config| config.fluid_density);
+    scene.ageing_rate = changed::<LifespanConfig>(world).map(|config| config.ageing_rate);
+    scene.max_particles = changed::<LifespanConfig>(world).map(|config| config.max_particles);
     let behaviours = world.get_resource::<Behaviours>().into_iter().flat_map(Behaviours::iter);
-    scene.off =
-        behaviours.filter(|it| !it.is_enabled()).map(|it| it.id().name().to_owned()).collect();
+    scene.off = behaviours
+        .filter(|behaviour| !behaviour.is_enabled())
+        .map(|behaviour| behaviour.id().name().to_owned())
+        .collect();
 }
 
 fn changed<R: Resource + Default + PartialEq>(world: &World) -> Option<&R> {
@@ -119,8 +121,8 @@ fn copied<C: Component + Clone + Default>(entity: EntityRef) -> C {
 /// The restitution and the friction, unless they are the defaults.
 fn surface(surface: Surface) -> (Option<f32>, Option<f32>) {
     (
-        Some(surface.restitution).filter(|&it| it != 1.0),
-        Some(surface.friction).filter(|&it| it != 0.0),
+        Some(surface.restitution).filter(|&value| value != 1.0),
+        Some(surface.friction).filter(|&value| value != 0.0),
     )
 }
 
@@ -129,17 +131,19 @@ fn name(entity: EntityRef) -> Option<String> {
 }
 
 fn layers(entity: EntityRef) -> Option<format::Layers> {
-    entity.get::<Layers>().map(|&it| it.into())
+    entity.get::<Layers>().map(|&layers| layers.into())
 }
 
 fn nose(entity: EntityRef) -> Option<f32> {
-    entity.get::<Cushion>().map(|it| it.nose)
+    entity.get::<Cushion>().map(|cushion| cushion.nose)
 }
 
-fn arena(world: &World, entity: EntityRef, it: &Arena) -> format::Arena {
-    let PlacedBox { bounds, position, angle, is_flipped } = PlacedBox::of(world, entity, it.bounds);
-    let [bottom, top] = if is_flipped { [it.top, it.bottom] } else { [it.bottom, it.top] };
-    let [left, right, bottom, top] = [it.left, it.right, bottom, top].map(|side| {
+fn arena(world: &World, entity: EntityRef, arena: &Arena) -> format::Arena {
+    let PlacedBox { bounds, position, angle, is_flipped } =
+        PlacedBox::of(world, entity, arena.bounds);
+    let [bottom, top] =
+        if is_flipped { [arena.top, arena.bottom] } else { [arena.bottom, arena.top] };
+    let [left, right, bottom, top] = [arena.left, arena.right, bottom, top].map(|side| {
         let (restitution, friction) = surface(side.unwrap_or_default());
         let combine = Combine::of(side.unwrap_or_default());
         format::Side { open: side.is_none(), restitution, friction, combine }
@@ -159,15 +163,15 @@ fn arena(world: &World, entity: EntityRef, it: &Arena) -> format::Arena {
     }
 }
 
-fn wall(placed: Placed, entity: EntityRef, it: &Wall) -> format::Wall {
+fn wall(placed: Placed, entity: EntityRef, wall: &Wall) -> format::Wall {
     let (restitution, friction) = surface(copied(entity));
     let paint = entity.get::<WallPaint>();
-    let across = (it.to - it.from).perp().normalize_or(Vec2::Y);
+    let across = (wall.to - wall.from).perp().normalize_or(Vec2::Y);
     format::Wall {
-        from: placed.point(it.from),
-        to: placed.point(it.to),
-        radius: it.radius,
-        thickness: it.thickness * (placed.point(across).length() / across.length()),
+        from: placed.point(wall.from),
+        to: placed.point(wall.to),
+        radius: wall.radius,
+        thickness: wall.thickness * (placed.point(across).length() / across.length()),
         position: placed.position,
         angle: placed.angle,
         velocity: placed.velocity,
@@ -190,7 +194,7 @@ fn wall(placed: Placed, entity: EntityRef, it: &Wall) -> format::Wall {
     }
 }
 
-fn shape(placed: Placed, entity: EntityRef, it: &Chain) -> format::Shape {
+fn shape(placed: Placed, entity: EntityRef, chain: &Chain) -> format::Shape {
     let (restitution, friction) = surface(copied(entity));
     let line = |line: &Polyline| format::Line {
         points: line.points.iter().map(|&point| placed.point(point)).collect(),
@@ -198,7 +202,7 @@ fn shape(placed: Placed, entity: EntityRef, it: &Chain) -> format::Shape {
     };
     let paint = entity.get::<WallPaint>();
     format::Shape {
-        lines: it.lines.iter().filter(|line| line.points.len() > 1).map(line).collect(),
+        lines: chain.lines.iter().filter(|line| line.points.len() > 1).map(line).collect(),
         name: name(entity),
         position: placed.position,
         angle: placed.angle,
@@ -223,10 +227,10 @@ fn shape(placed: Placed, entity: EntityRef, it: &Chain) -> format::Shape {
     }
 }
 
-fn liquid(world: &World, entity: EntityRef, it: &Liquid) -> format::Liquid {
-    let PlacedBox { bounds, position, angle, .. } = PlacedBox::of(world, entity, it.bounds);
+fn liquid(world: &World, entity: EntityRef, liquid: &Liquid) -> format::Liquid {
+    let PlacedBox { bounds, position, angle, .. } = PlacedBox::of(world, entity, liquid.bounds);
     let color = entity.get::<WallPaint>().and_then(|paint| paint.fill.map(Hex));
-    format::Liquid { bounds: bounds.into(), density: it.density, color, position, angle }
+    format::Liquid { bounds: bounds.into(), density: liquid.density, color, position, angle }
 }
 
 fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> format::Blast {
@@ -234,12 +238,12 @@ fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> form
     format::Blast { centre, reach, strength, ignores_mass, mask }
 }
 
-fn stroke(it: &CueStroke) -> format::Stroke {
-    let CueStroke { direction, speed, tip } = *it;
+fn stroke(stroke: &CueStroke) -> format::Stroke {
+    let CueStroke { direction, speed, tip } = *stroke;
     format::Stroke { direction: Some(*direction), speed, tip: tip.offset, mass: Some(tip.mass) }
 }
 
-fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, it: &Ball) -> format::Ball {
+fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, ball: &Ball) -> format::Ball {
     let mut state = copied::<BodyState>(entity);
     state.adopt_motion(&copied(entity), &copied(entity));
     state.adopt_position(&copied(entity), &Frame::of(world, entity.id()).unwrap_or_default());
@@ -247,64 +251,74 @@ fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, it: &Ball) -> fo
     let (restitution, friction) = surface(copied(entity));
     let (drag, paint, lifespan) =
         (copied::<AirDrag>(entity), entity.get::<Paint>(), entity.get::<Lifespan>());
-    let rocket = entity.get::<Rocket>().map(|it| Box::new(rocket(it)));
+    let rocket = entity.get::<Rocket>().map(|live| Box::new(rocket(live)));
     format::Ball {
         position: state.position,
-        radius: it.radius,
+        radius: ball.radius,
         name: name(entity),
         velocity: state.velocity,
         spin: Some(copied::<Roll>(entity).extend(state.spin)).filter(|&spin| spin != default()),
-        cling: entity.get::<Cling>().map(|&it| it.into()),
+        cling: entity.get::<Cling>().map(|&cling| cling.into()),
         parked: entity.contains::<Parked>(),
         layers: layers(entity),
         sensor: entity.contains::<Sensor>(),
         show_spin: entity.contains::<ShowSpin>(),
-        deceleration: entity.get::<Deceleration>().map(|it| it.0),
+        deceleration: entity.get::<Deceleration>().map(|rate| rate.0),
         still: copied::<Stillness>(entity).seconds,
-        mass: entity.get::<Mass>().map(|it| it.0),
+        mass: entity.get::<Mass>().map(|mass| mass.0),
         restitution,
         friction,
         linear_drag: drag.linear,
         quadratic_drag: drag.quadratic,
         drag_coefficient: drag.coefficient,
-        gravity_scale: entity.get::<GravityScale>().map(|it| it.0),
+        gravity_scale: entity.get::<GravityScale>().map(|scale| scale.0),
         ghost: entity.contains::<Ghost>(),
         mirrors: entity.contains::<Mirrors>(),
-        speed_cap: entity.get::<SpeedCap>().map(|it| it.0),
-        diffusion: entity.get::<RandomWalk>().map(|it| it.diffusion),
-        lifespan: lifespan.map(|it| it.seconds.max(f32::MIN_POSITIVE)),
-        age: lifespan.map_or(0.0, |it| it.age),
-        strike: entity.get::<Strike>().map(|it| it.0),
+        speed_cap: entity.get::<SpeedCap>().map(|cap| cap.0),
+        diffusion: entity.get::<RandomWalk>().map(|walk| walk.diffusion),
+        lifespan: lifespan.map(|life| life.seconds.max(f32::MIN_POSITIVE)),
+        age: lifespan.map_or(0.0, |life| life.age),
+        strike: entity.get::<Strike>().map(|strike| strike.0),
         stroke: entity.get().map(stroke).map(Box::new),
         forces: Some(copied::<Forces>(entity))
             .filter(|&forces| forces != default())
             .map(|forces| Box::new(forces.into())),
         arena: held_by.and_then(|held_by| arenas.iter().position(|arena| arena.id() == held_by.0)),
         combine: Combine::of(copied(entity)),
-        seek: entity.get::<Seek>().map(|&it| it.into()),
-        wrap: entity.get::<Wrap>().map(|&it| it.into()),
+        seek: entity.get::<Seek>().map(|&seek| seek.into()),
+        wrap: entity.get::<Wrap>().map(|&wrap| wrap.into()),
         tether: entity
             .get::<Tether>()
-            .map(|it| format::Tether { anchor: it.anchor, length: Some(it.length) }),
-        field: entity.get::<VelocityField>().map(|&it| Box::new(it.into())),
-        formula: entity.get::<Formula>().map(|it| Box::new(formula(it))),
-        color: paint.map(|it| Hex(it.color)),
-        paint: paint.map(|it| it.style).filter(|&it| it != default() || rocket.is_some()),
+            .map(|tether| format::Tether { anchor: tether.anchor, length: Some(tether.length) }),
+        field: entity.get::<VelocityField>().map(|&field| Box::new(field.into())),
+        formula: entity.get::<Formula>().map(|live| Box::new(formula(live))),
+        color: paint.map(|paint| Hex(paint.color)),
+        paint: paint
+            .map(|paint| paint.style)
+            .filter(|&style| style != default() || rocket.is_some()),
         rocket,
         trail: entity
             .get::<Trail>()
-            .map(|it| format::Trail { seconds: it.seconds, width: Some(it.width) }),
+            .map(|trail| format::Trail { seconds: trail.seconds, width: Some(trail.width) }),
         ..default()
     }
 }
 
-fn formula(it: &Formula) -> format::Formula {
-    let (radius, hue) = (it.radius.map(Into::into), it.hue.map(Into::into));
-    format::Formula { x: it.x.into(), y: it.y.into(), radius, hue, until: it.until, time: it.time }
+fn formula(formula: &Formula) -> format::Formula {
+    let radius = formula.radius.map(Into::into);
+    let hue = formula.hue.map(Into::into);
+    format::Formula {
+        x: formula.x.into(),
+        y: formula.y.into(),
+        radius,
+        hue,
+        until: formula.until,
+        time: formula.time,
+    }
 }
 
-fn rocket(it: &Rocket) -> format::Rocket {
-    let Rocket { sparks, spark_speed, spark_lifespan, spark_drag, spark_trail, burst } = *it;
+fn rocket(rocket: &Rocket) -> format::Rocket {
+    let Rocket { sparks, spark_speed, spark_lifespan, spark_drag, spark_trail, burst } = *rocket;
     format::Rocket {
         sparks,
         spark_speed,
@@ -315,42 +329,42 @@ fn rocket(it: &Rocket) -> format::Rocket {
     }
 }
 
-fn launcher(entity: EntityRef, it: &Launcher) -> format::Launcher {
+fn launcher(entity: EntityRef, launcher: &Launcher) -> format::Launcher {
     format::Launcher {
-        position: it.position,
-        velocity: it.velocity,
-        radius: it.radius,
-        rocket: rocket(&it.rocket),
-        spread: it.spread,
-        interval: Some(it.interval),
-        delay: it.countdown,
-        color: it.color.map(Hex),
+        position: launcher.position,
+        velocity: launcher.velocity,
+        radius: launcher.radius,
+        rocket: rocket(&launcher.rocket),
+        spread: launcher.spread,
+        interval: Some(launcher.interval),
+        delay: launcher.countdown,
+        color: launcher.color.map(Hex),
         effect: None,
         layers: layers(entity),
     }
 }
 
-fn emitter(entity: EntityRef, it: &Emitter) -> format::Emitter {
-    let (restitution, friction) = surface(it.surface);
+fn emitter(entity: EntityRef, emitter: &Emitter) -> format::Emitter {
+    let (restitution, friction) = surface(emitter.surface);
     format::Emitter {
-        position: it.position,
-        velocity: it.velocity,
-        radius: it.radius,
-        rate: it.rate,
-        fan: it.fan,
-        speed_spread: it.speed_spread,
-        count: it.remaining,
-        lifespan: it.lifespan,
-        linear_drag: it.drag,
-        ghost: it.ghosts,
+        position: emitter.position,
+        velocity: emitter.velocity,
+        radius: emitter.radius,
+        rate: emitter.rate,
+        fan: emitter.fan,
+        speed_spread: emitter.speed_spread,
+        count: emitter.remaining,
+        lifespan: emitter.lifespan,
+        linear_drag: emitter.drag,
+        ghost: emitter.ghosts,
         material: None,
         restitution,
         friction,
-        color: it.paint.map(|paint| Hex(paint.color)),
-        paint: it.paint.map(|paint| paint.style).unwrap_or_default(),
+        color: emitter.paint.map(|paint| Hex(paint.color)),
+        paint: emitter.paint.map(|paint| paint.style).unwrap_or_default(),
         layers: layers(entity),
-        owed: it.owed,
-        combine: Combine::of(it.surface),
+        owed: emitter.owed,
+        combine: Combine::of(emitter.surface),
     }
 }
 

@@ -46,24 +46,28 @@ pub(super) fn too_many(things: &str, limit: usize) -> String {
 
 pub(super) fn scene(scene: &Scene) -> Checked {
     scene.view.iter().try_for_each(|view| corners("view", view))?;
-    scene.arena.iter().try_for_each(|it| corners("arena", &Area { min: it.min, max: it.max }))?;
-    each("arenas", &scene.arenas, |it| corners("", &Area { min: it.min, max: it.max }))?;
+    scene
+        .arena
+        .iter()
+        .try_for_each(|arena| corners("arena", &Area { min: arena.min, max: arena.max }))?;
+    each("arenas", &scene.arenas, |arena| corners("", &Area { min: arena.min, max: arena.max }))?;
     each("liquids", &scene.liquids, |liquid| corners("bounds", &liquid.bounds))?;
 
     let mut balls = 0;
-    each("balls", &scene.balls, |it| {
-        balls += it.count();
+    each("balls", &scene.balls, |listed| {
+        balls += listed.count();
         require(balls <= PhysicsScene::MAX_BALLS, "crowd.count", || {
             too_many("balls", PhysicsScene::MAX_BALLS)
         })?;
-        ball(it)
+        ball(listed)
     })?;
     let mut walls = scene.walls.len();
-    each("shapes", &scene.shapes, |it| {
-        shape(it)?;
-        let pieces = it.terrain.as_ref().map_or(0.0, |terrain| terrain.size.x / terrain.widths.x);
-        walls = walls.saturating_add(pieces as usize).saturating_add(it.vertices().count());
-        let field = if it.terrain.is_some() { "terrain" } else { "points" };
+    each("shapes", &scene.shapes, |listed| {
+        shape(listed)?;
+        let pieces =
+            listed.terrain.as_ref().map_or(0.0, |terrain| terrain.size.x / terrain.widths.x);
+        walls = walls.saturating_add(pieces as usize).saturating_add(listed.vertices().count());
+        let field = if listed.terrain.is_some() { "terrain" } else { "points" };
         require(walls <= PhysicsScene::MAX_WALLS, field, || {
             too_many("walls", PhysicsScene::MAX_WALLS)
         })
@@ -148,7 +152,7 @@ fn shape(shape: &Shape) -> Checked {
     require(shape.points.len() != 1, "points", two_points)?;
     each("lines", &shape.lines, |line| require(line.points.len() > 1, "points", two_points))?;
     require(
-        shape.terrain.as_ref().is_none_or(|it| it.widths.x <= it.widths.y),
+        shape.terrain.as_ref().is_none_or(|terrain| terrain.widths.x <= terrain.widths.y),
         "terrain.widths",
         || "must be (narrowest, widest)".to_owned(),
     )

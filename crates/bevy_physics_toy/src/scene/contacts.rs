@@ -52,19 +52,26 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before
         let &entity = balls.get(index)?;
         Some(world.get::<Serial>(entity)?.id(entity, Kind::Ball, image.into()))
     };
-    let touch = |it: &Contact| {
-        let other = if it.wall { *walls.get(it.other)? } else { ball(it.other, it.images[1])? };
+    let touch = |contact: &Contact| {
+        let other = if contact.wall {
+            *walls.get(contact.other)?
+        } else {
+            ball(contact.other, contact.images[1])?
+        };
         Some(Touch {
-            ids: [ball(it.ball, it.images[0])?, other],
-            with_wall: it.wall,
-            normal_force: it.push,
-            friction_force: it.rub,
+            ids: [ball(contact.ball, contact.images[0])?, other],
+            with_wall: contact.wall,
+            normal_force: contact.push,
+            friction_force: contact.rub,
         })
     };
     let mut memory = world.resource::<Simulation>().memory();
     memory.touches.extend(scene.contacts.iter().filter_map(touch));
-    let rest = |it: &Sleep| {
-        Some((ball(it.ball, it.image)?, it.hash.map_or(Rest::Still(it.still), Rest::Asleep)))
+    let rest = |sleep: &Sleep| {
+        Some((
+            ball(sleep.ball, sleep.image)?,
+            sleep.hash.map_or(Rest::Still(sleep.still), Rest::Asleep),
+        ))
     };
     memory.rests.extend(scene.sleep.iter().filter_map(rest));
     memory.resting_substeps = scene.substeps.unwrap_or_default();

@@ -9,72 +9,72 @@ use crate::{
 };
 use bevy::prelude::*;
 
-pub(super) fn spawn(world: &mut World, it: &format::Effect) -> Entity {
+pub(super) fn spawn(world: &mut World, saved: &format::Effect) -> Entity {
     let plain = Effect::default();
-    let colors: Vec<_> = it.colors.iter().map(|color| color.0).collect();
+    let colors: Vec<_> = saved.colors.iter().map(|color| color.0).collect();
     let look = Look {
         colors: if colors.is_empty() { plain.look.colors } else { colors },
-        sizes: if it.sizes.is_empty() { plain.look.sizes } else { it.sizes.clone() },
-        blend: it.blend,
-        trail: it.trail,
+        sizes: if saved.sizes.is_empty() { plain.look.sizes } else { saved.sizes.clone() },
+        blend: saved.blend,
+        trail: saved.trail,
     };
     let mut entity = world.spawn(Effect {
-        rate: it.rate,
-        burst: it.burst,
-        position: it.position,
-        area: it.area,
-        velocity: it.velocity,
-        fan: it.fan,
-        pattern: it.pattern,
-        rays: it.rays,
-        pattern_speed: it.pattern_speed,
-        speed_spread: it.speed_spread,
-        lifespan: it.lifespan.unwrap_or(plain.lifespan),
-        lifespan_spread: it.lifespan_spread,
-        depth: it.depth,
-        radius: it.radius,
-        drag: it.linear_drag,
-        gravity_scale: it.gravity_scale.unwrap_or(plain.gravity_scale),
-        surface: it.combine.apply_to(Surface::new(
-            it.restitution.unwrap_or(plain.surface.restitution),
-            it.friction,
+        rate: saved.rate,
+        burst: saved.burst,
+        position: saved.position,
+        area: saved.area,
+        velocity: saved.velocity,
+        fan: saved.fan,
+        pattern: saved.pattern,
+        rays: saved.rays,
+        pattern_speed: saved.pattern_speed,
+        speed_spread: saved.speed_spread,
+        lifespan: saved.lifespan.unwrap_or(plain.lifespan),
+        lifespan_spread: saved.lifespan_spread,
+        depth: saved.depth,
+        radius: saved.radius,
+        drag: saved.linear_drag,
+        gravity_scale: saved.gravity_scale.unwrap_or(plain.gravity_scale),
+        surface: saved.combine.apply_to(Surface::new(
+            saved.restitution.unwrap_or(plain.surface.restitution),
+            saved.friction,
         )),
         look,
-        owed: it.owed,
+        owed: saved.owed,
     });
-    insert_some(&mut entity, it.cloud.map(Cloud::new));
-    insert_some(&mut entity, it.layers.map(Layers::from));
+    insert_some(&mut entity, saved.cloud.map(Cloud::new));
+    insert_some(&mut entity, saved.layers.map(Layers::from));
     entity.id()
 }
 
-pub(super) fn capture(entity: EntityRef, it: &Effect) -> format::Effect {
+pub(super) fn capture(entity: EntityRef, effect: &Effect) -> format::Effect {
     format::Effect {
         cloud: entity.get::<Cloud>().map(|cloud| cloud.capacity),
-        rate: it.rate,
-        burst: it.burst,
-        position: it.position,
-        area: it.area.abs(),
-        velocity: it.velocity,
-        fan: it.fan,
-        pattern: it.pattern,
-        rays: it.rays,
-        pattern_speed: it.pattern_speed,
-        speed_spread: it.speed_spread,
-        lifespan: Some(it.lifespan.min(f32::MAX)),
-        lifespan_spread: it.lifespan_spread,
-        depth: it.depth,
-        radius: it.radius,
-        linear_drag: it.drag,
-        gravity_scale: Some(it.gravity_scale),
-        restitution: Some(it.surface.restitution),
-        friction: it.surface.friction,
-        combine: format::Combine::of(it.surface),
+        rate: effect.rate,
+        burst: effect.burst,
+        position: effect.position,
+        area: effect.area.abs(),
+        velocity: effect.velocity,
+        fan: effect.fan,
+        pattern: effect.pattern,
+        rays: effect.rays,
+        pattern_speed: effect.pattern_speed,
+        speed_spread: effect.speed_spread,
+        lifespan: Some(effect.lifespan.min(f32::MAX)),
+        lifespan_spread: effect.lifespan_spread,
+        depth: effect.depth,
+        radius: effect.radius,
+        linear_drag: effect.drag,
+        gravity_scale: Some(effect.gravity_scale),
+        restitution: Some(effect.surface.restitution),
+        friction: effect.surface.friction,
+        combine: format::Combine::of(effect.surface),
         layers: entity.get::<Layers>().map(|&layers| layers.into()),
-        colors: it.look.colors.iter().copied().map(Hex).collect(),
-        sizes: it.look.sizes.clone(),
-        blend: it.look.blend,
-        trail: it.look.trail,
-        owed: it.owed,
+        colors: effect.look.colors.iter().copied().map(Hex).collect(),
+        sizes: effect.look.sizes.clone(),
+        blend: effect.look.blend,
+        trail: effect.look.trail,
+        owed: effect.owed,
     }
 }
 
@@ -92,9 +92,9 @@ pub(super) fn link(mut entity: EntityWorldMut, effect: Entity) {
 pub(super) fn capture_links(world: &World, scene: &mut format::Scene) {
     let effects = in_order::<Effect>(world);
     let index = |entity: EntityRef| {
-        let sparks_into = entity.get::<SparksInto>().map(|it| it.0);
-        let effect = sparks_into.or(entity.get::<ParticleOf>().map(|it| it.effect))?;
-        effects.iter().position(|it| it.id() == effect)
+        let sparks_into = entity.get::<SparksInto>().map(|into| into.0);
+        let effect = sparks_into.or(entity.get::<ParticleOf>().map(|particle| particle.effect))?;
+        effects.iter().position(|entity| entity.id() == effect)
     };
     for (ball, entity) in scene.balls.iter_mut().zip(in_order::<Ball>(world)) {
         ball.effect = index(entity);

@@ -32,7 +32,8 @@ impl SceneError {
 impl fmt::Display for SceneError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!("line {line}")).unwrap_or_default();
-        for place in [&self.file, &line, &self.field].into_iter().filter(|it| !it.is_empty()) {
+        for place in [&self.file, &line, &self.field].into_iter().filter(|place| !place.is_empty())
+        {
             write!(out, "{}: ", shortened(place))?;
         }
         out.write_str(&shortened(&self.problem))
@@ -45,7 +46,8 @@ fn shortened(text: &str) -> String {
     if text.len() <= 2 * END {
         return text.to_owned();
     }
-    let (head, tail) = (text.floor_char_boundary(END), text.ceil_char_boundary(text.len() - END));
+    let head = text.floor_char_boundary(END);
+    let tail = text.ceil_char_boundary(text.len() - END);
     format!("{}…{}", &text[..head], &text[tail..])
 }
 

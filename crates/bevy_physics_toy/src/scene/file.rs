@@ -97,7 +97,10 @@ impl SceneFile {
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.modified().ok(), it.len()))
+    path.metadata()
+        .ok()
+        .filter(|about| about.is_file())
+        .map(|about| (about.modified().ok(), about.len()))
 }
 
 struct Watch {
@@ -167,7 +170,8 @@ fn finish_reading(world: &mut World) {
     file.notice =
         Some(opened.clone().map_or_else(Notice::Failed, |()| Notice::Opened(watch.path.clone())));
     if opened.is_ok() || file.path() == Some(&watch.path) {
-        (file.running, file.wrong) = (Some(watch), None);
+        file.running = Some(watch);
+        file.wrong = None;
     } else {
         file.wrong = Some(watch);
     }

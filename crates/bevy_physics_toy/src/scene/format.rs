@@ -24,14 +24,14 @@ macro_rules! records {
     () => {};
     ($name:ident => $twin:ty { $($a:ident: $at:ty $(as $ar:literal)?),*; $($b:ident: $bt:ty $(as $br:literal)?),* } $($rest:tt)*) => {
         impl From<$name> for $twin {
-            fn from(it: $name) -> Self {
-                Self { $($a: it.$a.into(),)* $($b: it.$b.into(),)* }
+            fn from(value: $name) -> Self {
+                Self { $($a: value.$a.into(),)* $($b: value.$b.into(),)* }
             }
         }
 
         impl From<$twin> for $name {
-            fn from(it: $twin) -> Self {
-                Self { $($a: it.$a.into(),)* $($b: it.$b.into(),)* }
+            fn from(value: $twin) -> Self {
+                Self { $($a: value.$a.into(),)* $($b: value.$b.into(),)* }
             }
         }
 

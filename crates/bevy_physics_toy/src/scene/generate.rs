@@ -82,7 +82,8 @@ pub(super) fn crowd(
 
 /// The outline of ground whose bottom left corner is the origin.
 pub(super) fn terrain(terrain: &Terrain, rng: &mut PhysicsRng) -> Vec<Vec2> {
-    let (size, lowest) = (terrain.size, 0.15 * terrain.size.y);
+    let size = terrain.size;
+    let lowest = 0.15 * terrain.size.y;
     let mut top = vec2(0.0, rng.between(lowest, size.y));
     let mut points = vec![size.with_y(0.0), Vec2::ZERO, top];
     while top.x < size.x {

@@ -121,7 +121,8 @@ impl PhysicsScene {
     pub fn view(&self) -> Rect {
         let scene = &self.content;
         let corners = scene.all_arenas().flat_map(|arena| {
-            let (min, max) = (arena.min, arena.max);
+            let min = arena.min;
+            let max = arena.max;
             [min, max, min.with_x(max.x), max.with_x(min.x)]
                 .map(|corner| (arena.position + turn(arena.angle) * corner.as_dvec2()).as_vec2())
         });
@@ -138,10 +139,13 @@ impl PhysicsScene {
         let walls = scene.walls.iter().flat_map(|wall| {
             [wall.from, wall.to].map(|end| around(wall.position.as_vec2() + end, Vec2::ZERO))
         });
-        let shapes = scene.shapes.iter().map(|it| around(it.position.as_vec2(), it.reach()));
-        let sources = scene.launchers.iter().map(|it| (it.position, it.radius));
-        let sources = sources.chain(scene.emitters.iter().map(|it| (it.position, it.radius)));
-        let sources = sources.chain(scene.effects.iter().map(|it| (it.position, it.radius)));
+        let shapes =
+            scene.shapes.iter().map(|shape| around(shape.position.as_vec2(), shape.reach()));
+        let sources = scene.launchers.iter().map(|launcher| (launcher.position, launcher.radius));
+        let sources =
+            sources.chain(scene.emitters.iter().map(|emitter| (emitter.position, emitter.radius)));
+        let sources =
+            sources.chain(scene.effects.iter().map(|effect| (effect.position, effect.radius)));
         let sources =
             sources.map(|(position, radius)| around(position, Vec2::splat(50.0 * radius)));
         let all = balls.chain(walls).chain(shapes).chain(sources).reduce(|a, b| a.union(b));

@@ -61,7 +61,8 @@ impl SceneReader {
         let name = path.display().to_string();
         let bytes = read_at_most(path, PhysicsScene::MAX_BYTES)
             .map_err(|error| SceneError::of_file(&name, cause(&error)))?;
-        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let folder =
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let mut draft = Draft::parse(name, &bytes)?;
         let named = draft.content.shapes.iter().filter_map(|shape| shape.file.as_deref());
         let names: BTreeSet<_> = named.filter_map(|file| shapes::confined(file).ok()).collect();
@@ -81,7 +82,7 @@ impl SceneReader {
         if let Some(known) = &self.panels {
             let mut asked = content.show.panels.iter().enumerate();
             if let Some((index, name)) =
-                asked.find(|(_, name)| !known.iter().any(|it| it.eq_ignore_ascii_case(name)))
+                asked.find(|(_, name)| !known.iter().any(|panel| panel.eq_ignore_ascii_case(name)))
             {
                 let problem = unknown_name("panel", name, known.iter().copied());
                 return Err(source.error_at(&format!("show.panels[{index}]"), problem));

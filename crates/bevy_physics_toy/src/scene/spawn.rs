@@ -67,14 +67,14 @@ impl PhysicsScene {
                 .map_err(|error| self.error_at(&format!("off[{index}]"), error.to_string()))?;
         }
         let mut materials = materials.clone();
-        let own = |it: &format::Material| {
+        let own = |listed: &format::Material| {
             let mut material = PhysicsMaterial::new(
-                it.restitution.unwrap_or(1.0),
-                it.friction,
-                it.density.unwrap_or(1.0),
+                listed.restitution.unwrap_or(1.0),
+                listed.friction,
+                listed.density.unwrap_or(1.0),
             );
-            material.surface = it.combine.apply_to(material.surface);
-            (it.name.to_lowercase(), material)
+            material.surface = listed.combine.apply_to(material.surface);
+            (listed.name.to_lowercase(), material)
         };
         materials.of_scene = scene.materials.iter().map(own).collect();
 
@@ -88,12 +88,12 @@ impl PhysicsScene {
             let problem = unknown_name("material", name, materials.iter().map(|(name, _)| name));
             Err(self.error_at(&format!("{list}{item}.material"), problem))
         };
-        check("arena", &mut scene.arena.iter().map(|it| &it.material))?;
-        check("arenas", &mut scene.arenas.iter().map(|it| &it.material))?;
-        check("walls", &mut scene.walls.iter().map(|it| &it.material))?;
-        check("shapes", &mut scene.shapes.iter().map(|it| &it.material))?;
-        check("balls", &mut scene.balls.iter().map(|it| &it.material))?;
-        check("emitters", &mut scene.emitters.iter().map(|it| &it.material))?;
+        check("arena", &mut scene.arena.iter().map(|arena| &arena.material))?;
+        check("arenas", &mut scene.arenas.iter().map(|arena| &arena.material))?;
+        check("walls", &mut scene.walls.iter().map(|wall| &wall.material))?;
+        check("shapes", &mut scene.shapes.iter().map(|shape| &shape.material))?;
+        check("balls", &mut scene.balls.iter().map(|ball| &ball.material))?;
+        check("emitters", &mut scene.emitters.iter().map(|emitter| &emitter.material))?;
         Ok(materials)
     }
 
@@ -129,15 +129,16 @@ impl PhysicsScene {
             launchers: scene.launchers.iter().map(|launcher| spawner.launcher(launcher)).collect(),
             arenas: spawner.arenas,
             effects: scene.effects.iter().map(|effect| effects::spawn(world, effect)).collect(),
-            blasts: scene.blasts.iter().map(|it| world.spawn(blast(it)).id()).collect(),
+            blasts: scene.blasts.iter().map(|saved| world.spawn(blast(saved)).id()).collect(),
             cues: Vec::new(),
         };
         for cue in scene.all_cues() {
             let stick = stick(cue, entities.balls[cue.ball]);
             entities.cues.push(world.spawn((stick, Paint::solid(STICK_COLOR))).id());
         }
-        let of_balls = scene.balls.iter().flat_map(|it| std::iter::repeat_n(it.effect, it.count()));
-        let links = of_balls.chain(scene.launchers.iter().map(|it| it.effect));
+        let of_balls =
+            scene.balls.iter().flat_map(|ball| std::iter::repeat_n(ball.effect, ball.count()));
+        let links = of_balls.chain(scene.launchers.iter().map(|launcher| launcher.effect));
         for (&entity, index) in entities.balls.iter().chain(&entities.launchers).zip(links) {
             if let (Some(index), Ok(entity)) = (index, world.get_entity_mut(entity)) {
                 effects::link(entity, entities.effects[index]);
@@ -155,7 +156,9 @@ impl PhysicsScene {
 }
 
 fn apply_settings(world: &mut World, scene: &Scene) {
-    let (drag, life, level) = (DragConfig::default(), LifespanConfig::default(), Tilt::default());
+    let drag = DragConfig::default();
+    let life = LifespanConfig::default();
+    let level = Tilt::default();
     world.insert_resource(Gravity(scene.gravity));
     world.insert_resource(DragConfig {
         fluid_density: scene.fluid_density.unwrap_or(drag.fluid_density),

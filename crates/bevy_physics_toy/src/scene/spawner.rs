@@ -29,15 +29,15 @@ const LIQUID_Z: f32 = 0.5;
 
 /// Inserts what the records of a wall and of a shape have alike.
 macro_rules! insert_fittings {
-    ($entity:ident, $it:ident) => {
-        insert_some(&mut $entity, $it.ghost.then_some(Ghost));
-        insert_some(&mut $entity, $it.sensor.then_some(Sensor));
-        insert_some(&mut $entity, $it.parked.then_some(Parked));
-        insert_some(&mut $entity, $it.layers.map(Layers::from));
-        insert_some(&mut $entity, $it.one_way.and_then(direction).map(OneWay));
-        insert_some(&mut $entity, $it.slide_to.map(SlideTo::from));
-        insert_some(&mut $entity, $it.turn_to.as_ref().map(turn_to));
-        insert_some(&mut $entity, $it.name.clone().map(Name::new));
+    ($entity:ident, $saved:ident) => {
+        insert_some(&mut $entity, $saved.ghost.then_some(Ghost));
+        insert_some(&mut $entity, $saved.sensor.then_some(Sensor));
+        insert_some(&mut $entity, $saved.parked.then_some(Parked));
+        insert_some(&mut $entity, $saved.layers.map(Layers::from));
+        insert_some(&mut $entity, $saved.one_way.and_then(direction).map(OneWay));
+        insert_some(&mut $entity, $saved.slide_to.map(SlideTo::from));
+        insert_some(&mut $entity, $saved.turn_to.as_ref().map(turn_to));
+        insert_some(&mut $entity, $saved.name.clone().map(Name::new));
     };
 }
 
@@ -70,73 +70,102 @@ impl Spawner<'_> {
     }
 
     fn paint(&self, color: Option<Hex>, width: Option<f32>) -> WallPaint {
-        WallPaint::new(color.map_or(self.plain.color, |it| it.0), width.unwrap_or(self.plain.width))
+        WallPaint::new(
+            color.map_or(self.plain.color, |hex| hex.0),
+            width.unwrap_or(self.plain.width),
+        )
     }
 
-    pub fn arena(&mut self, it: &format::Arena) {
-        let all_round =
-            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine);
-        let [left, right, bottom, top] = [&it.left, &it.right, &it.bottom, &it.top].map(|side| {
-            (!side.open)
-                .then(|| overruled(all_round, side.restitution, side.friction, &side.combine))
-        });
-        let arena = Arena { bounds: Rect { min: it.min, max: it.max }, left, right, bottom, top };
-        let cushion = self.cushion(&it.material, it.nose);
+    pub fn arena(&mut self, saved: &format::Arena) {
+        let all_round = overruled(
+            self.wall_surface(&saved.material),
+            saved.restitution,
+            saved.friction,
+            &saved.combine,
+        );
+        let [left, right, bottom, top] = [&saved.left, &saved.right, &saved.bottom, &saved.top]
+            .map(|side| {
+                (!side.open)
+                    .then(|| overruled(all_round, side.restitution, side.friction, &side.combine))
+            });
+        let arena =
+            Arena { bounds: Rect { min: saved.min, max: saved.max }, left, right, bottom, top };
+        let cushion = self.cushion(&saved.material, saved.nose);
         let mut entity =
-            self.world.spawn((arena, self.plain, Pose::exactly(it.position, it.angle).1));
-        insert_some(&mut entity, it.layers.map(Layers::from));
+            self.world.spawn((arena, self.plain, Pose::exactly(saved.position, saved.angle).1));
+        insert_some(&mut entity, saved.layers.map(Layers::from));
         insert_some(&mut entity, cushion);
         self.arenas.push(entity.id());
     }
 
-    pub fn wall(&mut self, it: &format::Wall) -> Entity {
-        let wall = Wall { from: it.from, to: it.to, radius: it.radius, thickness: it.thickness };
-        let cushion = self.cushion(&it.material, it.nose);
+    pub fn wall(&mut self, saved: &format::Wall) -> Entity {
+        let wall = Wall {
+            from: saved.from,
+            to: saved.to,
+            radius: saved.radius,
+            thickness: saved.thickness,
+        };
+        let cushion = self.cushion(&saved.material, saved.nose);
         let looks = (
-            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine),
-            self.paint(it.color, it.width),
+            overruled(
+                self.wall_surface(&saved.material),
+                saved.restitution,
+                saved.friction,
+                &saved.combine,
+            ),
+            self.paint(saved.color, saved.width),
         );
-        let motion = (Pose::exactly(it.position, it.angle), Velocity(it.velocity), Spin(it.turn));
+        let motion = (
+            Pose::exactly(saved.position, saved.angle),
+            Velocity(saved.velocity),
+            Spin(saved.turn),
+        );
         let mut entity = self.world.spawn((wall, looks, motion));
         insert_some(&mut entity, cushion);
-        insert_fittings!(entity, it);
+        insert_fittings!(entity, saved);
         entity.id()
     }
 
-    pub fn shape(&mut self, it: &format::Shape, z: f32) -> Entity {
-        let points = it
+    pub fn shape(&mut self, saved: &format::Shape, z: f32) -> Entity {
+        let points = saved
             .terrain
             .as_ref()
-            .map_or(it.points.clone(), |terrain| generate::terrain(terrain, &mut self.rng));
-        let lines = it
+            .map_or(saved.points.clone(), |terrain| generate::terrain(terrain, &mut self.rng));
+        let lines = saved
             .lines
             .iter()
             .map(|line| Polyline { points: line.points.clone(), closed: !line.open });
-        let lone = (!points.is_empty()).then_some(Polyline { points, closed: !it.open });
-        let (pose, mut transform) = Pose::exactly(it.position, it.angle);
+        let lone = (!points.is_empty()).then_some(Polyline { points, closed: !saved.open });
+        let (pose, mut transform) = Pose::exactly(saved.position, saved.angle);
         transform.translation.z = z;
-        transform.scale = Vec2::splat(it.scale.unwrap_or(1.0)).extend(1.0);
-        let outline =
-            WallPaint { fill: it.fill.map(|fill| fill.0), ..self.paint(it.stroke, it.width) };
-        let surface =
-            overruled(self.wall_surface(&it.material), it.restitution, it.friction, &it.combine);
-        let cushion = self.cushion(&it.material, it.nose);
+        transform.scale = Vec2::splat(saved.scale.unwrap_or(1.0)).extend(1.0);
+        let outline = WallPaint {
+            fill: saved.fill.map(|fill| fill.0),
+            ..self.paint(saved.stroke, saved.width)
+        };
+        let surface = overruled(
+            self.wall_surface(&saved.material),
+            saved.restitution,
+            saved.friction,
+            &saved.combine,
+        );
+        let cushion = self.cushion(&saved.material, saved.nose);
         let mut entity = self.world.spawn((
             (Chain { lines: lines.chain(lone).collect() }, surface, outline),
-            (pose, transform, Velocity(it.velocity), Spin(it.turn)),
+            (pose, transform, Velocity(saved.velocity), Spin(saved.turn)),
         ));
         insert_some(&mut entity, cushion);
-        insert_fittings!(entity, it);
+        insert_fittings!(entity, saved);
         entity.id()
     }
 
-    pub fn liquid(&mut self, it: &format::Liquid) -> Entity {
-        let (_, mut transform) = Pose::exactly(it.position, it.angle);
+    pub fn liquid(&mut self, saved: &format::Liquid) -> Entity {
+        let (_, mut transform) = Pose::exactly(saved.position, saved.angle);
         transform.translation.z = LIQUID_Z;
-        let color = it.color.map_or(WATER, |color| color.0);
+        let color = saved.color.map_or(WATER, |color| color.0);
         self.world
             .spawn((
-                Liquid { bounds: it.bounds.into(), density: it.density },
+                Liquid { bounds: saved.bounds.into(), density: saved.density },
                 WallPaint::new(color, 0.5 * self.plain.width).filled(color),
                 transform,
             ))
@@ -144,120 +173,134 @@ impl Spawner<'_> {
     }
 
     pub fn balls(&mut self, listed: &[format::Ball]) -> Vec<Entity> {
-        let (mut balls, mut avoided) = (Vec::new(), Vec::new());
-        for it in listed {
-            let Some(crowd) = &it.crowd else {
-                balls.push(self.ball(it, balls.len()));
-                avoided.extend((avoided.len() < generate::AVOIDED).then_some(it));
+        let mut balls = Vec::new();
+        let mut avoided = Vec::new();
+        for saved in listed {
+            let Some(crowd) = &saved.crowd else {
+                balls.push(self.ball(saved, balls.len()));
+                avoided.extend((avoided.len() < generate::AVOIDED).then_some(saved));
                 continue;
             };
             let mut rng = PhysicsRng::seeded(rand::Rng::next_u64(&mut *self.rng));
-            for member in generate::crowd(it, crowd, &avoided, &mut rng) {
+            for member in generate::crowd(saved, crowd, &avoided, &mut rng) {
                 balls.push(self.ball(&member, balls.len()));
             }
         }
         balls
     }
 
-    fn ball(&mut self, it: &format::Ball, index: usize) -> Entity {
-        let ball = Ball::new(it.radius);
-        let density = it.density.or(self.material(&it.material).map(|material| material.density));
-        let mass = it.mass.or(density.map(|density| (ball.mass(None) * f64::from(density)) as f32));
-        let formula = it.formula.as_deref().map(formula);
-        let position = formula.map_or(it.position, |formula| formula.position_at(formula.time));
-        let field = it.field.as_deref().map(|&field| VelocityField::from(field));
+    fn ball(&mut self, saved: &format::Ball, index: usize) -> Entity {
+        let ball = Ball::new(saved.radius);
+        let density =
+            saved.density.or(self.material(&saved.material).map(|material| material.density));
+        let mass =
+            saved.mass.or(density.map(|density| (ball.mass(None) * f64::from(density)) as f32));
+        let formula = saved.formula.as_deref().map(formula);
+        let position = formula.map_or(saved.position, |formula| formula.position_at(formula.time));
+        let field = saved.field.as_deref().map(|&field| VelocityField::from(field));
         let velocity = field
-            .filter(|_| it.velocity == DVec2::ZERO)
-            .map_or(it.velocity, |field| field.at(position));
+            .filter(|_| saved.velocity == DVec2::ZERO)
+            .map_or(saved.velocity, |field| field.at(position));
         let (mut state, transform, velocity) = BodyState::exactly(position, velocity);
-        let spin = it.spin.unwrap_or_default();
+        let spin = saved.spin.unwrap_or_default();
         state.spin = spin.z;
         // A friction that is given outright is the whole of it.
         let of_material = self
-            .material(&it.material)
+            .material(&saved.material)
             .and_then(|material| material.cling)
-            .filter(|_| it.friction.is_none());
-        let cling = it.cling.map(Cling::from).or(of_material);
-        let style = it.paint.unwrap_or(if it.rocket.is_some() {
+            .filter(|_| saved.friction.is_none());
+        let cling = saved.cling.map(Cling::from).or(of_material);
+        let style = saved.paint.unwrap_or(if saved.rocket.is_some() {
             PaintStyle::Glow
         } else {
             PaintStyle::Solid
         });
-        let surface =
-            overruled(self.surface(&it.material), it.restitution, it.friction, &it.combine);
+        let surface = overruled(
+            self.surface(&saved.material),
+            saved.restitution,
+            saved.friction,
+            &saved.combine,
+        );
 
         let mut entity = self.world.spawn((
             (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
-            Stillness::new(it.still),
+            Stillness::new(saved.still),
             AirDrag {
-                linear: it.linear_drag,
-                quadratic: it.quadratic_drag,
-                coefficient: it.drag_coefficient,
+                linear: saved.linear_drag,
+                quadratic: saved.quadratic_drag,
+                coefficient: saved.drag_coefficient,
             },
-            Paint::new(it.color.map_or(Paint::nth_color(index), |color| color.0), style),
+            Paint::new(saved.color.map_or(Paint::nth_color(index), |color| color.0), style),
         ));
-        let tether = |it: &format::Tether| {
-            Tether::new(it.anchor, it.length.unwrap_or(it.anchor.distance(position.as_vec2())))
+        let tether = |tether: &format::Tether| {
+            Tether::new(
+                tether.anchor,
+                tether.length.unwrap_or(tether.anchor.distance(position.as_vec2())),
+            )
         };
-        let trail = |it: &format::Trail| Trail {
-            seconds: it.seconds,
-            width: it.width.unwrap_or(Trail::default().width),
+        let trail = |trail: &format::Trail| Trail {
+            seconds: trail.seconds,
+            width: trail.width.unwrap_or(Trail::default().width),
         };
         let entity = &mut entity;
         insert_some(entity, mass.map(Mass));
         insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
         insert_some(entity, cling);
-        insert_some(entity, it.layers.map(Layers::from));
-        insert_some(entity, it.sensor.then_some(Sensor));
-        insert_some(entity, it.show_spin.then_some(ShowSpin));
-        insert_some(entity, it.deceleration.map(Deceleration));
-        insert_some(entity, it.parked.then_some(Parked));
-        insert_some(entity, it.gravity_scale.map(GravityScale));
-        insert_some(entity, it.ghost.then_some(Ghost));
-        insert_some(entity, it.mirrors.then_some(Mirrors));
-        insert_some(entity, it.speed_cap.map(SpeedCap));
-        insert_some(entity, it.diffusion.map(|diffusion| RandomWalk { diffusion }));
-        insert_some(entity, it.lifespan.map(|seconds| Lifespan { seconds, age: it.age }));
-        insert_some(entity, it.strike.map(Strike));
-        insert_some(entity, it.stroke.as_deref().and_then(stroke));
-        insert_some(entity, it.forces.as_deref().map(|&forces| Forces::from(forces)));
-        insert_some(entity, it.arena.map(|index| HeldBy(self.arenas[index])));
-        insert_some(entity, it.seek.map(Seek::from));
-        insert_some(entity, it.wrap.map(Wrap::from));
-        insert_some(entity, it.tether.as_ref().map(tether));
+        insert_some(entity, saved.layers.map(Layers::from));
+        insert_some(entity, saved.sensor.then_some(Sensor));
+        insert_some(entity, saved.show_spin.then_some(ShowSpin));
+        insert_some(entity, saved.deceleration.map(Deceleration));
+        insert_some(entity, saved.parked.then_some(Parked));
+        insert_some(entity, saved.gravity_scale.map(GravityScale));
+        insert_some(entity, saved.ghost.then_some(Ghost));
+        insert_some(entity, saved.mirrors.then_some(Mirrors));
+        insert_some(entity, saved.speed_cap.map(SpeedCap));
+        insert_some(entity, saved.diffusion.map(|diffusion| RandomWalk { diffusion }));
+        insert_some(entity, saved.lifespan.map(|seconds| Lifespan { seconds, age: saved.age }));
+        insert_some(entity, saved.strike.map(Strike));
+        insert_some(entity, saved.stroke.as_deref().and_then(stroke));
+        insert_some(entity, saved.forces.as_deref().map(|&forces| Forces::from(forces)));
+        insert_some(entity, saved.arena.map(|index| HeldBy(self.arenas[index])));
+        insert_some(entity, saved.seek.map(Seek::from));
+        insert_some(entity, saved.wrap.map(Wrap::from));
+        insert_some(entity, saved.tether.as_ref().map(tether));
         insert_some(entity, field);
         insert_some(entity, formula);
-        insert_some(entity, it.rocket.as_deref().map(rocket));
-        insert_some(entity, it.trail.as_ref().map(trail));
-        insert_some(entity, it.name.clone().map(Name::new));
+        insert_some(entity, saved.rocket.as_deref().map(rocket));
+        insert_some(entity, saved.trail.as_ref().map(trail));
+        insert_some(entity, saved.name.clone().map(Name::new));
         entity.id()
     }
 
-    pub fn emitter(&mut self, it: &format::Emitter) -> Entity {
-        let surface =
-            overruled(self.surface(&it.material), it.restitution, it.friction, &it.combine);
+    pub fn emitter(&mut self, saved: &format::Emitter) -> Entity {
+        let surface = overruled(
+            self.surface(&saved.material),
+            saved.restitution,
+            saved.friction,
+            &saved.combine,
+        );
         let mut entity = self.world.spawn(Emitter {
-            fan: it.fan,
-            speed_spread: it.speed_spread,
-            remaining: it.count,
-            lifespan: it.lifespan,
-            drag: it.linear_drag,
-            ghosts: it.ghost,
+            fan: saved.fan,
+            speed_spread: saved.speed_spread,
+            remaining: saved.count,
+            lifespan: saved.lifespan,
+            drag: saved.linear_drag,
+            ghosts: saved.ghost,
             surface,
             paint: Some(Paint::new(
-                it.color.map_or(Paint::nth_color(0), |color| color.0),
-                it.paint,
+                saved.color.map_or(Paint::nth_color(0), |color| color.0),
+                saved.paint,
             )),
-            owed: it.owed,
-            ..Emitter::new(it.position, it.velocity, it.rate, it.radius)
+            owed: saved.owed,
+            ..Emitter::new(saved.position, saved.velocity, saved.rate, saved.radius)
         });
-        insert_some(&mut entity, it.layers.map(Layers::from));
+        insert_some(&mut entity, saved.layers.map(Layers::from));
         entity.id()
     }
 
-    pub fn launcher(&mut self, it: &format::Launcher) -> Entity {
-        let mut entity = self.world.spawn(launcher(it));
-        insert_some(&mut entity, it.layers.map(Layers::from));
+    pub fn launcher(&mut self, saved: &format::Launcher) -> Entity {
+        let mut entity = self.world.spawn(launcher(saved));
+        insert_some(&mut entity, saved.layers.map(Layers::from));
         entity.id()
     }
 }
@@ -267,8 +310,8 @@ fn direction(way: Vec2) -> Option<Dir2> {
     if way.is_normalized() { Some(Dir2::new_unchecked(way)) } else { Dir2::new(way).ok() }
 }
 
-fn turn_to(it: &format::TurnTo) -> TurnTo {
-    TurnTo { angle: it.angle.to_radians() as f32, speed: it.speed }
+fn turn_to(saved: &format::TurnTo) -> TurnTo {
+    TurnTo { angle: saved.angle.to_radians() as f32, speed: saved.speed }
 }
 
 /// What is given outright comes before a material's.
@@ -292,52 +335,62 @@ pub(super) fn insert_some(entity: &mut EntityWorldMut, component: Option<impl Co
     }
 }
 
-fn stroke(it: &format::Stroke) -> Option<CueStroke> {
-    let tip = Tip { offset: it.tip, mass: it.mass.unwrap_or(Tip::default().mass) };
-    Some(CueStroke { direction: direction(it.direction?)?, speed: it.speed, tip })
+fn stroke(saved: &format::Stroke) -> Option<CueStroke> {
+    let tip = Tip { offset: saved.tip, mass: saved.mass.unwrap_or(Tip::default().mass) };
+    Some(CueStroke { direction: direction(saved.direction?)?, speed: saved.speed, tip })
 }
 
-pub(super) fn blast(it: &format::Blast) -> Blast {
-    let format::Blast { centre, reach, strength, ignores_mass, mask } = *it;
+pub(super) fn blast(saved: &format::Blast) -> Blast {
+    let format::Blast { centre, reach, strength, ignores_mass, mask } = *saved;
     Blast { centre, reach, strength, ignores_mass, mask: mask.unwrap_or(Layers::ALL) }
 }
 
-fn formula(it: &format::Formula) -> Formula {
-    let (radius, hue) = (it.radius.map(Wave::from), it.hue.map(Wave::from));
-    Formula { x: it.x.into(), y: it.y.into(), radius, hue, until: it.until, time: it.time }
+fn formula(saved: &format::Formula) -> Formula {
+    let radius = saved.radius.map(Wave::from);
+    let hue = saved.hue.map(Wave::from);
+    Formula {
+        x: saved.x.into(),
+        y: saved.y.into(),
+        radius,
+        hue,
+        until: saved.until,
+        time: saved.time,
+    }
 }
 
-pub(super) fn stick(it: &format::Cue, ball: Entity) -> CueStick {
-    let direction = unit_vector(it.heading.to_radians()).as_vec2();
-    let mut stick = CueStick::aimed(ball, Dir2::new_unchecked(direction), it.gap, it.speed);
-    stick.swinging = !it.waiting;
-    let tip =
-        Tip { offset: it.tip.unwrap_or_default(), mass: it.mass.unwrap_or(Tip::default().mass) };
-    stick.tip = (it.tip.is_some() || it.mass.is_some()).then_some(tip);
+pub(super) fn stick(saved: &format::Cue, ball: Entity) -> CueStick {
+    let direction = unit_vector(saved.heading.to_radians()).as_vec2();
+    let mut stick = CueStick::aimed(ball, Dir2::new_unchecked(direction), saved.gap, saved.speed);
+    stick.swinging = !saved.waiting;
+    let tip = Tip {
+        offset: saved.tip.unwrap_or_default(),
+        mass: saved.mass.unwrap_or(Tip::default().mass),
+    };
+    stick.tip = (saved.tip.is_some() || saved.mass.is_some()).then_some(tip);
     stick
 }
 
-fn rocket(it: &format::Rocket) -> Rocket {
-    let plain = Rocket::new(it.sparks, it.spark_speed);
-    let spark_lifespan = it.spark_lifespan.unwrap_or(plain.spark_lifespan);
+fn rocket(saved: &format::Rocket) -> Rocket {
+    let plain = Rocket::new(saved.sparks, saved.spark_speed);
+    let spark_lifespan = saved.spark_lifespan.unwrap_or(plain.spark_lifespan);
     Rocket {
         spark_lifespan,
-        spark_drag: it.spark_drag,
-        spark_trail: it.spark_trail,
-        burst: it.burst,
+        spark_drag: saved.spark_drag,
+        spark_trail: saved.spark_trail,
+        burst: saved.burst,
         ..plain
     }
 }
 
-fn launcher(it: &format::Launcher) -> Launcher {
+fn launcher(saved: &format::Launcher) -> Launcher {
     Launcher {
-        position: it.position,
-        velocity: it.velocity,
-        spread: it.spread,
-        radius: it.radius,
-        color: it.color.map(|color| color.0),
-        rocket: rocket(&it.rocket),
-        interval: it.interval.unwrap_or(1.0),
-        countdown: it.delay,
+        position: saved.position,
+        velocity: saved.velocity,
+        spread: saved.spread,
+        radius: saved.radius,
+        color: saved.color.map(|color| color.0),
+        rocket: rocket(&saved.rocket),
+        interval: saved.interval.unwrap_or(1.0),
+        countdown: saved.delay,
     }
 }

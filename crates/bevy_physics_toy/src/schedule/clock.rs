@@ -98,7 +98,8 @@ impl PhysicsClock {
 
     /// Counts ticks and seconds from zero again.
     pub fn reset_ticks(&mut self) {
-        (self.ticks, self.elapsed) = (0, Duration::ZERO);
+        self.ticks = 0;
+        self.elapsed = Duration::ZERO;
     }
 
     /// How far to draw between the last two ticks, from 0 to 1.

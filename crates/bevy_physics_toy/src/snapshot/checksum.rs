@@ -116,7 +116,10 @@ impl Hasher<'_> {
             self.add_placement(entity);
             for ancestor in ancestors(self.world, entity.id()) {
                 self.add_id(ancestor);
-                self.world.get_entity(ancestor).into_iter().for_each(|it| self.add_placement(it));
+                self.world
+                    .get_entity(ancestor)
+                    .into_iter()
+                    .for_each(|parent| self.add_placement(parent));
             }
         }
     }

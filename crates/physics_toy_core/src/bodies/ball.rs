@@ -101,8 +101,8 @@ impl Ball {
         // A sum is finite only if all its terms are, so sound balls pass with almost no branches.
         let (Surface { restitution, friction, .. }, forces) = (self.surface, &self.forces);
         let drags = DVec2::new(forces.linear_drag, forces.quadratic_drag);
-        let (sizes, surface) =
-            (DVec2::new(self.radius, self.mass), DVec2::new(restitution, friction));
+        let sizes = DVec2::new(self.radius, self.mass);
+        let surface = DVec2::new(restitution, friction);
         let sum = self.position + self.velocity + forces.acceleration + drags + sizes + surface;
         let in_range =
             (sizes.cmpgt(DVec2::ZERO) & drags.cmpge(DVec2::ZERO) & surface.cmpge(DVec2::ZERO))

@@ -80,14 +80,20 @@ impl Body {
     }
 
     pub fn fall_asleep(&mut self) {
-        (self.motion.velocity, self.motion.rim_speed, self.asleep) = (DVec2::ZERO, 0.0, true);
+        self.motion.velocity = DVec2::ZERO;
+        self.motion.rim_speed = 0.0;
+        self.asleep = true;
     }
 
     /// Clears all that the last step worked out.
     #[inline(always)]
     pub fn begin_tick(&mut self) {
-        (self.chord, self.squeeze, self.events, self.events_at_once) = (DVec2::ZERO, 0.0, 0, 0);
-        (self.supported, self.held) = (false, false);
+        self.chord = DVec2::ZERO;
+        self.squeeze = 0.0;
+        self.events = 0;
+        self.events_at_once = 0;
+        self.supported = false;
+        self.held = false;
     }
 
     #[inline(always)]

@@ -49,7 +49,8 @@ impl Meeting<'_> {
 
     /// A positive impulse lowers the slip speed.
     pub fn apply_friction_impulse(&mut self, impulse: f64) {
-        let (on_a, on_b) = (impulse * self.a.inverse_mass, impulse * self.b.inverse_mass);
+        let on_a = impulse * self.a.inverse_mass;
+        let on_b = impulse * self.b.inverse_mass;
         self.a.velocity -= self.normal.perp() * on_a;
         self.b.velocity += self.normal.perp() * on_b;
         self.a.rim_speed -= RIM_RESPONSE * on_a;

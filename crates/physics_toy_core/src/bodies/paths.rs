@@ -56,7 +56,8 @@ impl Paths {
         let mut later = &self.turns[..];
         (0..).zip(&self.starts).zip(bodies).map(move |((index, &start), body)| {
             let turns;
-            (turns, later) = later.split_at(later.iter().take_while(|it| it.0 == index).count());
+            (turns, later) =
+                later.split_at(later.iter().take_while(|turn| turn.0 == index).count());
             Path { start, turns, end: (tick, body.position) }
         })
     }

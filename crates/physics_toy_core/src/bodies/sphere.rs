@@ -57,16 +57,14 @@ impl Spheres {
         let rims = (spheres[0].roll * ends[0].1 + spheres[1].roll * ends[1].1)
             .extend(a.rim_speed + b.rim_speed);
         let slip = approach.reject_from_normalized(normal) + rims.cross(normal);
-        let cling = |it: &Sphere| it.cling * libm::exp(-it.cling_fade * slip.length());
+        let cling = |sphere: &Sphere| sphere.cling * libm::exp(-sphere.cling_fade * slip.length());
         let cling = if nose.is_some() { 0.0 } else { cling(&spheres[0]).max(cling(&spheres[1])) };
 
         let normal_impulse = (1.0 + surface.restitution) * normal.dot(approach).max(0.0) * mass;
         let friction_impulse: DVec3 = (slip * (mass * SLIP_MASS_SHARE))
             .clamp_length_max((surface.friction + cling) * normal_impulse);
-        let (impulse, twist) = (
-            (normal * normal_impulse + friction_impulse).truncate(),
-            normal.cross(friction_impulse) * RIM_RESPONSE,
-        );
+        let impulse = (normal * normal_impulse + friction_impulse).truncate();
+        let twist = normal.cross(friction_impulse) * RIM_RESPONSE;
         a.velocity -= impulse * a.inverse_mass;
         b.velocity += impulse * b.inverse_mass;
         for (motion, (index, radius)) in [a, b].into_iter().zip(ends) {

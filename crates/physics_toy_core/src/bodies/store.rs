@@ -48,7 +48,8 @@ impl BodyStore {
             self.sleeper_disturbed |= body.asleep;
             *body = Body::new(ball);
         }
-        (self.ids[index].owner, self.is_back[index]) = (ball.id.owner, true);
+        self.ids[index].owner = ball.id.owner;
+        self.is_back[index] = true;
         self.order.push(index as u32);
         Ok(())
     }
@@ -65,7 +66,8 @@ impl BodyStore {
     /// Drops the balls that did not come back, and files the newcomers.
     pub fn finish(&mut self) {
         let known = self.is_back.len();
-        if self.ids.len() == known && self.is_back.iter().fold(true, |all, &it| all & it) {
+        if self.ids.len() == known && self.is_back.iter().fold(true, |all, &is_back| all & is_back)
+        {
             return;
         }
         let Self { ids, bodies, newcomers, new_indices, .. } = self;
@@ -73,7 +75,8 @@ impl BodyStore {
         newcomers.sort_unstable_by_key(|(id, ..)| id.serial);
         new_indices.resize(ids.len(), 0);
 
-        let (mut kept, mut first) = (0, 0);
+        let mut kept = 0;
+        let mut first = 0;
         for run in self.is_back.chunk_by(|a, b| a == b) {
             let indices = first..first + run.len();
             first = indices.end;
@@ -100,13 +103,16 @@ impl BodyStore {
         while let Some((id, body, index)) = newcomers.pop() {
             while kept > 0 && ids[kept - 1].serial > id.serial {
                 kept -= 1;
-                old = self.is_back[..old].iter().rposition(|&it| it).unwrap_or_default();
+                old = self.is_back[..old].iter().rposition(|&is_back| is_back).unwrap_or_default();
                 let place = kept + newcomers.len() + 1;
-                (ids[place], bodies[place]) = (ids[kept], bodies[kept]);
+                ids[place] = ids[kept];
+                bodies[place] = bodies[kept];
                 new_indices[old] = place as u32;
             }
             let place = kept + newcomers.len();
-            (ids[place], bodies[place], new_indices[index as usize]) = (id, body, place as u32);
+            ids[place] = id;
+            bodies[place] = body;
+            new_indices[index as usize] = place as u32;
         }
         // The first round is all newcomers, and that much room will not be needed again.
         newcomers.shrink_to(count / 16);

@@ -170,7 +170,7 @@ impl Wall {
                 Bounds::around(corner, motion.carry(corner, tick), margin)
             }
         };
-        self.shape.corners().iter().map(swept).fold(Bounds::EMPTY, |all, it| all.union(&it))
+        self.shape.corners().iter().map(swept).fold(Bounds::EMPTY, |all, bounds| all.union(&bounds))
     }
 
     pub(crate) fn check(&self) -> Result<(), Fault> {

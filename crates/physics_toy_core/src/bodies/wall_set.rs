@@ -79,7 +79,8 @@ impl WallSet {
         }
         for (index, part) in old.zip(parts) {
             if self.walls[index] != *part {
-                (self.walls[index], self.has_moved) = (*part, true);
+                self.walls[index] = *part;
+                self.has_moved = true;
                 self.loosen(index);
             }
         }
@@ -106,7 +107,7 @@ impl WallSet {
     pub(crate) fn parts_of(&self, whole: Id) -> Range<usize> {
         let serial = whole.whole().serial;
         let start = self.walls.partition_point(|wall| wall.id.serial < serial);
-        start..start + self.walls[start..].partition_point(|it| it.id.whole().serial == serial)
+        start..start + self.walls[start..].partition_point(|wall| wall.id.whole().serial == serial)
     }
 
     /// Whether the wall at this index may differ in the next step at the same `revision`.
@@ -155,7 +156,8 @@ impl WallSet {
         if self.is_stale {
             self.reindex();
         }
-        (self.is_stale, self.has_moved) = (false, false);
+        self.is_stale = false;
+        self.has_moved = false;
         for &index in &self.loose {
             self.bounds[index as usize] = self.walls[index as usize].bounds(tick);
         }
@@ -167,7 +169,8 @@ impl WallSet {
                 Boundary::of(boundary.index, &self.walls[index]).unwrap_or(boundary.clone());
             self.bounds[index] = boundary.bounds;
         }
-        self.open = self.boundaries.iter().fold(Bounds::ALL, |open, it| open.without(&it.bounds));
+        self.open =
+            self.boundaries.iter().fold(Bounds::ALL, |open, side| open.without(&side.bounds));
     }
 
     fn reindex(&mut self) {
@@ -180,9 +183,10 @@ impl WallSet {
 
         self.bounds = self.walls.iter().map(|wall| wall.bounds(self.tick)).collect();
         let indexed = || (0..).zip(&self.walls);
-        self.boundaries = indexed().filter_map(|(index, it)| Boundary::of(index, it)).collect();
+        self.boundaries = indexed().filter_map(|(index, wall)| Boundary::of(index, wall)).collect();
         let is_finite = |wall: &Wall| !wall.shape.corners().is_empty();
-        self.is_loose = self.walls.iter().map(|it| is_finite(it) && it.motion.is_some()).collect();
+        self.is_loose =
+            self.walls.iter().map(|wall| is_finite(wall) && wall.motion.is_some()).collect();
         let still: Vec<_>;
         (self.loose, still) = indexed()
             .filter(|(_, wall)| is_finite(wall))
@@ -263,7 +267,8 @@ impl WallSet {
     /// Whether a joined wall shields this end, by running from it toward the ball. A ball sinks a
     /// hair into what it rests on, and would otherwise trip on every seam.
     fn is_seam(&self, index: u32, end: DVec2, normal: DVec2, body: &Body, time: f64) -> bool {
-        let (wall, tolerance) = (&self[index], JOIN_TOLERANCE * body.radius);
+        let wall = &self[index];
+        let tolerance = JOIN_TOLERANCE * body.radius;
         let shields = |ends: [DVec2; 2]| {
             ends.iter().any(|&other| normal.dot(end - other) > tolerance)
                 && WallShape::Segment(ends).nearest(end).distance <= tolerance

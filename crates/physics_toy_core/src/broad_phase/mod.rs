@@ -77,25 +77,27 @@ impl BroadPhase {
         self.threads.share(parts.enumerate(), |(part, ((bodies, boxes), findings))| {
             findings.make_boxes((part * size) as u32, bodies, boxes, walls, tick);
         });
-        let strongest = self.findings.iter().fold(DVec2::ZERO, |all, it| all.max(it.strongest));
+        let strongest =
+            self.findings.iter().fold(DVec2::ZERO, |all, found| all.max(found.strongest));
         let strongest = strongest.element_sum();
 
         self.solid.clear();
-        self.findings.iter().for_each(|it| self.solid.extend(&it.solid));
+        self.findings.iter().for_each(|found| self.solid.extend(&found.solid));
         self.solid_boxes.rebuild(&self.boxes, &self.solid);
-        let (grid, bodies) = (&self.solid_boxes, &*bodies);
+        let grid = &self.solid_boxes;
+        let bodies = &*bodies;
         self.threads.share(self.findings.iter_mut().enumerate(), |(part, findings)| {
             let near = |radii| widest_near_gap(strongest, radii, tick);
             findings.pair_up(grid, part * size..(part + 1) * size, bodies, near);
         });
         self.list_pairs();
-        Census { strongest, crowded: self.findings.iter().map(|it| it.crowded).sum() }
+        Census { strongest, crowded: self.findings.iter().map(|found| found.crowded).sum() }
     }
 
     /// Near pairs get a counting sort by their first ball, and then a sort of each ball's few.
     fn list_pairs(&mut self) {
         let Self { pairs, boxes, findings, starts, .. } = self;
-        let near = || findings.iter().flat_map(|it| &it.near);
+        let near = || findings.iter().flat_map(|found| &found.near);
         starts.clear();
         starts.resize(boxes.len() + 1, 0);
         near().for_each(|&[ball, _]| starts[ball as usize + 1] += 1);
@@ -174,7 +176,8 @@ impl BroadPhase {
     /// Pairs a ball with all that a `new` box reaches and its present one does not.
     #[inline(never)]
     fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
-        let (old, first) = (self.boxes[index as usize], self.pairs.len());
+        let old = self.boxes[index as usize];
+        let first = self.pairs.len();
         if bodies[index as usize].solid && !self.budget.is_spent() {
             let mut found = 0;
             let pair_up = unless_crowded(index, bodies, |other| {
@@ -246,12 +249,14 @@ impl Findings {
         });
         // Each pair is written to both lists and counted in one, since a branch would be mispredicted.
         far.resize(near_pairs.len(), [0; 2]);
-        let (mut near_count, mut far_count) = (0, 0);
+        let mut near_count = 0;
+        let mut far_count = 0;
         for index in 0..near_pairs.len() {
             let pair = Pair::of_balls(near_pairs[index][0], near_pairs[index][1]);
             let [a, b] = pair.balls().map(|ball| bodies[ball as usize].layers);
             let is_near = pair.offset_if_within(bodies, &near).is_some();
-            (near_pairs[near_count], far[far_count]) = (pair.balls(), pair.balls());
+            near_pairs[near_count] = pair.balls();
+            far[far_count] = pair.balls();
             near_count += usize::from(a.meets(b) & is_near);
             far_count += usize::from(a.meets(b) & !is_near);
         }
@@ -278,7 +283,9 @@ fn unless_crowded(
     bodies: &[Body],
     mut visit: impl FnMut(u32),
 ) -> impl FnMut(u32) -> ControlFlow<()> {
-    let (mut found, mut crowd, layers) = (0, 0, bodies[index as usize].layers);
+    let mut found = 0;
+    let mut crowd = 0;
+    let layers = bodies[index as usize].layers;
     #[inline(always)]
     move |other| {
         if other != index && bodies[other as usize].layers.meets(layers) {

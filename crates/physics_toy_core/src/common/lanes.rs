@@ -39,7 +39,8 @@ pub(crate) fn unpair<S: Simd>(simd: S, pairs: [&DVec2; LANES]) -> (f64x4<S>, f64
 #[inline(always)]
 pub(crate) fn pair_up<S: Simd>(firsts: f64x4<S>, seconds: f64x4<S>) -> [f64x2<S>; LANES] {
     let (even, odd) = cross(firsts, seconds);
-    let ((a, c), (b, d)) = (even.split(), odd.split());
+    let (a, c) = even.split();
+    let (b, d) = odd.split();
     [a, b, c, d]
 }
 

@@ -72,7 +72,8 @@ impl Overlaps {
         }
         self.shifts.resize(bodies.len(), DVec2::ZERO);
         for (pair, normal, excess) in self.found.drain(..) {
-            let (a, b) = (pair.ball as usize, pair.other as usize);
+            let a = pair.ball as usize;
+            let b = pair.other as usize;
             let radius = bodies[a].radius;
             if pair.is_wall {
                 let left = excess + normal.dot(self.shifts[a]);

@@ -61,8 +61,10 @@ impl Pair {
     /// From the first of two balls to the second, unless their gap is above `near(summed radii)`.
     #[inline(always)]
     pub fn offset_if_within(&self, bodies: &[Body], near: impl Fn(f64) -> f64) -> Option<DVec2> {
-        let (body, other) = (&bodies[self.ball as usize], &bodies[self.other as usize]);
-        let (offset, radii) = (other.position - body.position, body.radius + other.radius);
+        let body = &bodies[self.ball as usize];
+        let other = &bodies[self.other as usize];
+        let offset = other.position - body.position;
+        let radii = body.radius + other.radius;
         let reach = radii + near(radii);
         (offset.length_squared() <= reach * reach).then_some(offset)
     }
@@ -91,7 +93,8 @@ impl Pair {
                 is_leaving || walls.ignores(self.other, &nearest, body, body.motion.velocity, 0.0);
             return (!is_ignored).then_some((proximity, closing_speed));
         }
-        let (other, offset) = (&bodies[self.other as usize], self.offset_if_within(bodies, near)?);
+        let other = &bodies[self.other as usize];
+        let offset = self.offset_if_within(bodies, near)?;
         let proximity = Proximity::of_balls(body, other, offset, self.ball + self.other);
         let closing_speed = proximity.normal.dot(body.motion.velocity - other.motion.velocity);
         Some((proximity, closing_speed))

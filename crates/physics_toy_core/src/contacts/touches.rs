@@ -112,13 +112,14 @@ impl Touches {
         touches.shrink_to_fit();
         self.dormant = touches;
 
-        let (on_balls, on_walls) = active.split_at(active.partition_point(|it| !it.with_wall));
+        let (on_balls, on_walls) =
+            active.split_at(active.partition_point(|touch| !touch.with_wall));
         self.on_walls = on_walls.to_vec();
         self.ids = on_balls.iter().flat_map(|touch| touch.ids).collect();
         self.ids.sort_unstable_by_key(|id| id.serial);
         self.ids.dedup_by_key(|id| id.serial);
         self.ids.shrink_to_fit();
-        let index = |id: Id| self.ids.partition_point(|it| it.serial < id.serial) as u32;
+        let index = |id: Id| self.ids.partition_point(|known| known.serial < id.serial) as u32;
         let touch = |&Touch { ids, normal_force, friction_force, .. }| BallTouch {
             ends: Ends::of(ids.map(index)),
             normal_force,
@@ -141,7 +142,8 @@ impl Touches {
             }
         }));
 
-        let (between_balls, on_walls) = pairs.split_at_mut(pairs.partition_point(|it| !it.is_wall));
+        let (between_balls, on_walls) =
+            pairs.split_at_mut(pairs.partition_point(|pair| !pair.is_wall));
         let mut pairs = between_balls.iter_mut().peekable();
         for touch in &self.on_balls {
             let balls = touch.ends.look_up(&self.new_indices);
@@ -151,8 +153,9 @@ impl Touches {
             let ends_of = |pair: &Pair| Ends::of([pair.ball, pair.other]);
             while pairs.next_if(|pair| ends_of(pair) < Ends::of(balls)).is_some() {}
             if let Some(pair) = pairs.next_if(|pair| ends_of(pair) == Ends::of(balls)) {
-                (pair.normal_force, pair.friction_force, pair.touched_last_tick) =
-                    (touch.normal_force, touch.friction_force, true);
+                pair.normal_force = touch.normal_force;
+                pair.friction_force = touch.friction_force;
+                pair.touched_last_tick = true;
             }
         }
 
@@ -161,8 +164,9 @@ impl Touches {
             let order = Touch::on_wall(pair, balls, walls).order();
             while known.next_if(|touch| touch.order() < order).is_some() {}
             if let Some(touch) = known.next_if(|touch| touch.order() == order) {
-                (pair.normal_force, pair.friction_force, pair.touched_last_tick) =
-                    (touch.normal_force, touch.friction_force, true);
+                pair.normal_force = touch.normal_force;
+                pair.friction_force = touch.friction_force;
+                pair.touched_last_tick = true;
             }
         }
     }
@@ -177,7 +181,7 @@ impl Touches {
         report: &mut Report,
     ) {
         let (in_order, others) =
-            pairs.split_at(pairs[..self.recalled].partition_point(|it| !it.is_wall));
+            pairs.split_at(pairs[..self.recalled].partition_point(|pair| !pair.is_wall));
         self.retire_on_balls(report);
         self.record_on_balls(in_order, others, bounces);
         self.ids.clear();
@@ -201,7 +205,7 @@ impl Touches {
             normal_force: 0.0,
             friction_force: 0.0,
         };
-        self.on_walls.extend(report.impacts.iter().filter(|it| it.with_wall).map(bounce));
+        self.on_walls.extend(report.impacts.iter().filter(|impact| impact.with_wall).map(bounce));
         // A pair keeps the entry with its forces.
         self.on_walls.sort_unstable_by_key(|touch| (touch.order(), touch.normal_force == 0.0));
         self.on_walls.dedup_by_key(|touch| touch.order());
@@ -226,10 +230,10 @@ impl Touches {
 
     fn record_on_balls(&mut self, in_order: &[Pair], others: &[Pair], bounces: &[[u32; 2]]) {
         fn on_balls(pairs: &[Pair]) -> impl Iterator<Item = BallTouch> {
-            let touch = |it: &Pair| BallTouch {
-                ends: Ends::of([it.ball, it.other]),
-                normal_force: it.normal_force,
-                friction_force: it.friction_force,
+            let touch = |pair: &Pair| BallTouch {
+                ends: Ends::of([pair.ball, pair.other]),
+                normal_force: pair.normal_force,
+                friction_force: pair.friction_force,
             };
             pairs.iter().filter(|pair| pair.touched & !pair.is_wall).map(touch)
         }
@@ -265,10 +269,10 @@ fn compare<T: Copy, K: Ord>(
 ) {
     let mut old = old.peekable();
     for touch in new {
-        while let Some(gone) = old.next_if(|&it| key(it) < key(touch)) {
+        while let Some(gone) = old.next_if(|&last| key(last) < key(touch)) {
             report.ended.push(ids(gone));
         }
-        if old.next_if(|&it| key(it) == key(touch)).is_none() {
+        if old.next_if(|&last| key(last) == key(touch)).is_none() {
             report.started.push(ids(touch));
         }
     }

@@ -77,8 +77,9 @@ impl Grid {
         self.boxes.resize(items.len() + BATCH, Bounds::EMPTY);
         self.items.resize(items.len() + BATCH, 0);
         self.buckets.resize(items.len(), 0);
-        let (levels, starts, places) =
-            (&mut self.levels[..], &mut self.starts[..], &mut self.places[..]);
+        let levels = &mut self.levels[..];
+        let starts = &mut self.starts[..];
+        let places = &mut self.places[..];
 
         for (item, bounds) in filed() {
             let side = bounds.longest_side();
@@ -100,14 +101,18 @@ impl Grid {
             total += *start;
             *start = total;
         }
-        let (slot_boxes, slot_items, slot_buckets) =
-            (&mut self.boxes[..], &mut self.items[..], &mut self.buckets[..]);
+        let slot_boxes = &mut self.boxes[..];
+        let slot_items = &mut self.items[..];
+        let slot_buckets = &mut self.buckets[..];
         for (item, bounds) in filed() {
             let bucket = places[item as usize].index;
             let slot = starts[bucket as usize] - 1;
-            (starts[bucket as usize], places[item as usize].index) = (slot, slot);
+            starts[bucket as usize] = slot;
+            places[item as usize].index = slot;
             let slot = slot as usize;
-            (slot_boxes[slot], slot_items[slot], slot_buckets[slot]) = (*bounds, item, bucket);
+            slot_boxes[slot] = *bounds;
+            slot_items[slot] = item;
+            slot_buckets[slot] = bucket;
         }
     }
 
@@ -117,7 +122,8 @@ impl Grid {
         boxes.for_each(|bounds| counts[exponent(bounds.longest_side())] += 1);
 
         let mut level_of = [0; EXPONENTS];
-        let (mut buckets, mut slots) = (0, 0);
+        let mut buckets = 0;
+        let mut slots = 0;
         self.levels.clear();
         for (exponent, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
             let bucket_count = (count as usize + count as usize / 2).next_power_of_two();
@@ -131,7 +137,8 @@ impl Grid {
                 reach_below: 0.0,
                 reach_above: 0.0,
             });
-            (buckets, slots) = (buckets + bucket_count, slots + count as usize);
+            buckets += bucket_count;
+            slots += count as usize;
         }
         self.starts.clear();
         self.starts.resize(buckets + 1, 0);
@@ -159,7 +166,8 @@ impl Grid {
             self.boxes[place.index as usize] = bounds;
         } else {
             self.boxes[place.index as usize] = Bounds::EMPTY;
-            (place.is_stray, place.index) = (true, self.strays.len() as u32);
+            place.is_stray = true;
+            place.index = self.strays.len() as u32;
             self.strays.push((item, bounds));
         }
     }
@@ -182,8 +190,9 @@ impl Grid {
             let clear_of_seam = level.first_bucket + stride + 1
                 ..(level.first_bucket + level.bucket_count).saturating_sub(stride + 2);
             for slot in level.slots.start.max(slots.start)..level.slots.end.min(slots.end) {
-                let (item, area, bucket) =
-                    (self.items[slot], &self.boxes[slot], self.buckets[slot] as usize);
+                let item = self.items[slot];
+                let area = &self.boxes[slot];
+                let bucket = self.buckets[slot] as usize;
                 // No box is larger than a cell, so later neighbours are in two runs of slots: on
                 // to the next cell, and the three cells above.
                 let start = |offset: usize| self.starts[bucket + offset] as usize;
@@ -349,7 +358,8 @@ mod tests {
                 grid.enlarge(item as u32, boxes[item]);
 
                 let area = random_box(&mut rng);
-                let expected: Vec<_> = (0..count).filter(|&it| boxes[it].overlaps(&area)).collect();
+                let expected: Vec<_> =
+                    (0..count).filter(|&index| boxes[index].overlaps(&area)).collect();
                 assert_eq!(found(&grid, &area, 0), expected);
             }
         }

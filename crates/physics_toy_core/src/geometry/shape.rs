@@ -58,7 +58,7 @@ impl Nearest {
         let [first, others @ ..] = sides(corners).map(|side| Self::on_segment(side, centre));
         let nearest = others
             .into_iter()
-            .fold(first, |best, it| if it.distance < best.distance { it } else { best });
+            .fold(first, |best, next| if next.distance < best.distance { next } else { best });
         if !is_within(corners, centre) {
             return nearest;
         }

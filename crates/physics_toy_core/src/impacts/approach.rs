@@ -40,7 +40,8 @@ pub(super) fn first_at_wall(
 
     let seen_from_wall = |time| motion.carry_back(body.position_at(time), walls.now + time);
     let mut from = seen_from_wall(body.time);
-    let (spin, speed) = (motion.spin.abs(), body.chord.distance(motion.velocity));
+    let spin = motion.spin.abs();
+    let speed = body.chord.distance(motion.velocity);
     let bending = spin * (spin * (from.distance(motion.pivot) + speed * left) + 2.0 * speed);
     let legs = (left * (bending / (8.0 * STRAY * body.radius)).sqrt()).ceil().clamp(1.0, MOST_LEGS);
     let leg = left / legs;

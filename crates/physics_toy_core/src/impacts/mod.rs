@@ -88,7 +88,9 @@ impl Drift<'_> {
     fn predict_all(&mut self) {
         let substep = self.timing.substep;
         self.for_each_active(|body| {
-            (body.events, body.events_at_once, body.held) = (0, 0, false);
+            body.events = 0;
+            body.events_at_once = 0;
+            body.held = false;
             body.aim(substep);
         });
         let Self { bodies, walls, broad_phase, queue, timing, .. } = self;

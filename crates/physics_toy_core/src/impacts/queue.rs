@@ -64,8 +64,10 @@ impl EventQueue {
         another: u32,
         timing: &Timing,
     ) {
-        let (ball, other) = (one.min(another), one.max(another));
-        let (a, b) = (&bodies[ball as usize], &bodies[other as usize]);
+        let ball = one.min(another);
+        let other = one.max(another);
+        let a = &bodies[ball as usize];
+        let b = &bodies[other as usize];
         let now = a.time.max(b.time);
         let offset = b.position_at(now) - a.position_at(now);
         let velocity = a.chord - b.chord;

@@ -46,13 +46,15 @@ impl Drift<'_> {
             return;
         }
 
-        let (body, wall) = (&mut self.bodies[event.ball as usize], &self.walls[event.other]);
+        let body = &mut self.bodies[event.ball as usize];
+        let wall = &self.walls[event.other];
         let nearest = self.walls.nearest(event.other, body.position, event.time());
         let proximity = Proximity::of_wall(body, wall, &nearest);
         if event.meets == Meets::Wall {
             let mut stand_in = Body::default();
             stand_in.motion.velocity = nearest.velocity;
-            let (ids, bodies) = ([id, wall.id], [body, &mut stand_in]);
+            let ids = [id, wall.id];
+            let bodies = [body, &mut stand_in];
             self.report.impacts.push(collide(
                 ids,
                 bodies,
@@ -78,7 +80,8 @@ impl Drift<'_> {
             let body = &mut self.bodies[ball as usize];
             arrive(body, event.time());
             self.report.held += usize::from(!body.held);
-            (body.held, body.chord) = (true, DVec2::ZERO);
+            body.held = true;
+            body.chord = DVec2::ZERO;
         }
     }
 }
@@ -112,7 +115,8 @@ fn collide(
         (spheres.find(ids[1]).filter(|_| nose.is_none()), b.radius),
     ];
     let mut meeting = Meeting { a: &mut a.motion, b: &mut b.motion, normal };
-    let (speed, mass) = (meeting.closing_speed().max(0.0), meeting.mass());
+    let speed = meeting.closing_speed().max(0.0);
+    let mass = meeting.mass();
     let mut impulse = if mirrors {
         meeting.mirror()
     } else if ends.iter().any(|(sphere, _)| sphere.is_some()) {

@@ -42,7 +42,8 @@ fn of_body(body: &Body) -> u64 {
 }
 
 fn of_wall(pair: &Pair, body: &Body, walls: &WallSet) -> u64 {
-    let (wall, nearest) = (&walls[pair.other], walls.nearest(pair.other, body.position, 0.0));
+    let wall = &walls[pair.other];
+    let nearest = walls.nearest(pair.other, body.position, 0.0);
     if wall.motion.is_none() && nearest.distance > body.radius * (1.0 + CLOSE) {
         return 0;
     }

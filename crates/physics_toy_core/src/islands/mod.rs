@@ -66,7 +66,8 @@ impl Sleep {
     /// In order of serial.
     pub fn rests(&self) -> Vec<(Id, Rest)> {
         let still = self.sleep_timers.still.iter().map(|&(id, seconds)| (id, Rest::Still(seconds)));
-        let asleep = self.sleepers.iter().map(|it| (it.id, Rest::Asleep(it.fingerprint)));
+        let asleep =
+            self.sleepers.iter().map(|sleeper| (sleeper.id, Rest::Asleep(sleeper.fingerprint)));
         let mut rests: Vec<_> = still.chain(asleep).collect();
         rests.sort_by_key(|(id, _)| id.serial);
         rests
@@ -108,12 +109,12 @@ impl Sleep {
             return;
         }
         let count = self.sleepers.len();
-        self.sleepers.retain(|it| store::find(&store.ids, it.id.serial).is_some());
+        self.sleepers.retain(|sleeper| store::find(&store.ids, sleeper.id.serial).is_some());
         while !self.sleepers.is_empty() && self.wake_changed(store, touches, walls, tick) {}
 
         let mut sleepers = self.sleepers.iter().peekable();
         for (id, body) in store.ids.iter().zip(&mut store.bodies) {
-            body.asleep = sleepers.next_if(|it| it.id.serial == id.serial).is_some();
+            body.asleep = sleepers.next_if(|sleeper| sleeper.id.serial == id.serial).is_some();
         }
         if std::mem::take(&mut self.is_stale) || self.sleepers.len() != count {
             touches.replace(touches.in_order(), |id| self.find(id).is_some());
@@ -128,7 +129,7 @@ impl Sleep {
         walls: &WallSet,
         tick: f64,
     ) -> bool {
-        let index = |it: &Sleeper| store::find(&store.ids, it.id.serial);
+        let index = |sleeper: &Sleeper| store::find(&store.ids, sleeper.id.serial);
         let mut bodies: Vec<_> =
             self.sleepers.iter().filter_map(index).map(|index| store.bodies[index]).collect();
         let (found, fingerprints) = survey(&mut bodies, walls, tick);
@@ -144,7 +145,9 @@ impl Sleep {
             changed.extend((sleeper.fingerprint != fingerprint).then_some(island));
         }
         // A wall that is replaced by its like changes no fingerprint, but its contact must end.
-        let lost = touches.iter().filter(|it| it.with_wall && walls.index_of(it.ids[1]).is_none());
+        let lost = touches
+            .iter()
+            .filter(|touch| touch.with_wall && walls.index_of(touch.ids[1]).is_none());
         changed.extend(lost.filter_map(|touch| Some(self.find(touch.ids[0])?.island)));
 
         self.boxes.rebuild(&found.boxes, &Vec::from_iter(0..bodies.len() as u32));
@@ -209,8 +212,9 @@ impl Sleep {
             .zip(fingerprints)
             .map(|(&index, fingerprint)| Sleeper::new(ids[index], fingerprint));
         self.sleepers.extend(sleepers);
-        self.sleepers.sort_by_key(|it| it.id.serial);
-        let is_awake = |id: Id| store::find(ids, id.serial).is_some_and(|it| !bodies[it].asleep);
+        self.sleepers.sort_by_key(|sleeper| sleeper.id.serial);
+        let is_awake =
+            |id: Id| store::find(ids, id.serial).is_some_and(|index| !bodies[index].asleep);
         self.sleep_timers.still.retain(|&(id, _)| is_awake(id));
         self.is_stale = true;
     }
@@ -221,13 +225,14 @@ impl Sleep {
         }
         islands.sort_unstable();
         islands.dedup();
-        self.sleepers.retain(|it| islands.binary_search(&it.island).is_err());
+        self.sleepers.retain(|sleeper| islands.binary_search(&sleeper.island).is_err());
         self.is_stale = true;
         true
     }
 
     fn find(&self, id: Id) -> Option<&Sleeper> {
-        let index = self.sleepers.binary_search_by_key(&id.serial, |it| it.id.serial).ok()?;
+        let index =
+            self.sleepers.binary_search_by_key(&id.serial, |sleeper| sleeper.id.serial).ok()?;
         Some(&self.sleepers[index])
     }
 

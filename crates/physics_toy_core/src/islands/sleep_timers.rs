@@ -56,7 +56,7 @@ impl SleepTimers {
         self.seconds.clear();
         self.seconds.extend(ids.iter().zip(bodies).enumerate().map(|(index, (id, body))| {
             while known.next_if(|(old, _)| old.serial < id.serial).is_some() {}
-            let before = known.next_if(|(old, _)| old.serial == id.serial).map(|it| it.1);
+            let before = known.next_if(|(old, _)| old.serial == id.serial).map(|timer| timer.1);
             let travel = before.map_or(DVec2::ZERO, |_| body.position - self.starts[index]);
             let is_still = is_slower(body, STILL_SPEED)
                 && travel.length_squared() < (STILL_SPEED * body.radius * tick).powi(2);

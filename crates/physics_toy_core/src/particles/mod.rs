@@ -71,9 +71,11 @@ impl Flight {
         let each = |motion: Vec4| f32x16::block_splat(f32x4::simd_from(simd, motion.to_array()));
         let of = |position: Vec2, velocity: Vec2| each(Vec4::from((position, velocity)));
         let own = of(Vec2::ONE, Vec2::splat(self.kept));
-        let (crossed, steady) = (of(Vec2::splat(self.carry), Vec2::ZERO), of(self.fall, self.gain));
+        let crossed = of(Vec2::splat(self.carry), Vec2::ZERO);
+        let steady = of(self.fall, self.gain);
         let [low, high] = obstacles.clear_box();
-        let (low, high) = (of(low, Vec2::NEG_INFINITY), of(high, Vec2::INFINITY));
+        let low = of(low, Vec2::NEG_INFINITY);
+        let high = of(high, Vec2::INFINITY);
 
         let (groups, rest) = motions.as_chunks_mut::<GROUP>();
         for group in groups {

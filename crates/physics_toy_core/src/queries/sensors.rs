@@ -46,7 +46,7 @@ impl Sensors {
             self.enclosures.clear();
             for parts in self.shapes.all().chunk_by(|a, b| a.id.whole() == b.id.whole()) {
                 let loops = parts.iter().filter(|part| part.encloses).map(|part| part.bounds(tick));
-                if let Some(bounds) = loops.reduce(|all, it| all.union(&it)) {
+                if let Some(bounds) = loops.reduce(|all, bounds| all.union(&bounds)) {
                     self.enclosures.push((self.shapes.parts_of(parts[0].id), bounds));
                 }
             }
@@ -65,8 +65,8 @@ impl Sensors {
         for (ids, is_inside) in &self.sightings {
             report
                 .exited
-                .extend(std::iter::from_fn(|| before.next_if(|it| order(it) < order(ids))));
-            if before.next_if(|it| order(it) == order(ids)).is_none() {
+                .extend(std::iter::from_fn(|| before.next_if(|last| order(last) < order(ids))));
+            if before.next_if(|last| order(last) == order(ids)).is_none() {
                 report.entered.push(*ids);
             }
             if !is_inside {
@@ -75,7 +75,8 @@ impl Sensors {
         }
         report.exited.extend(before);
         self.inside.clear();
-        self.inside.extend(self.sightings.drain(..).filter(|it| it.1).map(|(ids, _)| ids));
+        self.inside
+            .extend(self.sightings.drain(..).filter(|sighting| sighting.1).map(|(ids, _)| ids));
     }
 
     fn look(&mut self, bodies: &[Body], ids: &[Id], tick: f64) {
@@ -84,7 +85,7 @@ impl Sensors {
         let sensing: Vec<_> = balls.clone().filter(|((_, body), _)| body.senses).collect();
         if !sensing.is_empty() {
             let areas: Vec<_> =
-                sensing.iter().map(|((path, it), _)| path.bounds(it.radius)).collect();
+                sensing.iter().map(|((path, ball), _)| path.bounds(ball.radius)).collect();
             sensing_balls.rebuild(&areas, &Vec::from_iter(0..areas.len() as u32));
         }
 
@@ -132,7 +133,8 @@ fn passes_part(
     times.clear();
     times.extend(path.knots().map(|(time, _)| time));
     times.extend((1..legs as u32).map(|leg| tick * f64::from(leg) / legs));
-    let seen = |time| part.motion.map_or(path.at(time), |it| it.carry_back(path.at(time), time));
+    let seen =
+        |time| part.motion.map_or(path.at(time), |motion| motion.carry_back(path.at(time), time));
     passes(&part.shape, radius + part.radius, times, seen)
 }
 

@@ -79,7 +79,8 @@ struct Filing {
 impl Thing {
     fn of_wall(wall: &Wall, seconds: f64) -> Self {
         let Wall { id, layers, radius, .. } = *wall;
-        let (shape, one_way) = (wall.shape_at(seconds), wall.one_way_at(seconds));
+        let shape = wall.shape_at(seconds);
+        let one_way = wall.one_way_at(seconds);
         Self { id, layers, is_ball: false, shape, radius, one_way }
     }
 
@@ -109,8 +110,8 @@ impl Index {
         self.filing.get_or_init(|| {
             let bounds = |thing: &Thing| {
                 let corners = thing.shape.corners().iter();
-                corners.fold(Bounds::EMPTY, |all, &it| {
-                    all.union(&Bounds::around(it, it, thing.radius))
+                corners.fold(Bounds::EMPTY, |all, &corner| {
+                    all.union(&Bounds::around(corner, corner, thing.radius))
                 })
             };
             let boxes: Vec<_> = self.things.iter().map(bounds).collect();
@@ -118,7 +119,7 @@ impl Index {
                 .partition(|&index| self.things[index as usize].is_boundary());
             let mut grid = Grid::default();
             grid.rebuild(&boxes, &finite);
-            let extent = boxes.iter().fold(Bounds::EMPTY, |all, it| all.union(it));
+            let extent = boxes.iter().fold(Bounds::EMPTY, |all, bounds| all.union(bounds));
             Filing { grid, extent, boundaries }
         })
     }
@@ -261,13 +262,14 @@ impl Survey {
         loop {
             self.search(&area(from, to), |thing| {
                 let rank = |spot: &Spot| (spot.distance, spot.id.serial);
-                let is_best = |it: &Spot| {
-                    it.distance <= limit && best.is_none_or(|best| rank(it) < rank(&best))
+                let is_best = |spot: &Spot| {
+                    spot.distance <= limit && best.is_none_or(|best| rank(spot) < rank(&best))
                 };
                 best = find(thing).filter(is_best).or(best);
             });
             if to > 0.0 && to < furthest && best.is_none_or(|best| best.distance > to) {
-                (from, to) = (to, 2.0 * to);
+                from = to;
+                to *= 2.0;
             } else {
                 return best;
             }

@@ -91,9 +91,10 @@ impl Batch {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, contact: &Contact) {
         [self.normal[0][lane], self.normal[1][lane]] = contact.normal.to_array();
-        (self.normal_impulse[lane], self.friction_impulse[lane]) =
-            (contact.normal_impulse, contact.friction_impulse);
-        (self.gap[lane], self.mass[lane]) = (contact.gap, contact.mass);
+        self.normal_impulse[lane] = contact.normal_impulse;
+        self.friction_impulse[lane] = contact.friction_impulse;
+        self.gap[lane] = contact.gap;
+        self.mass[lane] = contact.mass;
         self.friction[lane] = contact.friction;
         self.push_out_speed[lane] = contact.push_out_speed;
     }
@@ -115,9 +116,11 @@ impl Batch {
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Packed], rate: f64) {
         let load = |lanes| f64x4::simd_from(simd, lanes);
-        let (gap, mass, normal_impulse) =
-            (load(self.gap), load(self.mass), load(self.normal_impulse));
-        let (is_apart, closing_gap) = (gap.simd_gt(0.0), mass * gap * rate);
+        let gap = load(self.gap);
+        let mass = load(self.mass);
+        let normal_impulse = load(self.normal_impulse);
+        let is_apart = gap.simd_gt(0.0);
+        let closing_gap = mass * gap * rate;
         // The limit is on top of what the load makes the spring give, or heavy loads would sink.
         let limit = mass * load(self.push_out_speed) + normal_impulse * (YIELD / (1.0 - YIELD));
         // An empty lane can keep the NaN gap of a ball that was struck, and gets the limit: zero.
@@ -169,7 +172,8 @@ impl Batch {
         kept: f64x4<S>,
     ) -> Impulses<S> {
         let load = |lanes| f64x4::simd_from(kept.simd, lanes);
-        let (approach_x, approach_y) = (a.x - b.x, a.y - b.y);
+        let approach_x = a.x - b.x;
+        let approach_y = a.y - b.y;
         let closing_speed = *x * approach_x + *y * approach_y;
         let slip_speed = *x * approach_y - *y * approach_x + a.rim_speed + b.rim_speed;
         let mass = load(self.mass);
@@ -196,8 +200,8 @@ impl Batch {
             ),
             motions,
         );
-        (self.normal_impulse, self.friction_impulse) =
-            (normal_impulse.into(), friction_impulse.into());
+        self.normal_impulse = normal_impulse.into();
+        self.friction_impulse = friction_impulse.into();
     }
 }
 
@@ -224,11 +228,9 @@ impl<S: Simd> Meetings<S> {
     #[inline(always)]
     fn apply(self, (normal_impulse, friction_impulse): Impulses<S>, motions: &mut [Packed]) {
         let Self { mut a, mut b, normal: (x, y) } = self;
-        let (along_x, along_y, twist) = (
-            x * normal_impulse - y * friction_impulse,
-            y * normal_impulse + x * friction_impulse,
-            friction_impulse * RIM_RESPONSE,
-        );
+        let along_x = x * normal_impulse - y * friction_impulse;
+        let along_y = y * normal_impulse + x * friction_impulse;
+        let twist = friction_impulse * RIM_RESPONSE;
         a.x -= along_x * a.inverse_mass;
         a.y -= along_y * a.inverse_mass;
         a.rim_speed -= twist * a.inverse_mass;
@@ -253,15 +255,15 @@ impl<S: Simd> Motions<S> {
     #[inline(always)]
     fn gather(simd: S, indices: [u32; LANES], motions: &[Packed]) -> Self {
         let found = indices.map(|index| &motions[index as usize]);
-        let (x, y) = unpair(simd, found.map(|it| &it.velocity));
-        let (rim_speed, inverse_mass) = unpair(simd, found.map(|it| &it.rest));
+        let (x, y) = unpair(simd, found.map(|body| &body.velocity));
+        let (rim_speed, inverse_mass) = unpair(simd, found.map(|body| &body.rest));
         Self { indices, x, y, rim_speed, inverse_mass }
     }
 
     #[inline(always)]
     fn scatter(&self, motions: &mut [Packed]) {
-        let (velocities, others) =
-            (pair_up(self.x, self.y), pair_up(self.rim_speed, self.inverse_mass));
+        let velocities = pair_up(self.x, self.y);
+        let others = pair_up(self.rim_speed, self.inverse_mass);
         for lane in (0..LANES).rev() {
             let motion = &mut motions[self.indices[lane] as usize];
             velocities[lane].store_slice(motion.velocity.as_mut());

@@ -116,7 +116,8 @@ impl SolverBodies {
     /// Hands the active balls their solved velocities, and moves or activates the calm ones.
     pub(super) fn launch(&mut self, bodies: &mut [Body], substep: f64) {
         for &ball in &self.active {
-            let (body, solved) = (&mut bodies[ball as usize], self.motions[ball as usize]);
+            let body = &mut bodies[ball as usize];
+            let solved = self.motions[ball as usize];
             let velocity = if body.supported {
                 solved.velocity
             } else {
@@ -135,7 +136,8 @@ impl SolverBodies {
             } else if motion.velocity.abs().element_sum() < calm_body.top_speed {
                 calm_body.owed += motion.velocity * substep;
             } else {
-                (*is_calm, body.motion) = (false, (*motion).into());
+                *is_calm = false;
+                body.motion = (*motion).into();
                 self.active.push(ball);
             }
         }

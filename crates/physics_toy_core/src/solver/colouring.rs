@@ -41,7 +41,9 @@ impl Colouring {
         }
         let [a, b] = pair.balls().map(|ball| (ball - self.balls.start) as usize);
         let colour = self.free_from[a].max(self.free_from[b]);
-        (self.free_from[a], self.free_from[b], pair.slot) = (colour + 1, colour + 1, colour);
+        self.free_from[a] = colour + 1;
+        self.free_from[b] = colour + 1;
+        pair.slot = colour;
         match self.colours.get_mut(colour as usize) {
             Some(count) => *count += 1,
             None => self.colours.push(1),
@@ -61,7 +63,8 @@ impl Colouring {
     #[inline(always)]
     pub fn assign_slot(&mut self, pair: &mut Pair) {
         let next = &mut self.colours[pair.slot as usize];
-        (pair.slot, *next) = (*next, *next + 1);
+        pair.slot = *next;
+        *next += 1;
         self.set_ends(pair);
     }
 
@@ -97,7 +100,7 @@ impl Colouring {
 
     #[inline(never)]
     fn add_to_overflow(&mut self, pair: &mut Pair) {
-        let clashes = self.overflow.as_flattened().iter().any(|it| pair.balls().contains(it));
+        let clashes = self.overflow.as_flattened().iter().any(|ball| pair.balls().contains(ball));
         if clashes || self.overflow.len().is_multiple_of(LANES) {
             self.overflow.clear();
             self.batches.push(Batch::default());

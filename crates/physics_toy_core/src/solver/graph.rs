@@ -84,7 +84,8 @@ impl ConstraintGraph {
 
     /// Follows the `travels`, and makes one iteration as if rigid.
     pub(super) fn relax(&mut self, motions: &mut [Packed], travels: &[DVec2], rate: f64) {
-        let (width, size) = (self.lane_width, self.part_size);
+        let width = self.lane_width;
+        let size = self.part_size;
         let parts =
             self.within_parts.iter_mut().zip(motions.chunks_mut(size)).zip(travels.chunks(size));
         self.threads.share(parts, |((colouring, motions), travels)| {

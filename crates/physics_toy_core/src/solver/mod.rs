@@ -49,7 +49,8 @@ impl ContactSolver {
     ) -> f64 {
         self.graph.clear(bodies.len());
         self.solver_bodies.clear(bodies.len());
-        (self.count, self.any_supported) = (0, false);
+        self.count = 0;
+        self.any_supported = false;
         let mut worst = 0.0_f64;
         for pair in pairs.iter().filter(|pair| pair.normal_force > 0.0) {
             if pair.is_wall && pair.measure(bodies, walls, tick, |radii| radii).is_none() {
@@ -57,8 +58,8 @@ impl ContactSolver {
             }
             self.any_supported |= support(pair, bodies, walls);
             let [a, b] = pair.balls().map(|ball| &bodies[ball as usize]);
-            let (strain, radius) =
-                (pair.normal_force * pair.inverse_mass(bodies), a.radius.min(b.radius));
+            let strain = pair.normal_force * pair.inverse_mass(bodies);
+            let radius = a.radius.min(b.radius);
             if strain > worst * radius {
                 worst = strain / radius;
             }
@@ -110,7 +111,8 @@ impl ContactSolver {
             self.graph.colouring(pair).remove_contact(pair);
             self.count -= 1;
         }
-        (pair.normal_force, pair.friction_force) = (0.0, 0.0);
+        pair.normal_force = 0.0;
+        pair.friction_force = 0.0;
     }
 
     /// Tells a pair what its contact, if it has one, now bears. `rate` is substeps a second.
@@ -144,7 +146,8 @@ impl ContactSolver {
 
         for &ball in self.solver_bodies.active() {
             let body = &mut bodies[ball as usize];
-            (body.supported, body.squeeze) = (false, 0.0);
+            body.supported = false;
+            body.squeeze = 0.0;
         }
         for &index in watched {
             let pair = &mut pairs[index as usize];

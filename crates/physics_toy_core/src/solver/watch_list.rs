@@ -30,7 +30,8 @@ impl WatchList {
                 self.indices.push(index);
             }
         }
-        (self.pairs_seen, self.active_seen) = (pairs.len(), solver_bodies.active().len());
+        self.pairs_seen = pairs.len();
+        self.active_seen = solver_bodies.active().len();
     }
 
     pub fn of<'a>(&'a self, pairs: &'a [Pair]) -> impl Iterator<Item = &'a Pair> + Clone {

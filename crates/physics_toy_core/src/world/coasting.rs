@@ -76,8 +76,9 @@ impl Coasting {
             return false;
         }
         for (range, ball) in self.ranges.iter_mut().zip(balls) {
-            (range.centre, range.room, range.travel) =
-                (ball.position, 0.0, ball.velocity.length() * seconds);
+            range.centre = ball.position;
+            range.room = 0.0;
+            range.travel = ball.velocity.length() * seconds;
         }
         for index in 0..self.ranges.len() {
             let Range { centre, radius, travel, .. } = self.ranges[index];
@@ -95,7 +96,7 @@ impl Coasting {
                 room = wall
                     .shape
                     .distance_if_within(centre, room + reach + wall.radius)
-                    .map_or(room, |it| it - reach - wall.radius);
+                    .map_or(room, |distance| distance - reach - wall.radius);
             }
             if room < travel {
                 return false;

@@ -149,7 +149,8 @@ impl Solver {
     /// Steps the balls that are awake. If they reach others, it wakes those, and undoes the step.
     fn try_step(&mut self, tick: f64) -> bool {
         let Self { store, spheres, walls, touches, sleep, stepper, awake, report, .. } = self;
-        let (any_asleep, substeps) = (sleep.count() > 0, self.substeps);
+        let any_asleep = sleep.count() > 0;
+        let substeps = self.substeps;
         let (ids, bodies) = if any_asleep {
             awake.copy(store, sleep.count(), spheres);
             (&awake.ids[..], &mut awake.bodies[..])
@@ -171,7 +172,8 @@ impl Solver {
         };
         stepper.run(&mut stage, tick);
         if any_asleep && sleep.wake_reached(bodies, &stepper.broad_phase.boxes) {
-            (self.substeps, walls.now) = (substeps, 0.0);
+            self.substeps = substeps;
+            walls.now = 0.0;
             spheres.0.clone_from(&awake.spheres.0);
             paths.retry();
             report.clear();
@@ -195,10 +197,13 @@ impl Solver {
     pub fn prepare_to_coast(&mut self) {
         let BodyStore { ids, bodies, .. } = &self.store;
         let is_still = |id: Id| {
-            store::find(ids, id.serial).is_some_and(|it| bodies[it].motion.velocity == DVec2::ZERO)
+            store::find(ids, id.serial)
+                .is_some_and(|index| bodies[index].motion.velocity == DVec2::ZERO)
         };
-        let is_idle = |it: Touch| {
-            it.normal_force == 0.0 && is_still(it.ids[0]) && (it.with_wall || is_still(it.ids[1]))
+        let is_idle = |touch: Touch| {
+            touch.normal_force == 0.0
+                && is_still(touch.ids[0])
+                && (touch.with_wall || is_still(touch.ids[1]))
         };
         if self.report.substeps == 1
             && self.report.impacts.is_empty()
@@ -252,7 +257,8 @@ impl Solver {
 
     /// Whether the last step left this ball asleep.
     pub fn is_asleep(&self, ball: Id) -> bool {
-        store::find(&self.store.ids, ball.serial).is_some_and(|it| self.store.bodies[it].asleep)
+        store::find(&self.store.ids, ball.serial)
+            .is_some_and(|index| self.store.bodies[index].asleep)
     }
 
     /// Brings a survey, which is new or was made of this solver, up to the end of the last step.

@@ -52,7 +52,8 @@ impl Stepper {
     pub fn run(&mut self, stage: &mut Stage, tick: f64) {
         stage.walls.now = 0.0;
         let census = self.broad_phase.find_pairs(stage.bodies, stage.walls, tick);
-        (self.strongest, stage.report.crowded) = (census.strongest, census.crowded);
+        self.strongest = census.strongest;
+        stage.report.crowded = census.crowded;
         self.watched.clear();
         self.bounces.clear();
         let ordered_count = self.broad_phase.ordered_count;
@@ -84,7 +85,8 @@ impl Stepper {
         }
         let rate = 1.0 / timing.substep;
         self.broad_phase.pairs.iter_mut().for_each(|pair| self.contacts.read(pair, rate));
-        (stage.report.substeps, stage.report.resting) = (substeps, self.contacts.count());
+        stage.report.substeps = substeps;
+        stage.report.resting = self.contacts.count();
         if self.broad_phase.budget.is_spent() {
             stage.report.crowded = stage.bodies.iter().filter(|body| body.solid).count();
         }
@@ -103,7 +105,9 @@ impl Stepper {
 
     fn substep(&mut self, stage: &mut Stage, timing: Timing) {
         let Self { broad_phase, contacts, watched, overlaps, .. } = self;
-        let (bodies, walls, pairs) = (&mut *stage.bodies, &*stage.walls, &mut broad_phase.pairs);
+        let bodies = &mut *stage.bodies;
+        let walls = &*stage.walls;
+        let pairs = &mut broad_phase.pairs;
         watched.update(pairs, &contacts.solver_bodies);
         overlaps.clear(
             bodies,
@@ -135,7 +139,8 @@ impl Stepper {
 
     fn sort_watched_pairs(&mut self, stage: &mut Stage, timing: &Timing) {
         self.watched.update(&self.broad_phase.pairs, &self.contacts.solver_bodies);
-        let (watched, rate) = (std::mem::take(&mut self.watched), 1.0 / timing.substep);
+        let watched = std::mem::take(&mut self.watched);
+        let rate = 1.0 / timing.substep;
         for &index in &watched.indices {
             let pair = &mut self.broad_phase.pairs[index as usize];
             self.contacts.read(pair, rate);
@@ -155,7 +160,8 @@ impl Stepper {
         timing: &Timing,
     ) {
         let Self { broad_phase, contacts, overlaps, strongest, .. } = self;
-        let (bodies, walls) = (&mut *stage.bodies, &*stage.walls);
+        let bodies = &mut *stage.bodies;
+        let walls = &*stage.walls;
         let near = |radii| widest_near_gap(*strongest, radii, timing.tick);
         for index in indices {
             let pair = &mut broad_phase.pairs[index as usize];

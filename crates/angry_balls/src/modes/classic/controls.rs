@@ -84,7 +84,8 @@ pub fn options(ui: &mut egui::Ui, world: &mut World) {
 pub fn hint(world: &mut World) -> String {
     let has_stick = world.query::<&CueStick>().iter(world).next().is_some();
     let table = world.resource::<Table>();
-    let Some(cue_ball) = world.get::<Transform>(table.cue_ball).map(|it| it.translation.truncate())
+    let Some(cue_ball) =
+        world.get::<Transform>(table.cue_ball).map(|place| place.translation.truncate())
     else {
         return "The cue ball is gone. Reset brings it back.".to_owned();
     };

@@ -101,7 +101,8 @@ pub fn record_hits(
     let log = &mut table.log;
     // Stepping back undoes collisions.
     while let Some(undone) = log.entries.pop_if(|working| working.tick > clock.ticks()) {
-        (log.shot, log.collisions_in_shot) = (undone.shot, undone.number - 1);
+        log.shot = undone.shot;
+        log.collisions_in_shot = undone.number - 1;
     }
     for hit in hits.read() {
         log.collisions_in_shot = log.collisions_in_shot.saturating_add(1);

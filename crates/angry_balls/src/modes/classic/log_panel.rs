@@ -114,7 +114,8 @@ fn as_lines(ui: &mut egui::Ui, working: &Working) {
         let [before, after] = party.velocities.map(motion);
         ui.label(format!("{}: {before} before, {after} after", party.name));
     }
-    let (momentum, energy) = (working.momentum().map(vector), working.energy().map(number));
+    let momentum = working.momentum().map(vector);
+    let energy = working.energy().map(number);
     ui.label(format!(
         "Momentum {} kg·m/s · kinetic energy {} J",
         momentum.join(" to "),

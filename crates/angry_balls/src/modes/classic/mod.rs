@@ -164,7 +164,8 @@ impl Table {
     /// The running scene as a table, if it has an arena and a cue.
     fn of(world: &World) -> Option<Self> {
         let scene = world.resource::<RunningScene>().spawned();
-        let (arena, cue) = (scene.arena?, scene.cue?);
+        let arena = scene.arena?;
+        let cue = scene.cue?;
         let mut aim = *world.get::<CueStick>(cue)?;
         aim.swinging = false;
         Some(Self {

@@ -150,8 +150,9 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         None => ("No step finds a collision, so the thrusters stay off.".to_owned(), theme::ACCENT),
     };
     ui.label(RichText::new(words).color(color));
-    let closest =
-        |it: Verdict| format!("{:.3} at t = {:.2}", it.closest.distance(), it.closest.time);
+    let closest = |verdict: Verdict| {
+        format!("{:.3} at t = {:.2}", verdict.closest.distance(), verdict.closest.time)
+    };
     ui.label(format!("Closest step: {}", closest(verdict)));
     if let Some(truth) = approach.truth {
         let collision = truth.collision.map_or("no collision".to_owned(), |step| {

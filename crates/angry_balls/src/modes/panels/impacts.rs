@@ -34,7 +34,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn masses(world: &World) -> Option<[(Entity, f64); 2]> {
-    let mut balls =
-        scene_balls(world).filter_map(|it| Some((it.id(), it.get::<Ball>()?.mass(it.get()))));
+    let mut balls = scene_balls(world)
+        .filter_map(|ball| Some((ball.id(), ball.get::<Ball>()?.mass(ball.get()))));
     Some([balls.next()?, balls.next()?])
 }

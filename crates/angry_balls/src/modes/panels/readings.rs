@@ -59,7 +59,7 @@ pub fn speeds(ui: &mut egui::Ui, world: &mut World) {
     table(ui, world, ["Mass\nkg", "Speed\nm/s", "Kinetic\nJ"], |ball| {
         let totals = Totals::of(world, [ball.id()]);
         [
-            ball.get::<Ball>().map_or(0.0, |it| it.mass(ball.get())),
+            ball.get::<Ball>().map_or(0.0, |sphere| sphere.mass(ball.get())),
             speed(ball),
             totals.kinetic_energy,
         ]

@@ -35,7 +35,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     shapes.retain(|&(shape, ..)| world.get::<Chain>(shape).is_some());
     let selected = world.resource::<Inspector>().selected;
     let Some(&(chosen, original, first_spin)) =
-        shapes.iter().find(|it| Some(it.0) == selected).or(shapes.first())
+        shapes.iter().find(|shape| Some(shape.0) == selected).or(shapes.first())
     else {
         return;
     };
@@ -81,6 +81,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         spin.0 = turn;
     }
     if ui.button("Reset this shape").clicked() {
-        (*transform, *spin) = (original, first_spin);
+        *transform = original;
+        *spin = first_spin;
     }
 }

@@ -109,7 +109,8 @@ fn pad(ui: &mut egui::Ui, degrees: &mut Vec2) {
     if let Some(offset) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
         *degrees = (vec2(offset.x, offset.y) / points_per_degree).clamp_length_max(STEEPEST);
     }
-    let (painter, line) = (ui.painter(), (1.0, Color32::from_gray(90)));
+    let painter = ui.painter();
+    let line = (1.0, Color32::from_gray(90));
     painter.circle(rect.center(), PAD_RADIUS, ui.visuals().extreme_bg_color, line);
     painter.hline(rect.x_range(), rect.center().y, line);
     painter.vline(rect.center().x, rect.y_range(), line);

@@ -19,9 +19,11 @@ pub fn launch(
 ) {
     let (launched, next) = &mut *show;
     if session.game.standing.winner.is_none() {
-        (*launched, *next) = (0, 0.0);
+        *launched = 0;
+        *next = 0.0;
     } else if *launched < ROCKETS && clock.seconds() >= *next {
-        (*launched, *next) = (*launched + 1, clock.seconds() + f64::from(INTERVAL));
+        *launched += 1;
+        *next = clock.seconds() + f64::from(INTERVAL);
         let mut rng = PhysicsRng::seeded(session.game.seed ^ *launched as u64);
         let place = vec2(rng.between(-0.7, 0.7), rng.between(-0.4, 0.4))
             * session.game.table.half_size().as_vec2();

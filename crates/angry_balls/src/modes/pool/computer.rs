@@ -63,7 +63,8 @@ fn begin(session: &Session, world: &mut World) -> Option<Step> {
         return Some(Step::LiningUp { from: session.shot, to: shared.shot, seconds: 0.0 });
     }
     let Player::Computer(level) = session.game.player() else { return None };
-    let (simulator, game) = (Simulator::of(world, session.pieces)?, session.game.clone());
+    let simulator = Simulator::of(world, session.pieces)?;
+    let game = session.game.clone();
     let thought = async move { decide(&simulator, &game, level) };
     Some(Step::Thinking(AsyncComputeTaskPool::get().spawn(thought)))
 }

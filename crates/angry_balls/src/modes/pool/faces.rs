@@ -98,9 +98,12 @@ fn fill_mesh(
     balls: Query<&Ball>,
     view: Res<View>,
 ) {
-    let (mut positions, mut offsets, mut turns) = (Vec::new(), Vec::new(), Vec::new());
-    for (number, is_shadow) in
-        [true, false].into_iter().flat_map(|it| (0..BALLS).map(move |number| (number, it)))
+    let mut positions = Vec::new();
+    let mut offsets = Vec::new();
+    let mut turns = Vec::new();
+    for (number, is_shadow) in [true, false]
+        .into_iter()
+        .flat_map(|is_shadow| (0..BALLS).map(move |number| (number, is_shadow)))
     {
         let look = replay.showing().unwrap_or(&looks).0[number];
         let (sunk, rotation) =

@@ -70,7 +70,8 @@ fn holes(table: Table) -> Vec<Shape> {
     let radius = HOLE_RADIUS as f32 / UNIT;
     let layers = table.pockets().into_iter().flat_map(|pocket| {
         // The rim is set back, so that it shows on the wood and not on the cloth.
-        let (center, back) = (pocket.hole.as_vec2() / UNIT, pocket.inward.as_vec2());
+        let center = pocket.hole.as_vec2() / UNIT;
+        let back = pocket.inward.as_vec2();
         [
             (center + 0.2 * back, radius + 0.14, felt::BRASS),
             (center + 0.12 * back, radius + 0.1, felt::WOOD_DARK),

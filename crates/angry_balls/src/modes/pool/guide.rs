@@ -78,7 +78,8 @@ pub fn foresee(world: &mut World) {
         return;
     }
     if let Some(outlook) = guide.task.as_mut().and_then(check_ready) {
-        (guide.outlook, guide.task) = (Some(outlook), None);
+        guide.outlook = Some(outlook);
+        guide.task = None;
     }
     let is_fresh = guide.asked.is_some_and(|(old_layout, old_shot, when)| {
         (old_layout, old_shot) == (layout, shot) && now - when < REFRESH
@@ -99,7 +100,8 @@ pub fn foresee(world: &mut World) {
 impl Outlook {
     fn of(simulator: &Simulator, game: &Game, shot: &Shot, pieces: Pieces) -> Self {
         let layout = &game.layout;
-        let mut paths = layout.0.map(|centre| Vec::from_iter(centre.map(|it| it.as_vec2())));
+        let mut paths =
+            layout.0.map(|centre| Vec::from_iter(centre.map(|centre| centre.as_vec2())));
         let mut contact = None;
         let record = simulator.watch(layout, shot, |forecast, balls, _| {
             for hit in forecast.hits() {
@@ -116,7 +118,8 @@ impl Outlook {
             }
             for (path, ball) in paths.iter_mut().zip(balls) {
                 if let (Some(last), Some(ball)) = (path.last(), ball) {
-                    let (centre, has_stopped) = (ball.centre.as_vec2(), ball.velocity == default());
+                    let centre = ball.centre.as_vec2();
+                    let has_stopped = ball.velocity == default();
                     path.extend(Some(centre).filter(|_| {
                         centre.distance(*last) > if has_stopped { 0.0 } else { SPACING }
                     }));
@@ -134,7 +137,8 @@ pub fn draw(mut gizmos: Gizmos, guide: Res<Guide>, session: Res<Session>, replay
     if replay.is_playing() {
         return;
     }
-    let (game, radius) = (&session.game, RADIUS as f32);
+    let game = &session.game;
+    let radius = RADIUS as f32;
     if let Some(call) = guide.call(&session) {
         gizmos
             .circle_2d(
@@ -176,7 +180,8 @@ impl Outlook {
         table: Table,
         is_legal: impl Fn(u8) -> bool,
     ) {
-        let (cue_path, radius) = (&self.paths[0], RADIUS as f32);
+        let cue_path = &self.paths[0];
+        let radius = RADIUS as f32;
         let (approach, onward) =
             cue_path.split_at(self.contact.map_or(cue_path.len(), |(_, points)| points - 1));
         let start = approach
@@ -205,7 +210,7 @@ impl Outlook {
                     .copied()
                     .take(points)
                     .take_while(near)
-                    .skip_while(|it| it.distance(*first) < radius),
+                    .skip_while(|point| point.distance(*first) < radius),
                 color,
             );
             if detail == Detail::FullPaths {

@@ -82,12 +82,13 @@ fn follow(looks: &mut Looks, session: &Session, balls: &Balls, seconds: f32) {
         if !parked {
             let turn = Quat::from_scaled_axis(roll.as_vec2().extend(spin.0) * seconds);
             look.rotation = Some((turn * look.rotation).normalize())
-                .filter(|it| it.is_finite())
+                .filter(|rotation| rotation.is_finite())
                 .unwrap_or_default();
             if number != CUE_BALL && matches!(session.phase, Phase::Aiming) && roll.0 == default() {
                 look.turn_face_up(seconds);
             }
-            (look.centre, look.sunk) = (transform.translation.truncate(), 0.0);
+            look.centre = transform.translation.truncate();
+            look.sunk = 0.0;
         } else if !look.is_in_tray() {
             let hole = table.pockets()[table.pocket_nearest(look.centre.into())].hole.as_vec2();
             let was_taken_off = hole.distance(look.centre) > 0.1;

@@ -65,7 +65,8 @@ pub fn plates(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
-    let (game, standing) = (&session.game, session.game.standing);
+    let game = &session.game;
+    let standing = session.game.standing;
     let is_up = standing.winner.unwrap_or(standing.turn) == player;
     let mut name = session.name_of(player);
     if let Player::Computer(level) = game.players[player] {
@@ -114,7 +115,8 @@ fn icon(ui: &mut egui::Ui, number: u8, is_called: bool) -> egui::Response {
     let (rect, response) =
         ui.allocate_exact_size(egui::Vec2::splat(2.0 * ICON), egui::Sense::CLICK);
     let [red, green, blue] = color_of(number).to_srgba().to_u8_array_no_alpha();
-    let (painter, color) = (ui.painter(), Color32::from_rgb(red, green, blue));
+    let painter = ui.painter();
+    let color = Color32::from_rgb(red, green, blue);
     painter.circle_filled(rect.center(), ICON, if number > 8 { Color32::WHITE } else { color });
     painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.33 * ICON))).circle_filled(
         rect.center(),

@@ -200,7 +200,8 @@ impl Session {
         let CueStroke { direction, speed, tip } = self.shot.stroke();
         let mut stick =
             CueStick::aimed(self.pieces.balls[0], direction, pull_for(self.shot.speed), speed);
-        (stick.tip, stick.swinging) = (Some(tip), swinging);
+        stick.tip = Some(tip);
+        stick.swinging = swinging;
         match world.query::<&mut CueStick>().iter_mut(world).next() {
             Some(mut old) => *old = stick,
             None => {
@@ -237,8 +238,8 @@ pub fn tend_balls(world: &mut World) {
         }
         let seen = pieces.sight(world);
         for (number, _) in game.layout.iter() {
-            let ball =
-                seen[usize::from(number)].filter(|it| !it.parked && game.table.holds(it.centre));
+            let ball = seen[usize::from(number)]
+                .filter(|ball| !ball.parked && game.table.holds(ball.centre));
             game.layout[number] = ball.map(|ball| ball.centre);
             if ball.is_none() {
                 game.layout.spot(number, game.table);
@@ -310,7 +311,8 @@ pub fn watch_shot(
 ) {
     let Ok((mut hits, mut contacts)) = readers.get_mut(world) else { return };
     let hits = hits.read().map(|hit| [hit.body, hit.other]);
-    let touches: Vec<_> = hits.chain(contacts.read().map(|it| [it.body, it.other])).collect();
+    let touches: Vec<_> =
+        hits.chain(contacts.read().map(|contact| [contact.body, contact.other])).collect();
     let balls = world.resource::<Session>().pieces.sight(world);
     let mut session = world.resource_mut::<Session>();
     let Phase::Rolling(recorder, ticks) = &mut session.phase else { return };

@@ -28,7 +28,8 @@ impl Speaker {
             cpal::default_host().default_output_device().ok_or("there is no audio device")?;
         let config = device.default_output_config()?.config();
         let (sounds, arrivals) = mpsc::sync_channel::<Vec<f32>>(QUEUE);
-        let (channels, mut playing) = (usize::from(config.channels).max(1), Vec::new());
+        let channels = usize::from(config.channels).max(1);
+        let mut playing = Vec::new();
         let mix = move |output: &mut [f32], _: &_| {
             playing.extend(arrivals.try_iter().map(Vec::into_iter));
             for frame in output.chunks_mut(channels) {

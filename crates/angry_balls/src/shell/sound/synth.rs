@@ -44,11 +44,13 @@ impl Sound {
         let (tones, knocks) = self.voice.recipe();
         let strength = (self.speed / LOUDEST).clamp(0.0, 1.0);
         // A harder blow is over sooner, and so rings higher.
-        let (loudness, pitch) = (strength.powf(0.7), 0.85 + 0.3 * strength);
+        let loudness = strength.powf(0.7);
+        let pitch = 0.85 + 0.3 * strength;
         let seconds = knocks.last().map_or(0.0, |knock| knock.0) + 7.0 * tones[0].2;
         let mut rng = PhysicsRng::seeded(self.speed.to_bits().into());
         let sample = |index: u32| {
-            let (time, noise) = (index as f32 / samples_a_second as f32, rng.between(-1.0, 1.0));
+            let time = index as f32 / samples_a_second as f32;
+            let noise = rng.between(-1.0, 1.0);
             let ring = |&(start, force): &Knock| {
                 let since = time - start;
                 let tone = |&(hertz, share, decay): &Tone| {
