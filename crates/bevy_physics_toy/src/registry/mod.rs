@@ -151,12 +151,12 @@ impl Behaviours {
         Ok(())
     }
 
-    #[cfg(feature = "scene")]
+    #[cfg(any(feature = "inspector", feature = "scene"))]
     pub(crate) fn switches(&self) -> Vec<bool> {
         self.iter().map(Behaviour::is_enabled).collect()
     }
 
-    #[cfg(feature = "scene")]
+    #[cfg(any(feature = "inspector", feature = "scene"))]
     pub(crate) fn set_switches(&mut self, switches: impl IntoIterator<Item = bool>) {
         self.all.iter_mut().zip(switches).for_each(|(behaviour, on)| behaviour.enabled = on);
     }
