@@ -6,7 +6,7 @@ use bevy_physics_toy::prelude::*;
 pub(crate) const WIND: BehaviourId = BehaviourId::new("wind");
 
 /// The push on each unit of a ball's width.
-#[derive(Resource)]
+#[derive(Resource, Clone, Reflect)]
 struct Wind(f32);
 
 /// Small balls have less mass for their width, so they are blown further.
@@ -21,6 +21,8 @@ pub(crate) fn wind_plugin(app: &mut App) {
         Parameter::of_resource("strength", -9000.0..=9000.0, |wind: &mut Wind| &mut wind.0);
     let wind = Behaviour::new(WIND, PhysicsSystems::Forces, "Blows small balls furthest.");
     app.insert_resource(Wind(2000.0)).add_behaviour(wind.with_parameter(strength), blow);
+    // Snapshots and forecasts then have the wind too.
+    app.keep_resource::<Wind>();
 }
 
 fn main() {

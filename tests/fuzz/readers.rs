@@ -93,7 +93,8 @@ fn link() -> Reader {
             String::from_utf8_lossy(bytes).into_owned()
         };
         let link = accepted(Link::parse(&text));
-        if let Some(Some(Link::Shot(mut game, shot))) = link.clone() {
+        if let Some(Some(Link::Shot(shared))) = link.clone() {
+            let angry_balls_pool::SharedShot { mut game, shot, .. } = *shared;
             game.conclude(&shot, &simulator.play(&game.layout, &shot));
             game.to_ron().unwrap();
         }

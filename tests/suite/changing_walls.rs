@@ -94,7 +94,6 @@ fn the_child_of_a_moving_wall_is_swept_with_it() {
     ));
     sim.spawn((Wall::new(vec2(-20.0, 0.0), vec2(20.0, 0.0)), at(60.0, 0.0), ChildOf(hub)));
     let ball = sim.spawn(ball(10.0, vec2(60.0, 10.0), Vec2::ZERO));
-    assert_eq!(Forecast::of(sim.world()).unwrap().left_out(), [WALLS]);
-    sim.ticks(5);
+    crate::forecast::assert_foretold(&mut sim, 5);
     assert_near(sim.velocity(ball), vec2(0.0, 2400.0), 1.0);
 }

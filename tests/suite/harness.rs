@@ -81,6 +81,7 @@ impl Sim {
         listen::<ContactEnded>(&mut app);
         listen::<SensorEntered>(&mut app);
         listen::<SensorExited>(&mut app);
+        listen::<Crushed>(&mut app);
         set_up(&mut app);
         watch_solver(&mut app);
         app.finish();

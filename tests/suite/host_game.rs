@@ -31,7 +31,7 @@ fn a_bad_body_gets_one_warning_that_names_it_and_harms_no_other() {
         ("restitution", |it| _ = it.insert(Surface::new(f32::NAN, 0.0))),
         ("friction", |it| _ = it.insert(Surface::new(1.0, -1.0))),
         ("drag", |it| _ = it.insert(AirDrag::linear(-1.0))),
-        ("acceleration", |it| _ = it.insert(GravityScale(f32::NAN))),
+        ("gravity scale", |it| _ = it.insert(GravityScale(f32::NAN))),
         ("radius", |it| _ = it.insert((Ball::new(f32::NAN), Rocket::new(9, 1.0)))),
         ("restitution", |it| _ = it.insert((Surface::new(2.0, 0.0), Rocket::new(9, 1.0)))),
         ("position", |it| _ = it.remove::<Ball>().insert(Wall::new(Vec2::NAN, Vec2::ONE))),

@@ -17,7 +17,8 @@ fn a_link_keeps_every_bit_of_any_shot_in_under_a_thousand_bytes() {
         let direction = Dir2::from_xy(cos, sin).unwrap();
         let shot =
             Shot { direction, speed: 6.0 + 5.0 * sin, tip: vec2(cos, sin) / 3.0, ..default() };
-        let link = Link::Shot(Box::new(game), shot);
+        let stops = Some(Stops::of(&game.layout));
+        let link = Link::Shot(Box::new(SharedShot { game, shot, stops }));
         assert!(link.to_string().len() < 1000);
         assert_eq!(Link::parse(&link.to_string()), Ok(Some(link)));
     }
@@ -42,7 +43,7 @@ fn a_link_that_is_cut_short_changed_too_long_or_too_new_is_explained() {
         assert!(changed.is_err() || changed == Link::parse(good));
     }
     assert!(refusal(&good.repeat(9)).contains("limit of 4096 bytes"));
-    assert!(refusal(&good.replace("v=1", "v=2")).contains("version 2"));
+    assert!(refusal(&good.replace("v=1", "v=3")).contains("version 3"));
 
     let bomb = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 2 << 20], 9);
     assert!(refusal(&format!("shot={}", URL_SAFE_NO_PAD.encode(bomb))).contains("damaged"));
@@ -50,7 +51,7 @@ fn a_link_that_is_cut_short_changed_too_long_or_too_new_is_explained() {
 
 #[test]
 fn a_shot_that_no_player_could_make_is_refused() {
-    let game = Box::new(Game::from_ron(SAVED_GAME).unwrap());
+    let game = Game::from_ron(SAVED_GAME).unwrap();
     let cases = [
         (Shot { speed: f32::NAN, ..default() }, "speed"),
         (Shot { speed: 1e9, ..default() }, "speed"),
@@ -59,7 +60,10 @@ fn a_shot_that_no_player_could_make_is_refused() {
         (Shot { call: Some(Call { ball: 16, pocket: 0 }), ..default() }, "ball"),
     ];
     for (shot, problem) in cases {
-        assert!(refusal(&Link::Shot(game.clone(), shot).to_string()).contains(problem));
+        for stops in [None, Some(Stops::of(&game.layout))] {
+            let link = Link::Shot(Box::new(SharedShot { game: game.clone(), shot, stops }));
+            assert!(refusal(&link.to_string()).contains(problem));
+        }
     }
 }
 
@@ -101,6 +105,38 @@ fn anything_after_the_hash_gives_a_scene_or_a_message() {
     {
         assert!(refusal(address).contains("names no scene and no shot"), "{address}");
     }
-    assert!(refusal("#v=2&table=1").contains("a newer release"));
+    assert!(refusal("#v=3&table=1").contains("a newer release"));
     assert!(refusal("#v=one&scene=pi").contains("version is not a number"));
+}
+
+#[test]
+fn a_new_link_tells_whether_its_shot_still_ends_the_same_and_an_old_one_says_that_it_may_not() {
+    let Ok(Some(Link::Shot(mut shared))) = Link::parse(SHOT_LINK) else { panic!("it has no shot") };
+    let mut after =
+        Simulator::standard(shared.game.table).play(&shared.game.layout, &shared.shot).layout;
+    for table in [None, Some(&after)] {
+        assert!(shared.caution(table).unwrap().contains("may end differently"));
+    }
+
+    shared.stops = Some(Stops::of(&after));
+    let Ok(Some(Link::Shot(shared))) = Link::parse(&Link::Shot(shared).to_string()) else {
+        panic!()
+    };
+    assert_eq!((shared.caution(None), shared.caution(Some(&after))), (None, None));
+    let (ball, centre) = after.iter().last().unwrap();
+    for moved in [Some(centre + 0.002), None] {
+        after[ball] = moved;
+        assert!(shared.caution(Some(&after)).unwrap().contains("stopped elsewhere"));
+    }
+}
+
+#[test]
+fn every_released_link_opens_its_exact_table_and_stroke() {
+    let links = include_str!("../data/v1/shot-links.txt").lines();
+    for link in links.clone() {
+        let opened = Link::parse(link).unwrap().unwrap();
+        assert!(matches!(opened, Link::Shot(_)));
+        assert_eq!(format!("#{opened}"), link);
+    }
+    assert_eq!(links.count(), 40);
 }

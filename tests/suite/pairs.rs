@@ -324,19 +324,16 @@ fn a_saved_scene_carries_on_alike_after_every_deed() {
 }
 
 #[test]
-fn a_forecast_is_exact_after_every_deed_or_says_what_it_leaves_out() {
+fn a_forecast_and_its_clone_are_exact_after_every_deed() {
     Case::each_with_deed(|case, deed| {
         let mut sim = case.after(deed);
         let mut forecast = Forecast::of(sim.world()).unwrap();
-        for behaviour in forecast.left_out() {
-            sim.switch(*behaviour, false);
-        }
-        (case.tick..TICKS).for_each(|_| forecast.step());
+        assert_eq!(forecast.left_out(), []);
+        forecast.step();
+        forecast = forecast.clone();
+        (case.tick + 1..TICKS).for_each(|_| forecast.step());
         run_to(&mut sim, TICKS);
-        for ball in forecast.balls() {
-            let truth = (sim.position(ball.entity), sim.velocity(ball.entity));
-            assert_eq!((ball.position, ball.velocity), truth);
-        }
+        assert_eq!(checksum(forecast.world_mut()), sim.checksum());
     });
 }
 

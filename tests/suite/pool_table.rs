@@ -3,9 +3,8 @@
 use crate::harness::*;
 use angry_balls_pool::{
     Event::{Hit, Lost, Pot, Rail},
-    Game, Kind, Layout, Player, RADIUS, Record, Shot, Simulator, Table,
+    Game, Kind, Layout, Player, RADIUS, Record, Shot, Sighting, Simulator, Table,
 };
-use bevy_physics_toy::ForecastBall;
 
 const TABLE: Table = Table::NineFoot;
 const R: f64 = RADIUS;
@@ -24,17 +23,16 @@ fn shot(toward: DVec2, speed: f32, tip: Vec2) -> Shot {
 #[track_caller]
 fn soundly(simulator: &Simulator, layout: &Layout, shot: &Shot) -> Record {
     let (mut energy, mut ticks) = (f64::INFINITY, 0);
-    let record = simulator.watch(layout, shot, |forecast, _, _| {
-        let balls: Vec<_> = forecast.balls().iter().filter(|it| !it.parked).collect();
-        let turning =
-            |it: &&ForecastBall| it.roll.unwrap_or_default().extend(it.spin).length_squared();
+    let record = simulator.watch(layout, shot, |_, balls, _| {
+        let balls: Vec<_> = balls.iter().flatten().filter(|it| !it.parked).collect();
+        let turning = |it: &&Sighting| it.roll.extend(it.spin).length_squared();
         let now: f64 =
             balls.iter().map(|it| it.velocity.length_squared() + 0.4 * R * R * turning(it)).sum();
         assert!(now <= energy * (1.0 + 1e-7), "{energy} rose to {now} in {shot:?} from {layout:?}");
         for (index, ball) in balls.iter().enumerate().filter(|(_, it)| it.velocity != DVec2::ZERO) {
             let mut others = balls.iter().enumerate().filter(|(other, _)| *other != index);
             assert!(
-                others.all(|(_, it)| it.position.distance(ball.position) > 2.0 * R - 1e-5),
+                others.all(|(_, it)| it.centre.distance(ball.centre) > 2.0 * R - 1e-5),
                 "{shot:?} from {layout:?}"
             );
         }
@@ -126,8 +124,8 @@ fn a_ball_can_rattle_between_the_jaws_and_stay_out() {
         let record = simulator.watch(
             &layout(&[(0, from)]),
             &shot(aim - from, 3.0, Vec2::ZERO),
-            |forecast, balls, _| {
-                in_jaws += forecast
+            |solver, balls, _| {
+                in_jaws += solver
                     .hits()
                     .filter(|hit| hit.point.distance(pocket.mouth.as_vec2()) < 0.1)
                     .count();
@@ -190,8 +188,8 @@ fn a_ball_along_a_rail_is_not_tripped_by_the_side_pocket_and_drops_in_the_corner
         simulator.watch(
             &layout(&[(0, meeting - 0.5 * along)]),
             &shot(along, 1.0, vec2(0.0, 0.4)),
-            |forecast, _, _| {
-                let near_jaw = forecast.hits().filter(|hit| hit.point.y > 0.62);
+            |solver, _, _| {
+                let near_jaw = solver.hits().filter(|hit| hit.point.y > 0.62);
                 first_turn = near_jaw
                     .map(|hit| hit.before[0].angle_to(hit.after[0]).abs().to_degrees())
                     .next();

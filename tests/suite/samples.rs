@@ -2,7 +2,9 @@
 //! version gets a folder of its own.
 
 use crate::harness::*;
-use angry_balls_pool::{Call, Game, Group, Hand, Kind, Level, Link, Player, Standing, Table};
+use angry_balls_pool::{
+    Call, Game, Group, Hand, Kind, Level, Link, Player, SharedShot, Standing, Table,
+};
 use physics_toy_files::version_index;
 
 pub const SCENE: &str = include_str!("../data/v1/scene.ron");
@@ -164,18 +166,20 @@ fn every_older_version_has_its_reader_and_a_newer_one_is_told_to_update() {
     let refusals = [
         newer(SCENE).parse::<PhysicsScene>().unwrap_err().to_string(),
         Game::from_ron(&newer(SAVED_GAME)).unwrap_err().to_string(),
-        Link::parse(&SHOT_LINK.replace("v=1", "v=2")).unwrap_err().to_string(),
     ];
     for refusal in refusals {
         assert!(refusal.contains("version 2, so a newer release made it"), "{refusal}");
     }
+    let refusal = Link::parse(&SHOT_LINK.replace("v=1", "v=3")).unwrap_err().to_string();
+    assert!(refusal.contains("version 3, so a newer release made it"), "{refusal}");
 }
 
 #[test]
 fn links_of_version_1_open() {
     assert_eq!(Link::parse(SCENE_LINK), Ok(Some(Link::Scene("galton".into()))));
-    let Ok(Some(Link::Shot(game, shot))) = Link::parse(SHOT_LINK) else { panic!("it has no shot") };
-    assert_eq!(*game, Game::from_ron(SAVED_GAME).unwrap());
+    let Ok(Some(Link::Shot(shared))) = Link::parse(SHOT_LINK) else { panic!("it has no shot") };
+    let SharedShot { game, shot, .. } = *shared;
+    assert_eq!(game, Game::from_ron(SAVED_GAME).unwrap());
     assert_eq!((*shot.direction, shot.speed, shot.tip), (vec2(0.6, 0.8), 3.5, vec2(0.1, -0.25)));
     assert_eq!((shot.call, shot.push_out), (Some(Call { ball: 3, pocket: 4 }), false));
 }

@@ -2,6 +2,7 @@
 
 mod outputs;
 
+use angry_balls_pool::Link;
 use serde_json::{Value, json};
 use std::process::{Command, Output};
 
@@ -94,7 +95,7 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 }
 
 /// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
-const GOLDEN_HASH: &str = "a535f5204db2d67c";
+const GOLDEN_HASH: &str = "fddca37069c668c5";
 
 #[test]
 fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {
@@ -206,10 +207,16 @@ fn hard_beats_easy_at_both_games_and_a_seed_fixes_a_match() {
 }
 
 #[test]
-fn the_sample_link_replays_as_it_did_when_it_was_made() {
+fn a_released_link_replays_from_its_own_table_with_a_caution() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/v1/shot-link.txt");
     let link = std::fs::read_to_string(path).unwrap();
     let outcome: Value = serde_json::from_str(&text(&format!("replay {link} --json"))).unwrap();
-    assert_eq!(outcome["hash"], "f4ccd4d096354fc7");
-    assert!(text(&format!("replay {link}")).contains(outcome["hash"].as_str().unwrap()));
+    let Ok(Some(Link::Shot(shared))) = Link::parse(&link) else { panic!("{link} has no shot") };
+    let before = json!(shared.game.layout).to_string();
+    assert_eq!(outcome["before"], before.parse::<Value>().unwrap());
+    assert_ne!(outcome["before"], outcome["balls"]);
+    let printed = text(&format!("replay {link}"));
+    assert!(printed.contains(outcome["hash"].as_str().unwrap()));
+    assert!(printed.contains("may end differently"));
+    assert!(printed.contains(outcome["caution"].as_str().unwrap()));
 }

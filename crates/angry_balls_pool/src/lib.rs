@@ -23,5 +23,5 @@ pub use rules::{Foul, Game, Group, Hand, Kind, Level, Loss, Player, Ruling, Stan
 pub use simulation::{
     Event, POCKETS, Pieces, PoolPlugin, Record, Recorder, Sighting, Simulator, TICK_HZ,
 };
-pub use stored::{FormatError, Link, SaveError};
+pub use stored::{FormatError, Link, SaveError, SharedShot, Stops};
 pub use table::{BALLS, CUE_BALL, Call, HOLE_RADIUS, Layout, Pocket, RADIUS, Shot, Table};

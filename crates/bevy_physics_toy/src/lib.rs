@@ -33,12 +33,15 @@ mod state;
 
 pub use common::unknown_name;
 pub use components::{
-    AtRest, Ball, BodyState, Cling, CombineRule, ContactEnded, ContactStarted, Forces, Hit, Layers,
-    Mass, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Roll, SensorEntered,
-    SensorExited, ShowSpin, Spin, Steering, SteeringItem, Surface, Trail, Velocity, WallPaint,
+    AtRest, Ball, BodyState, Cling, CombineRule, ContactEnded, ContactStarted, Crushed, Forces,
+    Hit, Layers, Mass, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Roll,
+    SensorEntered, SensorExited, ShowSpin, Spin, Steering, SteeringItem, Stiffness, Surface, Trail,
+    Velocity, WallPaint,
 };
-pub use forecast::{Forecast, ForecastBall, Formulas};
-pub use physics_toy_core::LaneWidth;
+pub use forecast::{BallMut, Forecast, SolverCopy};
+/// The solver beneath the plugin, for a [`SolverCopy`].
+pub use physics_toy_core as solver;
+pub use physics_toy_core::{BallState, LaneWidth};
 pub use pipeline::PhysicsStats;
 pub use queries::{Among, Found, PhysicsQuery, Totals};
 pub use registry::{
@@ -53,6 +56,7 @@ use bevy::{
     prelude::*,
 };
 use pipeline::step::Simulation;
+use std::sync::Arc;
 
 /// Everything that a game usually names.
 pub mod prelude {
@@ -60,11 +64,12 @@ pub mod prelude {
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
         AddBehaviour, Among, AtRest, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling,
-        CombineRule, ContactEnded, ContactStarted, Forces, Forecast, Hit, KeepState, Layers, Mass,
-        Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
-        PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
-        Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering, Surface,
-        Totals, Trail, Velocity, WallPaint, behaviours::*, particles::*,
+        CombineRule, ContactEnded, ContactStarted, Crushed, Forces, Forecast, Hit, KeepState,
+        Layers, Mass, Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial,
+        PhysicsMaterials, PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick,
+        PhysicsToyPlugin, Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin,
+        Steering, Stiffness, Surface, Totals, Trail, Velocity, WallPaint, behaviours::*,
+        particles::*,
     };
 }
 
@@ -115,6 +120,10 @@ impl Plugin for PhysicsToyPlugin {
         ));
         app.world_mut().resource_mut::<Simulation>().set_lane_width(self.lane_width);
         pipeline::run_from(app, self.schedule.unwrap_or(FixedPostUpdate.intern()));
+        let copy = Self { schedule: None, ..self.clone() };
+        app.insert_resource(forecast::Builder(Arc::new(move |app| {
+            _ = app.add_plugins(copy.clone())
+        })));
         #[cfg(feature = "scene")]
         app.add_plugins(scene::plugin);
     }

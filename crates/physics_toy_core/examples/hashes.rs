@@ -1,9 +1,7 @@
 //! Prints a hash of each of a few runs. Built as wasm, it lets `web/tests/core.test.js` make the
 //! same runs, so that a difference between processors shows without a build of Bevy.
 
-use physics_toy_core::{
-    Ball, DVec2, Forces, Id, LaneWidth, Solver, Surface, Wall, WallMotion, WallShape,
-};
+use physics_toy_core::{Ball, DVec2, Id, LaneWidth, Surface, Wall, WallMotion, WallShape, World};
 use xxhash_rust::xxh3::Xxh3;
 
 const TICK: f64 = 1.0 / 64.0;
@@ -41,27 +39,23 @@ fn main() {
 #[unsafe(no_mangle)]
 pub extern "C" fn hash_of_run(index: usize, is_scalar: bool) -> u64 {
     let run = &RUNS[index];
-    let mut solver = Solver::default();
-    solver.set_lane_width(if is_scalar { LaneWidth::Scalar } else { LaneWidth::Widest });
-    solver.allow_sleep(true);
-    solver.walls_mut().set(id(1, 0), &sides(run)).expect("the box is sound");
-    let mut balls: Vec<_> = (0..300).map(|index| ball(run, index)).collect();
+    let mut world = World::default();
+    world.set_lane_width(if is_scalar { LaneWidth::Scalar } else { LaneWidth::Widest });
+    world.allow_sleep(true);
+    world.walls_mut().set(id(1, 0), &sides(run)).expect("the box is sound");
+    world.set_gravity(DVec2::NEG_Y * run.gravity).expect("gravity is finite");
+    let add = |index| world.add_ball(ball(run, index)).expect("the ball is sound");
+    let balls: Vec<_> = (0..300).map(add).collect();
     for tick in 0..TICKS {
         if run.stirring != 0.0 {
-            solver.walls_mut().set(id(2, 0), &[paddle(run, tick)]).expect("the paddle is sound");
+            world.walls_mut().set(id(2, 0), &[paddle(run, tick)]).expect("the paddle is sound");
         }
-        solver.clear_balls();
-        balls.iter().for_each(|&ball| solver.add_ball(ball).expect("the ball is sound"));
-        solver.step(TICK);
-        for (index, ball) in balls.iter_mut().enumerate() {
-            let moved = solver.ball(index).expect("no ball is lost");
-            *ball = ball.with_position(moved.position).with_velocity(moved.velocity);
-            ball.spin = moved.spin;
-            ball.check().expect("the solver keeps each ball finite");
-        }
+        world.step(TICK);
     }
     let mut hash = Xxh3::new();
-    for Ball { position, velocity, spin, .. } in balls {
+    for ball in balls.into_iter().filter_map(|ball| world.ball(ball)) {
+        ball.check().expect("the solver keeps each ball finite");
+        let Ball { position, velocity, spin, .. } = ball;
         for number in [position.x, position.y, velocity.x, velocity.y, spin] {
             hash.update(&number.to_le_bytes());
         }
@@ -76,7 +70,7 @@ fn id(whole: u64, part: u64) -> Id {
 fn sides(run: &Run) -> Vec<Wall> {
     let side = |(part, outward)| {
         let shape = WallShape::Boundary { point: outward * REACH, outward };
-        Wall::new(id(1, part), shape, run.surface)
+        Wall::new(shape).with_id(id(1, part)).with_surface(run.surface)
     };
     (0..).zip([DVec2::NEG_X, DVec2::X, DVec2::NEG_Y, DVec2::Y]).map(side).collect()
 }
@@ -85,7 +79,9 @@ fn paddle(run: &Run, tick: u32) -> Wall {
     let pivot = DVec2::new(0.0, -7.0);
     let (sin, cos) = libm::sincos(run.stirring * TICK * f64::from(tick));
     let arm = 3.0 * DVec2::new(cos, sin);
-    Wall::new(id(2, 0), WallShape::Segment([pivot - arm, pivot + arm]), run.surface)
+    Wall::new(WallShape::Segment([pivot - arm, pivot + arm]))
+        .with_id(id(2, 0))
+        .with_surface(run.surface)
         .with_motion(Some(WallMotion { pivot, velocity: DVec2::ZERO, spin: run.stirring }))
 }
 
@@ -93,10 +89,7 @@ fn paddle(run: &Run, tick: u32) -> Wall {
 fn ball(run: &Run, index: u32) -> Ball {
     let cell = DVec2::new((index % 20).into(), (index / 20).into());
     let (sin, cos) = libm::sincos(index.into());
-    let mut forces = Forces::default();
-    forces.acceleration.y = -run.gravity;
-    Ball::new(id(0, index.into()), 1.1 * cell - DVec2::new(10.5, 5.0), 0.4 + 0.1 * sin)
+    Ball::new(1.1 * cell - DVec2::new(10.5, 5.0), 0.4 + 0.1 * sin)
         .with_velocity(3.0 * DVec2::new(cos, sin))
         .with_surface(run.surface)
-        .with_forces(forces)
 }

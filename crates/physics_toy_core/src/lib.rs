@@ -4,17 +4,24 @@
 //! contacts, so piles settle without a flood of events. Every threshold comes from radii,
 //! accelerations and the tick, so any length unit works. The same input gives the same bits.
 //!
+//! Add balls and walls to a [`World`], and step it. It keeps them until they are removed.
+//!
 //! ```
-//! use physics_toy_core::{Ball, DVec2, Id, Solver};
+//! use physics_toy_core::{Ball, DVec2, Surface, Wall, WallShape, World};
 //!
-//! let ball = |serial, x| Ball::new(Id { serial, owner: 0 }, DVec2::new(x, 0.0), 0.5);
-//! let mut solver = Solver::default();
-//! solver.add_ball(ball(0, 0.0).with_velocity(DVec2::new(1000.0, 0.0)))?;
-//! solver.add_ball(ball(1, 2.0))?;
-//! solver.step(1.0 / 60.0);
+//! let mut world = World::default();
+//! world.set_gravity(DVec2::new(0.0, -9.81))?;
+//! world.add_wall(Wall::new(WallShape::Segment([DVec2::NEG_X, DVec2::X])))?;
+//! let ball = Ball::new(DVec2::new(0.0, 2.0), 0.1).with_surface(Surface::new(0.5, 0.3));
+//! let ball = world.add_ball(ball)?;
 //!
-//! assert_eq!(solver.report().impacts.len(), 1);
-//! assert!((solver.ball(1).unwrap().velocity.x - 1000.0).abs() < 1e-9);
+//! let mut bounces = 0;
+//! for _ in 0..180 {
+//!     world.step(1.0 / 60.0);
+//!     bounces += world.report().impacts.len();
+//! }
+//! let height = world.state(ball).unwrap().position.y;
+//! assert!(bounces > 3 && (height - 0.1).abs() < 1e-3);
 //! # Ok::<(), physics_toy_core::Fault>(())
 //! ```
 
@@ -31,12 +38,13 @@ mod solver;
 mod world;
 
 pub use bodies::{
-    Ball, CombineRule, Forces, Layers, Moved, Sphere, Surface, Wall, WallMotion, WallSet, rooms,
+    Ball, BallHandle, BallState, Cloth, CombineRule, Forces, Layers, Sphere, Surface, Wall,
+    WallMotion, WallSet, rooms,
 };
-pub use common::{Fault, Fork, Id, LaneWidth};
-pub use contacts::{Impact, Report, Touch};
+pub use common::{Fault, Id, LaneWidth, Spawn, Threads};
+pub use contacts::{Contact, Impact, Peak, Report};
 pub use geometry::WallShape;
 pub use glam::DVec2;
 pub use islands::Rest;
 pub use queries::{Spot, Survey, Thing};
-pub use world::{Memory, Solver};
+pub use world::{Memory, World};

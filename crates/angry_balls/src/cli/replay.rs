@@ -6,21 +6,30 @@ use angry_balls_pool::{Link, Simulator};
 use serde_json::json;
 
 pub fn run(options: &ReplayOptions) -> Result<String, Failure> {
-    let Some(Link::Shot(mut game, shot)) = links::read(&options.link)? else {
+    let Some(Link::Shot(shared)) = links::read(&options.link)? else {
         return Err("the link carries no shot: it has no `shot=`".into());
     };
-    let record = Simulator::standard(game.table).play(&game.layout, &shot);
-    let ruling = game.conclude(&shot, &record);
+    let mut game = shared.game.clone();
+    let record = Simulator::standard(game.table).play(&game.layout, &shared.shot);
+    let ruling = game.conclude(&shared.shot, &record);
+    let caution = shared.caution(Some(&game.layout));
     let hash = format!("{:016x}", game.layout.checksum());
     if options.json {
-        let outcome = json!({"hash": hash, "potted": ruling.potted, "balls": game.layout});
+        let outcome = json!({
+            "hash": hash,
+            "potted": ruling.potted,
+            "balls": game.layout,
+            "before": shared.game.layout,
+            "caution": caution,
+        });
         return Ok(format!("{outcome}\n"));
     }
     let rows =
         game.layout.iter().map(|(ball, at)| format!("{ball:>4} {:>9.4} {:>9.4}\n", at.x, at.y));
     Ok(format!(
-        "hash    {hash}\npotted  {:?}\n\nball {:>9} {:>9}\n{}",
+        "hash    {hash}\npotted  {:?}\n{}\nball {:>9} {:>9}\n{}",
         ruling.potted,
+        caution.map(|caution| format!("note    {caution}\n")).unwrap_or_default(),
         "x",
         "y",
         rows.collect::<String>()

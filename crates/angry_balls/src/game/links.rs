@@ -16,7 +16,7 @@ use crate::{
         stage::{self, Stage},
     },
 };
-use angry_balls_pool::{Game, Link, Shot};
+use angry_balls_pool::{Link, SharedShot};
 use bevy::prelude::*;
 use bevy_physics_toy::{scene::RunningScene, unknown_name};
 
@@ -31,7 +31,7 @@ pub enum Destination {
     /// The scene from a file that is showing, or was last left.
     OwnScene,
     Pool(Wanted),
-    Shot(Box<Game>, Shot),
+    Shot(Box<SharedShot>),
 }
 
 pub fn read(address: &str) -> Result<Option<Link>, Failure> {
@@ -68,7 +68,7 @@ impl Destination {
     /// A link never leads to a file that the player has not opened.
     pub fn of(link: Link) -> Result<Self, Failure> {
         match link {
-            Link::Shot(game, shot) => Ok(Self::Shot(game, shot)),
+            Link::Shot(shared) => Ok(Self::Shot(shared)),
             Link::Scene(name) if name == OWN_SCENE => Ok(Self::OwnScene),
             Link::Scene(name) => Self::named(&name).ok_or_else(|| {
                 let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
@@ -85,7 +85,7 @@ impl Destination {
         match self {
             Self::Scene(index) => stage::open_built_in(world, index),
             Self::Pool(wanted) => pool::resume(world, wanted),
-            Self::Shot(game, shot) => pool::open_shared(world, *game, shot),
+            Self::Shot(shared) => pool::open_shared(world, *shared),
             Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
                 set_ups::put_back(world, None);
             }

@@ -3,7 +3,7 @@
 use super::setup::Number;
 use crate::table::HOLE_RADIUS;
 use bevy::{math::DVec2, prelude::*};
-use bevy_physics_toy::{Formulas, prelude::*};
+use bevy_physics_toy::prelude::*;
 
 /// Stops and [parks](Parked) each ball whose centre is over a pocket's hole.
 pub const POCKETS: BehaviourId = BehaviourId::new("pockets");
@@ -13,13 +13,15 @@ pub const POCKETS: BehaviourId = BehaviourId::new("pockets");
 pub struct PoolPlugin;
 
 /// The middles of the holes.
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Clone, Copy, Reflect)]
 pub(crate) struct Holes(pub [DVec2; 6]);
 
 impl Holes {
+    /// Whether a ball drops. One that lies still does not.
     #[inline]
-    fn swallow(&self, centre: DVec2) -> bool {
-        self.0.iter().any(|hole| hole.distance_squared(centre) < HOLE_RADIUS * HOLE_RADIUS)
+    pub fn swallow(&self, centre: DVec2, velocity: DVec2) -> bool {
+        velocity != DVec2::ZERO
+            && self.0.iter().any(|hole| hole.distance_squared(centre) < HOLE_RADIUS * HOLE_RADIUS)
     }
 }
 
@@ -27,10 +29,10 @@ impl Plugin for PoolPlugin {
     fn build(&self, app: &mut App) {
         let behaviour =
             Behaviour::new(POCKETS, PhysicsSystems::Report, "Drops balls into the pockets.");
-        app.keep_component::<Number>().add_behaviour(
-            behaviour.only_with::<Holes>().with_forecast(add_to_forecast),
-            pot_balls,
-        );
+        app.configure_sets(PhysicsTick, POCKETS.after(CLOTH))
+            .keep_resource::<Holes>()
+            .keep_component::<Number>()
+            .add_behaviour(behaviour.only_with::<Holes>(), pot_balls);
     }
 }
 
@@ -41,25 +43,10 @@ fn pot_balls(
 ) {
     let Some(holes) = holes else { return };
     for (entity, mut ball) in &mut balls {
-        if ball.velocity() != DVec2::ZERO && holes.swallow(ball.position()) {
+        if holes.swallow(ball.position(), ball.velocity()) {
             ball.set_velocity(DVec2::ZERO);
             ball.set_spin(0.0);
             commands.entity(entity).try_insert((Parked, Roll::default()));
         }
     }
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let Some(&holes) = world.get_resource::<Holes>() else { return };
-    formulas.each_tick(move |balls, _| {
-        for ball in balls
-            .iter_mut()
-            .filter(|ball| ball.velocity != DVec2::ZERO && holes.swallow(ball.position))
-        {
-            ball.parked = true;
-            ball.velocity = DVec2::ZERO;
-            ball.spin = 0.0;
-            ball.roll = Some(DVec2::ZERO);
-        }
-    });
 }

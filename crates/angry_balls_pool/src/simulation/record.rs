@@ -3,6 +3,7 @@
 use super::{Pieces, TICK_HZ};
 use crate::table::{BALLS, CUE_BALL, Layout, RADIUS, distance_to_segment};
 use bevy::{math::DVec2, prelude::*};
+use bevy_physics_toy::BallState;
 
 /// A ball that is this near a cushion is frozen to it, and one that is this far has left it.
 const FROZEN: f64 = 1e-4;
@@ -49,11 +50,19 @@ pub struct Sighting {
     pub velocity: DVec2,
     /// Radians a second about x and y.
     pub roll: DVec2,
+    /// Radians a second about the vertical.
+    pub spin: f64,
     /// Whether it is in a pocket.
     pub parked: bool,
 }
 
-/// Makes a [`Record`], tick by tick, from the real world or from a forecast.
+impl Sighting {
+    pub(crate) fn of(state: BallState, roll: DVec2, parked: bool) -> Self {
+        Self { centre: state.position, velocity: state.velocity, roll, spin: state.spin, parked }
+    }
+}
+
+/// Makes a [`Record`], tick by tick, from the real world or from a simulator.
 #[derive(Clone, Debug)]
 pub struct Recorder {
     pieces: Pieces,

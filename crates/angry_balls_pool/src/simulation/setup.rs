@@ -90,6 +90,7 @@ impl Pieces {
                 centre: state.position(),
                 velocity: state.velocity(),
                 roll: roll.0,
+                spin: state.spin(),
                 parked: ball.contains::<Parked>(),
             })
         })

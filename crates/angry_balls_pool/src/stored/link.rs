@@ -1,10 +1,9 @@
 //! What a link can carry, in the part after its `#`.
 //!
-//! That is `v=1&scene=NAME`, or `v=1&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
+//! That is `v=1&scene=NAME`, or `v=2&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
 //! damage, and written in URL-safe base64.
 
-use super::{FormatError, LARGEST, VERSION, Version};
-use crate::{rules::Game, table::Shot};
+use super::{FormatError, LARGEST, LINKS, SharedShot};
 use base64::{
     Engine, alphabet,
     engine::{GeneralPurpose, general_purpose::NO_PAD},
@@ -26,7 +25,7 @@ pub enum Link {
     /// A built-in scene or kind of game, by name.
     Scene(String),
     /// A game, and the shot to play in it.
-    Shot(Box<Game>, Shot),
+    Shot(Box<SharedShot>),
 }
 
 impl Link {
@@ -64,11 +63,11 @@ impl Link {
 impl fmt::Display for Link {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut pairs = form_urlencoded::Serializer::new(String::new());
-        pairs.append_pair("v", &VERSION.to_string());
         match self {
-            Self::Scene(name) => pairs.append_pair("scene", name),
-            Self::Shot(game, shot) => {
-                let text = super::write_shot(game, shot).map_err(|_| fmt::Error)?;
+            Self::Scene(name) => pairs.append_pair("v", "1").append_pair("scene", name),
+            Self::Shot(shared) => {
+                let (text, version) = super::write_shot(shared).map_err(|_| fmt::Error)?;
+                pairs.append_pair("v", &version.to_string());
                 pairs.append_pair("shot", &BASE64.encode(compress_to_vec_zlib(text.as_bytes(), 9)))
             }
         };
@@ -106,10 +105,11 @@ impl Part {
     fn link(&self) -> Result<Link, FormatError> {
         let number = self.value("v").map(|text| first_word(text).parse()).transpose();
         let number = number.map_err(|_| FormatError::damaged("its version is not a number"))?;
-        let version = Version::numbered(number)?;
+        let read = super::reader(&LINKS, number)?;
         if let Some(code) = self.value("shot") {
-            let (game, shot) = version.read_shot(&unpack(code)?)?;
-            return Ok(Link::Shot(Box::new(game), shot));
+            let mut shared = read(&unpack(code)?)?;
+            shared.game.fit_to_table();
+            return Ok(Link::Shot(Box::new(shared)));
         }
         match self.value("scene").map(first_word) {
             Some(name) if !name.is_empty() => Ok(Link::Scene(name.into())),

@@ -2,34 +2,28 @@
 //!
 //! Each version has a module of its own, with its own records and checks, so that [`Game`] and the
 //! table can change without changing what old text means. To change the format, add a module, add
-//! it to [`VERSIONS`], and write with it. An old module keeps only its readers.
+//! it to the list of readers, and write with it. Each thing is written in the oldest version that
+//! holds it, so that as many releases as possible can read it.
 
 mod link;
 mod save;
+mod shared;
 mod v1;
+mod v2;
 
-use self::v1 as newest;
-use crate::{
-    rules::Game,
-    table::{RADIUS, Shot},
-};
+use crate::{rules::Game, table::RADIUS};
 use bevy_physics_toy::unknown_name;
 pub use link::Link;
 use physics_toy_files::{Mistake, decode, skim, too_large, version_index};
 pub use save::SaveError;
 use serde::de::DeserializeOwned;
+pub use shared::{SharedShot, Stops};
 
-/// How one version's text is read.
-pub(crate) struct Version {
-    saved_game: fn(&str) -> Result<Game, FormatError>,
-    shot: fn(&str) -> Result<(Game, Shot), FormatError>,
-}
+type Reader<T> = fn(&str) -> Result<T, FormatError>;
 
-/// Oldest first. Saved games and links are numbered together, since both hold a game.
-const VERSIONS: [Version; 1] = [v1::READERS];
-
-/// The version that this release writes.
-pub(crate) const VERSION: usize = VERSIONS.len();
+/// Each list has a reader for each version, oldest first.
+const SAVED_GAMES: [Reader<Game>; 1] = [v1::read_saved_game];
+const LINKS: [Reader<SharedShot>; 2] = [v1::read_shot, v2::read_shot];
 
 /// Text that is longer than this, in bytes, is something else.
 pub(crate) const LARGEST: usize = 1 << 16;
@@ -45,30 +39,25 @@ impl FormatError {
     }
 }
 
-impl Version {
-    /// Text that names no version has version 1.
-    pub(crate) fn numbered(number: Option<u64>) -> Result<&'static Self, FormatError> {
-        let index = version_index(number, VERSION);
-        Ok(&VERSIONS[index.map_err(|problem| FormatError(format!("it {problem}")))?])
-    }
-
-    /// Reads what a link carries.
-    pub(crate) fn read_shot(&self, text: &str) -> Result<(Game, Shot), FormatError> {
-        let (mut game, shot) = (self.shot)(text)?;
-        game.fit_to_table();
-        Ok((game, shot))
-    }
+/// Text that names no version has version 1.
+fn reader<T>(readers: &[Reader<T>], version: Option<u64>) -> Result<Reader<T>, FormatError> {
+    let index = version_index(version, readers.len());
+    Ok(readers[index.map_err(|problem| FormatError(format!("it {problem}")))?])
 }
 
-/// What a link carries, in the newest version.
-pub(crate) fn write_shot(game: &Game, shot: &Shot) -> Result<String, ron::Error> {
-    ron::to_string(&newest::StoredShot::new(game, shot))
+/// What a link carries, and its version.
+fn write_shot(shared: &SharedShot) -> Result<(String, u32), ron::Error> {
+    let shot = v1::StoredShot::new(&shared.game, &shared.shot);
+    Ok(match &shared.stops {
+        None => (ron::to_string(&shot)?, 1),
+        Some(stops) => (ron::to_string(&v2::StoredShot { shot, stops: stops.0.clone() })?, 2),
+    })
 }
 
 impl Game {
     /// The game as [`Self::save`] writes it. It fails if that text would not load.
     pub fn to_ron(&self) -> Result<String, FormatError> {
-        let saved = newest::SavedGame::new(self).map_err(FormatError)?;
+        let saved = v1::SavedGame::new(self).map_err(FormatError)?;
         ron::ser::to_string_pretty(&saved, Default::default()).map_err(FormatError::damaged)
     }
 
@@ -78,7 +67,7 @@ impl Game {
             return Err(FormatError(too_large(LARGEST as u64)));
         }
         let text = decode(text.as_bytes());
-        let mut game = (Version::numbered(skim::version(&text))?.saved_game)(&text)?;
+        let mut game = reader(&SAVED_GAMES, skim::version(&text))?(&text)?;
         game.fit_to_table();
         Ok(game)
     }

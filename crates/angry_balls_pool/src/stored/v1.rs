@@ -3,7 +3,7 @@
 //! Players have stored these records, so no field, name or check here may change. The enums are
 //! today's: they may gain variants, but must keep those that they have.
 
-use super::{FormatError, Version, parse};
+use super::{FormatError, SharedShot, parse};
 use crate::{
     rules::{Game, Group, Hand, Kind, Player, Standing},
     table::{Call, Layout, Shot, Table},
@@ -11,8 +11,6 @@ use crate::{
 use bevy::math::{DVec2, Dir2, Vec2};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-pub(super) const READERS: Version = Version { saved_game: read_saved_game, shot: read_shot };
 
 /// The equipment of version 1, whatever today's is. Lengths are metres.
 const BALLS: u8 = 16;
@@ -72,24 +70,14 @@ struct StoredStanding {
     winner: Option<usize>,
 }
 
-fn read_saved_game(text: &str) -> Result<Game, FormatError> {
+pub(super) fn read_saved_game(text: &str) -> Result<Game, FormatError> {
     let saved: SavedGame = parse(text, "a saved game")?;
     saved.game.check().map_err(FormatError::damaged)?;
     Ok(saved.game.into_game())
 }
 
-fn read_shot(text: &str) -> Result<(Game, Shot), FormatError> {
-    let stored: StoredShot = parse(text, "a shot")?;
-    stored.check().map_err(FormatError::damaged)?;
-    let shot = Shot {
-        // To normalise it again could change its last bit, and so the whole shot.
-        direction: Dir2::new_unchecked(stored.direction.into()),
-        speed: stored.speed,
-        tip: stored.tip.into(),
-        call: stored.call.map(|(ball, pocket)| Call { ball, pocket }),
-        push_out: stored.push_out,
-    };
-    Ok((stored.game.into_game(), shot))
+pub(super) fn read_shot(text: &str) -> Result<SharedShot, FormatError> {
+    parse::<StoredShot>(text, "a shot")?.into_shared()
 }
 
 fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
@@ -116,6 +104,19 @@ impl StoredShot {
             call: call.map(|call| (call.ball, call.pocket)),
             push_out,
         }
+    }
+
+    pub fn into_shared(self) -> Result<SharedShot, FormatError> {
+        self.check().map_err(FormatError::damaged)?;
+        let shot = Shot {
+            // To normalise it again could change its last bit, and so the whole shot.
+            direction: Dir2::new_unchecked(self.direction.into()),
+            speed: self.speed,
+            tip: self.tip.into(),
+            call: self.call.map(|(ball, pocket)| Call { ball, pocket }),
+            push_out: self.push_out,
+        };
+        Ok(SharedShot { game: self.game.into_game(), shot, stops: None })
     }
 
     /// Finds what no player could have played.

@@ -8,6 +8,7 @@ use std::{
     f64::consts::TAU,
     ops::{Index, IndexMut},
 };
+use xxhash_rust::xxh3::xxh3_64;
 
 /// How many there are, counting the cue ball.
 pub const BALLS: usize = 16;
@@ -67,11 +68,8 @@ impl Layout {
 
     /// A hash of every bit of every centre, which is the same on every machine.
     pub fn checksum(&self) -> u64 {
-        const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
-        const FNV_PRIME: u64 = 0x100_0000_01b3;
         let numbers = self.iter().flat_map(|(number, at)| [number.into(), at.x, at.y]);
-        let bytes = numbers.flat_map(f64::to_le_bytes);
-        bytes.fold(FNV_START, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+        xxh3_64(&Vec::from_iter(numbers.flat_map(f64::to_le_bytes)))
     }
 
     /// Whether a ball could be here without touching any other.

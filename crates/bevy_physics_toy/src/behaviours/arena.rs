@@ -7,10 +7,9 @@ use crate::{
     },
     components::{
         Arena, Ball, BodyState, Cushion, Layers, Parked,
-        contact::Collides,
+        contact::InSolver,
         frames::{BadParent, Places, turn_normal},
     },
-    forecast::Formulas,
     pipeline::step::Simulation,
 };
 use bevy::{
@@ -63,8 +62,9 @@ impl Arenas<'_, '_> {
                 point: to_world.transform_point2(corner.into()),
                 outward: turn_normal(&to_world, outward.into()),
             };
-            let wall =
-                core::Wall::new(serial.id(entity, Kind::Arena, side), shape, surface.to_core());
+            let wall = core::Wall::new(shape)
+                .with_id(serial.id(entity, Kind::Arena, side))
+                .with_surface(surface.to_core());
             sides.push(wall.with_nose(Cushion::rise(cushion)).with_layers(Layers::to_core(layers)));
         }
         Ok(())
@@ -115,7 +115,7 @@ pub(super) fn hand_in(
     mut simulation: ResMut<Simulation>,
     arenas: Arenas,
     mut balls: Query<
-        (Entity, &BodyState, &mut Collides, Option<&Layers>, Option<&HeldBy>),
+        (Entity, &BodyState, &mut InSolver, Option<&Layers>, Option<&HeldBy>),
         (With<Ball>, Without<Parked>),
     >,
     held: Query<Entity, With<HeldBy>>,
@@ -137,31 +137,14 @@ pub(super) fn hand_in(
     if rooms.0.len() < 2 {
         return held.iter().for_each(|ball| _ = commands.entity(ball).try_remove::<HeldBy>());
     }
-    for (ball, state, mut collides, layers, held_by) in &mut balls {
+    for (ball, state, mut in_solver, layers, held_by) in &mut balls {
         let Some((room, arena)) = rooms.of_ball(state.position, Layers::to_core(layers), held_by)
         else {
             continue;
         };
-        collides.room = room;
+        in_solver.asked.room = room;
         if held_by != Some(&HeldBy(arena)) {
             commands.entity(ball).try_insert(HeldBy(arena));
         }
-    }
-}
-
-pub(super) fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let copy = |arenas: Arenas| {
-        let mut rooms = Rooms::default();
-        rooms.update(&arenas, |_, _| {});
-        rooms
-    };
-    let Ok(rooms) = world.run_system_cached(copy) else { return formulas.leave_out() };
-    for (id, sides) in &rooms.0 {
-        // What cannot be simulated sits out, and the real run warns of it.
-        let _ = formulas.solver().walls_mut().set(*id, sides);
-    }
-    for ball in formulas.balls_mut() {
-        let room = rooms.of_ball(ball.position, ball.fixed.layers, world.get(ball.entity));
-        ball.fixed.room = room.map_or(0, |(room, _)| room);
     }
 }

@@ -1,8 +1,8 @@
 //! Collisions between balls.
 
 use crate::{
-    components::{Ball, Ghost, Sensor, Surface, contact::Collides},
-    forecast::Formulas,
+    components::{Ball, Ghost, Sensor, Surface, contact::InSolver},
+    pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -24,19 +24,13 @@ pub(super) fn plugin(app: &mut App) {
             Some(&mut surface.restitution)
         }))
         .with_parameter(of_balls("friction", 0.0..=1.0, |surface| Some(&mut surface.friction)));
-    app.keep_component::<Ghost>()
-        .add_behaviour(behaviour.with_forecast(add_to_forecast), hand_in_balls);
+    app.keep_component::<Ghost>().add_behaviour(behaviour, let_balls_collide);
 }
 
-type Solid = (Without<Ghost>, Without<Sensor>);
-
-fn hand_in_balls(mut balls: Query<&mut Collides, Solid>) {
-    balls.iter_mut().for_each(|mut collides| collides.bypass_change_detection().solid = true);
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let mut solid = world.query_filtered::<(), Solid>();
-    for ball in formulas.balls_mut() {
-        ball.fixed.solid = solid.get(world, ball.entity).is_ok();
-    }
+fn let_balls_collide(
+    mut simulation: ResMut<Simulation>,
+    mut ghosts: Query<&mut InSolver, Or<(With<Ghost>, With<Sensor>)>>,
+) {
+    simulation.asked.balls_collide = true;
+    ghosts.iter_mut().for_each(|mut ball| ball.asked.is_ghost = true);
 }

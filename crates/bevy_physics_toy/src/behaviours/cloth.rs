@@ -7,12 +7,12 @@ use super::{Lifespan, Rocket};
 use crate::{
     common::ranges,
     components::{Ball, Parked, Roll, Steering},
-    forecast::Formulas,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::{PhysicsSystems, PhysicsTick},
     state::KeepState,
 };
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
+use physics_toy_core::{self as core, BallState};
 
 /// While there is a [`Cloth`], has every ball slide, roll and stop on it. Rockets and particles fly
 /// above it.
@@ -47,37 +47,14 @@ impl Default for Cloth {
     }
 }
 
-impl Cloth {
-    /// A ball's velocity, roll and spin after this many seconds.
-    #[inline]
-    fn after(
-        &self,
-        seconds: f64,
-        radius: f64,
-        (mut velocity, mut roll, spin): (DVec2, DVec2, f64),
-    ) -> (DVec2, DVec2, f64) {
-        let per_second =
-            |coefficient: f32| f64::from(coefficient.max(0.0)) * f64::from(self.gravity.max(0.0));
-        let spin =
-            (spin.abs() - f64::from(self.spin_decay.max(0.0)) * seconds).max(0.0).copysign(spin);
-
-        // Friction takes 2/7 of the slip from the velocity, and 5/7 from the roll.
-        let slip = velocity + roll.perp() * radius;
-        let slip_speed = slip.length();
-        let can_remove = 3.5 * per_second(self.sliding) * seconds;
-        if slip_speed > can_remove {
-            let removed = slip * (can_remove / slip_speed);
-            velocity -= removed * (2.0 / 7.0);
-            roll += removed.perp() * (5.0 / 7.0 / radius);
-            return (velocity, roll, spin);
+impl From<Cloth> for core::Cloth {
+    fn from(cloth: Cloth) -> Self {
+        let usable = |value: f32| f64::from(value.max(0.0));
+        Self {
+            sliding: usable(cloth.sliding) * usable(cloth.gravity),
+            rolling: usable(cloth.rolling) * usable(cloth.gravity),
+            spin_decay: usable(cloth.spin_decay),
         }
-        velocity -= slip * (2.0 / 7.0);
-        let rolling_time =
-            if slip_speed > 0.0 { seconds * (1.0 - slip_speed / can_remove) } else { seconds };
-        let speed = velocity.length();
-        let slowing = per_second(self.rolling) * rolling_time;
-        velocity = if speed > slowing { velocity * (1.0 - slowing / speed) } else { DVec2::ZERO };
-        (velocity, velocity.perp() / radius, spin)
     }
 }
 
@@ -85,7 +62,7 @@ type OnCloth = (With<Ball>, Without<Lifespan>, Without<Rocket>);
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Has balls slide, then roll, then stop, as on a pool table.";
-    let in_stage = |stage| Behaviour::new(CLOTH, stage, summary).with_forecast(add_to_forecast);
+    let in_stage = |stage| Behaviour::new(CLOTH, stage, summary);
     let of_cloth = Parameter::of_resource::<Cloth, f32>;
     let before = in_stage(PhysicsSystems::Contacts)
         .only_with::<Cloth>()
@@ -102,8 +79,8 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(CLOTH)
                 .in_set(PhysicsSystems::Forces),
         )
-        .add_behaviour(before, rub_for_half_a_tick)
-        .add_behaviour(in_stage(PhysicsSystems::Report), rub_for_half_a_tick);
+        .add_behaviour(before, slow_for_half_a_tick)
+        .add_behaviour(in_stage(PhysicsSystems::Report), slow_for_half_a_tick);
 }
 
 fn give_rolls(
@@ -113,46 +90,23 @@ fn give_rolls(
     balls.iter().for_each(|ball| _ = commands.entity(ball).try_insert(Roll::default()));
 }
 
-/// A bad value is left for the step to name, and not spread to the others.
-fn is_sound(radius: f64, (velocity, roll, spin): (DVec2, DVec2, f64)) -> bool {
-    radius > 0.0 && ((velocity + roll).element_sum() + spin + radius).is_finite()
-}
-
-fn rub_for_half_a_tick(
+fn slow_for_half_a_tick(
     cloth: Option<Res<Cloth>>,
     mut balls: Query<(Steering, &mut Roll, &Ball), (OnCloth, Without<Parked>)>,
     time: Res<Time>,
 ) {
-    let Some(cloth) = cloth else { return };
+    let Some(cloth) = cloth.map(|cloth| core::Cloth::from(*cloth)) else { return };
     for (mut steering, mut roll, ball) in &mut balls {
-        let radius = ball.radius.into();
-        let before = (steering.velocity(), roll.0, steering.spin());
-        if before != default() && is_sound(radius, before) {
-            let (velocity, new_roll, spin) =
-                cloth.after(0.5 * time.delta_secs_f64(), radius, before);
-            steering.set_velocity(velocity);
-            steering.set_spin(spin);
+        let mut state = BallState {
+            position: steering.position(),
+            velocity: steering.velocity(),
+            spin: steering.spin(),
+        };
+        let mut new_roll = roll.0;
+        if cloth.slow(0.5 * time.delta_secs_f64(), ball.radius.into(), &mut state, &mut new_roll) {
+            steering.set_velocity(state.velocity);
+            steering.set_spin(state.spin);
             roll.0 = new_roll;
         }
     }
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let Some(&cloth) = world.get_resource::<Cloth>() else { return };
-    let mut query = world.query_filtered::<(), OnCloth>();
-    let on_cloth: Vec<_> =
-        formulas.balls().iter().map(|ball| query.get(world, ball.entity).is_ok()).collect();
-    formulas.each_tick(move |balls, seconds| {
-        for (ball, _) in
-            balls.iter_mut().zip(&on_cloth).filter(|(ball, on_cloth)| **on_cloth && !ball.parked)
-        {
-            let before = (ball.velocity, *ball.roll.get_or_insert_default(), ball.spin);
-            if before != default() && is_sound(ball.radius(), before) {
-                let (velocity, roll, spin) = cloth.after(0.5 * seconds, ball.radius(), before);
-                ball.velocity = velocity;
-                ball.roll = Some(roll);
-                ball.spin = spin;
-            }
-        }
-    });
 }

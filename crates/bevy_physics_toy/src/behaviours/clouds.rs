@@ -26,8 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     });
     let behaviour = Behaviour::new(CLOUDS, PhysicsSystems::Prepare, summary)
         .only_with::<Cloud>()
-        .with_parameter(capacity)
-        .with_forecast(|_, _| {});
+        .with_parameter(capacity);
     app.keep_component::<Cloud>().add_behaviour(behaviour, open_clouds).add_systems(
         PhysicsTick,
         step_clouds.after(PhysicsSystems::Step).before(PhysicsSystems::Report),

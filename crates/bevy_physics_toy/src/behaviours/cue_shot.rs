@@ -3,7 +3,6 @@
 use crate::{
     common::faults::Faults,
     components::{Ball, CueStick, CueStroke, Mass, Parked, Roll, Steering, frames::Parents},
-    forecast::Formulas,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
     state::KeepState,
@@ -13,7 +12,6 @@ use bevy::{
         entity_disabling::Disabled,
         query::{Allow, QueryData},
     },
-    math::DVec2,
     prelude::*,
     transform::TransformSystems,
 };
@@ -39,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<CueStick>()
         .keep_component::<Strike>()
         .keep_component::<CueStroke>()
-        .add_behaviour(behaviour.with_forecast(add_to_forecast), swing_sticks.pipe(apply_strikes))
+        .add_behaviour(behaviour, swing_sticks.pipe(apply_strikes))
         .add_systems(PhysicsTick, forget_travel.in_set(PhysicsSystems::Prepare))
         .add_systems(PostUpdate, place_sticks.before(TransformSystems::Propagate));
 }
@@ -115,29 +113,6 @@ fn apply_strikes(
         stroke.inspect(|&&stroke| ball.take(stroke, &mut commands));
         commands.entity(ball.entity).try_remove::<(Strike, CueStroke)>();
     }
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    if world.query::<&CueStick>().iter(world).any(|stick| stick.swinging) {
-        formulas.leave_out();
-    }
-    for ball in formulas.balls_mut() {
-        ball.strike = world.get::<Strike>(ball.entity).map(|strike| strike.0);
-        ball.stroke = world.get(ball.entity).copied();
-    }
-    formulas.each_tick(|balls, _| {
-        let in_play = balls.iter_mut().filter(|ball| !ball.parked);
-        for ball in in_play.filter(|ball| ball.strike.is_some() || ball.stroke.is_some()) {
-            ball.velocity = ball.strike.take().map_or(ball.velocity, DVec2::from);
-            if let Some((velocity, roll, spin)) =
-                ball.stroke.take().map(|stroke| stroke.launch(ball.radius(), ball.mass()))
-            {
-                ball.velocity = velocity;
-                ball.roll = Some(roll);
-                ball.spin = spin;
-            }
-        }
-    });
 }
 
 /// Runs even while the behaviour is off, or a halted stick would be drawn shaking.

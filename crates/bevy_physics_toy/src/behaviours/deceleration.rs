@@ -4,8 +4,8 @@
 
 use crate::{
     common::ranges,
-    components::{Ball, Forces, Mass, Parked, Steering},
-    forecast::Formulas,
+    components::{Ball, Forces, Mass, Parked, Steering, contact::InSolver},
+    pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -23,18 +23,12 @@ pub const DECELERATION: BehaviourId = BehaviourId::new("deceleration");
 pub struct Deceleration(#[reflect(@ranges::NOT_NEGATIVE)] pub f32);
 
 impl Deceleration {
-    /// The velocity after half a tick.
-    fn slow(self, velocity: DVec2, forces: &mut Forces, mass: f64, tick: f64) -> DVec2 {
+    /// The velocity after half a tick, and whether that is a stop.
+    fn slow(self, velocity: DVec2, tick: f64) -> (DVec2, bool) {
         let speed = velocity.length();
-        let grip = f64::from(self.0.max(0.0));
-        if speed > 0.5 * grip * tick {
-            return velocity * (1.0 - 0.5 * grip * tick / speed);
-        }
-        if forces.to_core(mass).acceleration.length() <= grip {
-            (forces.acceleration, forces.force) = default();
-        }
+        let loss = 0.5 * f64::from(self.0.max(0.0)) * tick;
         // A NaN is left for the step to name.
-        velocity * 0.0
+        if speed > loss { (velocity * (1.0 - loss / speed), false) } else { (velocity * 0.0, true) }
     }
 
     /// The spin after half a tick.
@@ -46,8 +40,7 @@ impl Deceleration {
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Slows balls at a steady rate, until they stop.";
-    let in_stage =
-        |stage| Behaviour::new(DECELERATION, stage, summary).with_forecast(add_to_forecast);
+    let in_stage = |stage| Behaviour::new(DECELERATION, stage, summary);
     let rate =
         Parameter::of_components::<Deceleration, (), f32>("rate", ranges::NOT_NEGATIVE, |rate| {
             Some(&mut rate.0)
@@ -56,17 +49,37 @@ pub(super) fn plugin(app: &mut App) {
     let before =
         in_stage(PhysicsSystems::Contacts).only_with::<Deceleration>().with_parameter(rate);
     app.keep_component::<Deceleration>()
-        .add_behaviour(before, slow_for_half_a_tick)
+        .add_behaviour(before, hold_stopped.pipe(slow_for_half_a_tick))
         .add_behaviour(in_stage(PhysicsSystems::Report), slow_for_half_a_tick);
 }
 
-fn slow_for_half_a_tick(
-    mut balls: Query<(&Deceleration, Steering, &mut Forces, &Ball, Option<&Mass>), Without<Parked>>,
+/// A ball that it stops stays put, unless what pulls it is the stronger.
+fn hold_stopped(
+    mut balls: Query<
+        (&Deceleration, Steering, &mut Forces, &mut InSolver, &Ball, Option<&Mass>),
+        Without<Parked>,
+    >,
+    simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
-    for (rate, mut steering, mut forces, ball, mass) in &mut balls {
+    for (rate, steering, mut forces, mut in_solver, ball, mass) in &mut balls {
+        let pull = simulation.acceleration(&forces, ball.mass(mass), &in_solver).length();
+        let (_, stops) = rate.slow(steering.velocity(), time.delta_secs_f64());
+        if stops && pull > 0.0 && pull <= f64::from(rate.0) {
+            forces.acceleration = Vec2::ZERO;
+            forces.force = Vec2::ZERO;
+            in_solver.asked.gravity_scale = 0.0;
+        }
+    }
+}
+
+fn slow_for_half_a_tick(
+    mut balls: Query<(&Deceleration, Steering, &Ball), Without<Parked>>,
+    time: Res<Time>,
+) {
+    for (rate, mut steering, ball) in &mut balls {
         let velocity = steering.velocity();
-        let slowed = rate.slow(velocity, &mut forces, ball.mass(mass), time.delta_secs_f64());
+        let (slowed, _) = rate.slow(velocity, time.delta_secs_f64());
         if slowed != velocity {
             steering.set_velocity(slowed);
         }
@@ -75,15 +88,4 @@ fn slow_for_half_a_tick(
             steering.set_spin(spin);
         }
     }
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let rates = formulas.components::<Deceleration>(world);
-    formulas.each_tick(move |balls, seconds| {
-        for (ball, rate) in balls.iter_mut().zip(&rates).filter(|(ball, _)| !ball.parked) {
-            let (Some(rate), mass) = (rate, ball.mass()) else { continue };
-            ball.velocity = rate.slow(ball.velocity, &mut ball.forces, mass, seconds);
-            ball.spin = rate.slow_spin(ball.spin, ball.radius(), seconds);
-        }
-    });
 }

@@ -3,7 +3,6 @@
 use crate::{
     common::{ranges, threads},
     components::{Ball, Forces, Mass},
-    forecast::Formulas,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -102,7 +101,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DragConfig>()
         .keep_resource::<DragConfig>()
         .keep_component::<AirDrag>()
-        .add_behaviour(behaviour.with_forecast(add_to_forecast), apply_drag);
+        .add_behaviour(behaviour, apply_drag);
 }
 
 fn apply_drag(
@@ -112,27 +111,5 @@ fn apply_drag(
     let config = config.as_deref().cloned().unwrap_or_default();
     threads::share(&mut balls, |(mut forces, drag, ball, mass)| {
         drag.slow(&mut forces, &config, ball, mass)
-    });
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let config = world.get_resource::<DragConfig>().cloned().unwrap_or_default();
-    let of_ball = |entity| {
-        Some((
-            *world.get::<AirDrag>(entity)?,
-            *world.get::<Ball>(entity)?,
-            world.get::<Mass>(entity).copied(),
-        ))
-    };
-    let dragged: Vec<_> = formulas
-        .balls()
-        .iter()
-        .enumerate()
-        .filter_map(|(index, ball)| Some((index, of_ball(ball.entity)?)))
-        .collect();
-    formulas.each_tick(move |balls, _| {
-        for (index, (drag, ball, mass)) in &dragged {
-            drag.slow(&mut balls[*index].forces, &config, ball, mass.as_ref());
-        }
     });
 }

@@ -110,10 +110,10 @@ impl Emitter {
 
     /// Checks its balls once, since each would bring a warning of its own.
     fn check(&self) -> Result<(), core::Fault> {
-        core::Ball::new(default(), self.position.into(), self.radius.into())
+        core::Ball::new(self.position.into(), self.radius.into())
             .with_velocity((self.velocity * (1.0 + self.speed_spread) + 0.0 * self.fan).into())
             .with_surface(self.surface.to_core())
-            .with_forces(core::Forces { linear_drag: self.drag.into(), ..default() })
+            .with_forces(core::Forces { linear_drag: self.drag, ..default() })
             .check()
     }
 }

@@ -7,7 +7,6 @@ use super::{
 use crate::{
     common::{faults::Faults, ranges, serial::Serial},
     components::{Ball, BodyState, Paint, Parked, Surface, Trail, Velocity, frames::Places},
-    forecast::Formulas,
     particles::{Burst, CloudParticles, Effect, SparksInto, launch::Launch, space::Space},
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
@@ -195,15 +194,9 @@ pub(super) fn plugin(app: &mut App) {
         Some(&mut launcher.rocket.spark_drag)
     }))
     .with_parameter(of_launchers("interval", 0.1..=10.0, |launcher| Some(&mut launcher.interval)));
-    app.keep_component::<Rocket>().keep_component::<Launcher>().add_behaviour(
-        behaviour.with_forecast(add_to_forecast),
-        burst_rockets.pipe(fire_launchers),
-    );
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    super::unless_any::<Rocket>(world, formulas);
-    super::unless_any::<Launcher>(world, formulas);
+    app.keep_component::<Rocket>()
+        .keep_component::<Launcher>()
+        .add_behaviour(behaviour, burst_rockets.pipe(fire_launchers));
 }
 
 #[derive(QueryData)]
@@ -228,7 +221,7 @@ impl ShellItem<'_, '_> {
     }
 
     fn is_sound_ball(&self) -> bool {
-        core::Ball::new(default(), self.state.position, self.ball.radius.into())
+        core::Ball::new(self.state.position, self.ball.radius.into())
             .with_velocity(self.velocity.as_dvec2())
             .with_surface(self.surface.to_core())
             .check()
@@ -295,7 +288,7 @@ fn burst_rockets(
     // The step warns of a bad ball. Its sparks would each bring a warning of their own.
     let mut due: Vec<_> =
         shells.iter().filter(|shell| shell.has_peaked(gravity) && shell.is_sound_ball()).collect();
-    due.sort_by_key(|shell| shell.serial.order());
+    due.sort_by_key(|shell| *shell.serial);
 
     let cap = LifespanConfig::or_default(config).max_particles;
     let mut room = (cap as usize).saturating_sub(particles.count());

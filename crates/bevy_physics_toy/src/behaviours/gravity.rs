@@ -1,9 +1,9 @@
 //! Gravity.
 
 use crate::{
-    common::{ranges::ANY, threads},
-    components::Forces,
-    forecast::Formulas,
+    common::{faults::Quiet, ranges::ANY},
+    components::contact::InSolver,
+    pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -42,37 +42,24 @@ pub(super) fn plugin(app: &mut App) {
     let behaviour =
         Behaviour::new(GRAVITY, PhysicsSystems::Forces, "Pulls every ball the same way.")
             .with_parameter(Parameter::of_resource("x", ANY, |g: &mut Gravity| &mut g.x))
-            .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y))
-            .with_forecast(add_to_forecast);
+            .with_parameter(Parameter::of_resource("y", ANY, |g: &mut Gravity| &mut g.y));
     app.init_resource::<Gravity>()
         .keep_resource::<Gravity>()
         .keep_component::<GravityScale>()
         .add_behaviour(behaviour, apply_gravity);
 }
 
-impl Gravity {
-    fn pull(self, forces: &mut Forces, scale: Option<&GravityScale>) {
-        forces.acceleration += self.0 * scale.map_or(1.0, |scale| scale.0);
-    }
-}
-
 fn apply_gravity(
     gravity: If<Res<Gravity>>,
-    mut balls: Query<(&mut Forces, Option<&GravityScale>)>,
+    mut simulation: ResMut<Simulation>,
+    mut scaled: Query<(&mut InSolver, &GravityScale)>,
+    quiet: Option<Res<Quiet>>,
 ) {
-    threads::share(&mut balls, |(mut forces, scale)| gravity.pull(&mut forces, scale));
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    let scales = formulas.components::<GravityScale>(world);
-    if let Some(&gravity) =
-        world.get_resource::<Gravity>().filter(|gravity| gravity.0 != Vec2::ZERO)
-    {
-        formulas.each_tick(move |balls, _| {
-            balls
-                .iter_mut()
-                .zip(&scales)
-                .for_each(|(ball, scale)| gravity.pull(&mut ball.forces, scale.as_ref()));
-        });
+    let gravity = &*gravity;
+    if gravity.is_finite() {
+        simulation.asked.gravity = gravity.as_dvec2();
+    } else if gravity.is_changed() && quiet.is_none() {
+        warn!("Gravity is left out of the simulation: it must be finite");
     }
+    scaled.iter_mut().for_each(|(mut ball, scale)| ball.asked.gravity_scale = scale.0);
 }

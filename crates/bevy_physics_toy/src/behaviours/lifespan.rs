@@ -88,7 +88,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LifespanConfig>()
         .keep_resource::<LifespanConfig>()
         .keep_component::<Lifespan>()
-        .add_behaviour(behaviour.with_forecast(super::unless_any::<Lifespan>), age_particles);
+        .add_behaviour(behaviour, age_particles);
 }
 
 fn age_particles(

@@ -1,7 +1,7 @@
 //! The simple bounce of many first sketches.
 
 use crate::{
-    components::contact::Collides,
+    components::contact::InSolver,
     registry::{AddBehaviour, Behaviour, BehaviourId},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -24,6 +24,6 @@ pub(super) fn plugin(app: &mut App) {
     app.keep_component::<Mirrors>().add_behaviour(behaviour.only_with::<Mirrors>(), mark_mirrors);
 }
 
-fn mark_mirrors(mut balls: Query<&mut Collides, With<Mirrors>>) {
-    balls.iter_mut().for_each(|mut collides| collides.mirrors = true);
+fn mark_mirrors(mut balls: Query<&mut InSolver, With<Mirrors>>) {
+    balls.iter_mut().for_each(|mut ball| ball.asked.mirrors = true);
 }

@@ -63,7 +63,6 @@ pub use crate::components::{
 };
 
 use crate::{
-    forecast::Formulas,
     particles::CloudBackend,
     registry::{BehaviourId, InStage},
     schedule::{PhysicsSystems, PhysicsTick},
@@ -109,12 +108,5 @@ pub(crate) fn plugin(app: &mut App) {
                 InStage(pair[0], stage).before(InStage(pair[1], stage)),
             );
         }
-    }
-}
-
-/// The forecast of a behaviour that has no formula, and does nothing unless there is a `C`.
-fn unless_any<C: Component>(world: &mut World, formulas: &mut Formulas) {
-    if world.query::<&C>().iter(world).next().is_some() {
-        formulas.leave_out();
     }
 }

@@ -15,9 +15,8 @@ pub const MOVING_WALLS: BehaviourId = BehaviourId::new("moving-walls");
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Moves and turns walls, which give a ball their own speed.";
-    let behaviour = Behaviour::new(MOVING_WALLS, PhysicsSystems::Launch, summary)
-        .only_with::<Pose>()
-        .with_forecast(|_, formulas| formulas.let_walls_move());
+    let behaviour =
+        Behaviour::new(MOVING_WALLS, PhysicsSystems::Launch, summary).only_with::<Pose>();
     app.keep_component::<SlideTo>().keep_component::<TurnTo>().add_behaviour(behaviour, move_walls);
 }
 

@@ -1,8 +1,7 @@
 //! Regions that report the balls that pass.
 
 use crate::{
-    components::{Sensor, contact::Collides},
-    forecast::Formulas,
+    components::{Sensor, contact::InSolver},
     pipeline::fixture::{self, Sensing},
     registry::{AddBehaviour, Behaviour, BehaviourId},
     schedule::PhysicsSystems,
@@ -16,20 +15,12 @@ pub const SENSORS: BehaviourId = BehaviourId::new("sensors");
 
 pub(super) fn plugin(app: &mut App) {
     let summary = "Reports the balls that enter and leave a region.";
-    let behaviour = Behaviour::new(SENSORS, PhysicsSystems::Contacts, summary)
-        .only_with::<Sensor>()
-        .with_forecast(add_to_forecast);
+    let behaviour =
+        Behaviour::new(SENSORS, PhysicsSystems::Contacts, summary).only_with::<Sensor>();
     app.keep_component::<Sensor>()
         .add_behaviour(behaviour, fixture::hand_in::<Sensing>.pipe(hand_in_balls));
 }
 
-fn hand_in_balls(mut balls: Query<&mut Collides, With<Sensor>>) {
-    balls.iter_mut().for_each(|mut collides| collides.senses = true);
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    formulas.add_fixtures::<Sensing>(world);
-    for ball in formulas.balls_mut() {
-        ball.fixed.senses = world.get::<Sensor>(ball.entity).is_some();
-    }
+fn hand_in_balls(mut balls: Query<&mut InSolver, With<Sensor>>) {
+    balls.iter_mut().for_each(|mut ball| ball.asked.senses = true);
 }

@@ -1,7 +1,6 @@
 //! Still piles cost next to nothing.
 
 use crate::{
-    forecast::Formulas,
     pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId},
     schedule::PhysicsSystems,
@@ -18,13 +17,9 @@ pub const SLEEP: BehaviourId = BehaviourId::new("sleep");
 pub(super) fn plugin(app: &mut App) {
     let summary = "Leaves still piles out of the step until something disturbs them.";
     let behaviour = Behaviour::new(SLEEP, PhysicsSystems::Contacts, summary);
-    app.add_behaviour(behaviour.with_forecast(add_to_forecast), allow_sleep);
+    app.add_behaviour(behaviour, allow_sleep);
 }
 
 fn allow_sleep(mut simulation: ResMut<Simulation>) {
-    simulation.allow_sleep(true);
-}
-
-fn add_to_forecast(_: &mut World, formulas: &mut Formulas) {
-    formulas.solver().allow_sleep(true);
+    simulation.asked.may_sleep = true;
 }

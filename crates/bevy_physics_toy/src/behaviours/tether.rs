@@ -5,7 +5,8 @@
 
 use crate::{
     common::ranges,
-    components::{Ball, Forces, Mass, Parked, Steering},
+    components::{Ball, Forces, Mass, Parked, Steering, contact::InSolver},
+    pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -52,11 +53,15 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn pull_strings(
-    mut balls: Query<(&mut Tether, Steering, &mut Forces, &Ball, Option<&Mass>), Without<Parked>>,
+    mut balls: Query<
+        (&mut Tether, Steering, &mut Forces, &InSolver, &Ball, Option<&Mass>),
+        Without<Parked>,
+    >,
+    simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
     let dt = time.delta_secs_f64();
-    for (mut tether, mut steering, mut forces, ball, mass) in &mut balls {
+    for (mut tether, mut steering, mut forces, in_solver, ball, mass) in &mut balls {
         let anchor = tether.anchor.as_dvec2();
         let length = f64::from(tether.length);
         let outward = (steering.position() - anchor).normalize_or_zero();
@@ -64,7 +69,7 @@ fn pull_strings(
             // It was put out of reach, and pulling it in within a tick would fling it.
             steering.jump_to(anchor + outward * length);
         }
-        let acceleration = forces.to_core(ball.mass(mass)).acceleration;
+        let acceleration = simulation.acceleration(&forces, ball.mass(mass), in_solver);
         let unheld =
             steering.position() - anchor + (steering.velocity() + 0.5 * acceleration * dt) * dt;
         let reach = (length * length - outward.perp_dot(unheld).powi(2)).max(0.0).sqrt();

@@ -3,7 +3,6 @@
 use super::arena;
 use crate::{
     components::{Arena, Chain, Cushion, OneWay, Surface, Wall, pose::Pose},
-    forecast::Formulas,
     pipeline::fixture::{self, Solid},
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
@@ -38,13 +37,5 @@ pub(super) fn plugin(app: &mut App) {
         .keep_component::<arena::HeldBy>()
         .keep_component::<Cushion>()
         .keep_component::<OneWay>()
-        .add_behaviour(
-            behaviour.with_forecast(add_to_forecast),
-            fixture::hand_in::<Solid>.pipe(arena::hand_in),
-        );
-}
-
-fn add_to_forecast(world: &mut World, formulas: &mut Formulas) {
-    arena::add_to_forecast(world, formulas);
-    formulas.add_fixtures::<Solid>(world);
+        .add_behaviour(behaviour, fixture::hand_in::<Solid>.pipe(arena::hand_in));
 }

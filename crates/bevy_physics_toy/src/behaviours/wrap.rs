@@ -2,7 +2,7 @@
 
 use crate::{
     common::serial::Serial,
-    components::{Parked, Steering, Wrap, contact::Collides},
+    components::{Parked, Steering, Wrap, contact::InSolver},
     pipeline::placement,
     registry::{AddBehaviour, Behaviour, BehaviourId},
     schedule::PhysicsSystems,
@@ -22,8 +22,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_behaviour(in_stage(PhysicsSystems::Report), wrap_balls.pipe(show));
 }
 
-fn join_sides(mut balls: Query<(&mut Collides, &Wrap)>) {
-    balls.iter_mut().for_each(|(mut collides, wrap)| collides.wraps = !wrap.scatter);
+fn join_sides(mut balls: Query<(&mut InSolver, &Wrap)>) {
+    balls.iter_mut().for_each(|(mut ball, wrap)| ball.asked.wraps = !wrap.scatter);
 }
 
 fn wrap_balls(

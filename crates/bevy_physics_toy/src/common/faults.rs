@@ -6,9 +6,14 @@ use bevy::{
 };
 use std::fmt::Display;
 
+/// Keeps a world from warning. A forecast has it, since the real run warns.
+#[derive(Resource, Default)]
+pub(crate) struct Quiet;
+
 #[derive(SystemParam)]
 pub(crate) struct Faults<'w, 's> {
     names: Query<'w, 's, &'static Name>,
+    quiet: Option<Res<'w, Quiet>>,
     /// Those at fault in the last tick, and in this one.
     known: Local<'s, [EntityHashSet; 2]>,
 }
@@ -22,7 +27,8 @@ impl Faults<'_, '_> {
 
     #[cold]
     pub fn report(&mut self, kind: &str, entity: Entity, fault: impl Display) {
-        if self.known[1].insert(entity) && !self.known[0].contains(&entity) {
+        if self.quiet.is_none() && self.known[1].insert(entity) && !self.known[0].contains(&entity)
+        {
             let name = self.names.get(entity).map(|name| format!(" ({name})")).unwrap_or_default();
             warn!("{kind} {entity}{name} is left out of the simulation: {fault}");
         }

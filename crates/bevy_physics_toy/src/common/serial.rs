@@ -33,11 +33,6 @@ impl Serial {
     /// The most walls that one entity can own.
     pub const PARTS: usize = Id::PARTS as usize;
 
-    /// The serial of its ball in the solver.
-    pub fn order(&self) -> u64 {
-        self.0
-    }
-
     /// The solver's name for its ball, or for one of its walls.
     pub fn id(&self, entity: Entity, kind: Kind, part: usize) -> Id {
         Id { serial: ((kind as u64) << 62) ^ (self.0 + part as u64), owner: entity.to_bits() }

@@ -5,19 +5,19 @@ use bevy::{
     prelude::*,
     tasks::ComputeTaskPool,
 };
+use physics_toy_core::{Spawn, Threads};
+use std::sync::{LazyLock, OnceLock};
 
 /// A pass over fewer entities than this does not repay waking a thread.
 const MANY: usize = 20_000;
 
-/// A [`Fork`](physics_toy_core::Fork).
-pub(crate) fn fork(work: &(dyn Fn() + Sync)) {
-    let Some(pool) = ComputeTaskPool::try_get().filter(|pool| pool.thread_num() > 1) else {
-        return work();
-    };
-    pool.scope(|scope| {
-        (1..pool.thread_num()).for_each(|_| scope.spawn(async { work() }));
-        work();
-    });
+/// The calling thread and helpers from the pool, as many in all as that has.
+pub(crate) fn compute_pool() -> &'static Threads {
+    static POOLED: OnceLock<Threads> = OnceLock::new();
+    static ALONE: LazyLock<Threads> = LazyLock::new(Threads::default);
+    let Some(pool) = ComputeTaskPool::try_get() else { return &ALONE };
+    let spawn: Spawn = |help| ComputeTaskPool::get().spawn(async move { help() }).detach();
+    POOLED.get_or_init(|| Threads::new(pool.thread_num(), spawn))
 }
 
 /// Does the `work` for each item, in no set order.

@@ -1,6 +1,6 @@
 //! The components of a ball.
 
-use super::{Layers, Surface, contact::Collides, frames::Frame, rest::Stillness};
+use super::{Layers, Surface, contact::InSolver, frames::Frame, rest::Stillness};
 use crate::{
     common::{ranges, serial::Serial},
     state::KeepState,
@@ -21,6 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
         .keep_component::<Velocity>()
         .keep_component::<Spin>()
         .keep_component::<Mass>()
+        .keep_component::<Stiffness>()
         .keep_component::<Surface>()
         .keep_component::<Forces>()
         .keep_component::<Layers>()
@@ -39,7 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[component(on_add = start_body_state)]
-#[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, Collides, Stillness)]
+#[require(Transform, Velocity, Spin, Surface, Forces, BodyState, Serial, InSolver, Stillness)]
 #[type_path = "bevy_physics_toy::body"]
 pub struct Ball {
     /// In world units, above zero.
@@ -96,7 +97,27 @@ impl Default for Mass {
     }
 }
 
-/// What acts on a ball in the coming tick, after which it is cleared.
+/// K in Hertz's law, F = K·δ^1.5, by which a real ball gives as it is struck. Above zero.
+///
+/// Balls that have one, and lie close together, share an impact as real ones do: a break spreads the
+/// whole rack. A lone pair bounces the same with it as without. Without one, a ball is rigid.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct Stiffness(#[reflect(@ranges::POSITIVE)] pub f32);
+
+impl Stiffness {
+    /// A pool ball's, in N/m^1.5. This is the default.
+    pub const POOL: Self = Self(8e8);
+}
+
+impl Default for Stiffness {
+    fn default() -> Self {
+        Self::POOL
+    }
+}
+
+/// What acts on a ball in the coming tick beside gravity, after which it is cleared.
 ///
 /// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
 /// `FixedUpdate`. A force from there acts in every tick of that update, at any clock speed.
@@ -133,8 +154,8 @@ impl Forces {
     pub(crate) fn to_core(self, mass: f64) -> physics_toy_core::Forces {
         physics_toy_core::Forces {
             acceleration: self.acceleration.as_dvec2() + self.force.as_dvec2() / mass,
-            linear_drag: self.linear_drag.into(),
-            quadratic_drag: self.quadratic_drag.into(),
+            linear_drag: self.linear_drag,
+            quadratic_drag: self.quadratic_drag,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What says whether two things meet, and how.
 
 use bevy::prelude::*;
+use physics_toy_core::BallHandle;
 
 /// A ball that passes through other balls, though walls still stop it; or a wall that stops none.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -32,16 +33,45 @@ pub struct Wrap {
     pub scatter: bool,
 }
 
-/// How a ball has been handed in for the coming step, which clears it.
+/// A ball's tie to its copy in the solver.
 #[derive(Component, Default)]
-pub(crate) struct Collides {
-    pub solid: bool,
-    pub mirrors: bool,
-    pub senses: bool,
-    /// Whether it meets balls across the join of its [`Wrap`](super::Wrap).
-    pub wraps: bool,
+pub(crate) struct InSolver {
+    pub handle: BallHandle,
+    /// What behaviours have asked for the coming step, which clears it.
+    pub asked: Treatment,
+    /// What the solver was last told.
+    pub given: Treatment,
+    /// A bit for each optional component that it had then, since no change marks a removal.
+    pub optional: u8,
+    /// Whether the solver has [`Forces`](super::Forces) of it, which must be taken back.
+    pub is_pushed: bool,
+    /// Whether the last step moved it.
+    pub is_moving: bool,
+}
+
+/// How a ball differs from the usual one. Behaviours touch only the balls that do.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Treatment {
+    pub gravity_scale: f32,
     /// The number of the arena that holds it.
     pub room: u16,
-    /// How many balls the last step took in before it.
-    pub added_after: u32,
+    pub is_ghost: bool,
+    pub mirrors: bool,
+    pub senses: bool,
+    /// Whether it meets balls across the join of its [`Wrap`].
+    pub wraps: bool,
+}
+
+impl Default for Treatment {
+    #[inline(always)]
+    fn default() -> Self {
+        Self {
+            gravity_scale: 1.0,
+            room: 0,
+            is_ghost: false,
+            mirrors: false,
+            senses: false,
+            wraps: false,
+        }
+    }
 }

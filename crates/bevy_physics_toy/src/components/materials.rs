@@ -1,6 +1,6 @@
 //! Named materials.
 
-use super::{Ball, Cling, CombineRule, Cushion, Mass, Surface};
+use super::{Ball, Cling, CombineRule, Cushion, Mass, Stiffness, Surface};
 use bevy::prelude::*;
 
 /// What a ball or a wall is made of.
@@ -14,6 +14,8 @@ pub struct PhysicsMaterial {
     pub density: f32,
     /// What a ball of it has beside its surface.
     pub cling: Option<Cling>,
+    /// How a ball of it gives, unless it is rigid.
+    pub stiffness: Option<Stiffness>,
     /// What a wall of it is like, if not as a ball is.
     pub cushion: Option<(Surface, Cushion)>,
 }
@@ -22,13 +24,20 @@ impl PhysicsMaterial {
     /// A pool table's balls and cushions, in metres and kilograms, with pooltool's constants.
     pub const POOL: Self = Self {
         cling: Some(Cling::POOL),
+        stiffness: Some(Stiffness::POOL),
         cushion: Some((Surface::new(0.85, 0.2), Cushion { nose: 0.635 })),
         ..Self::new(0.95, 0.009951, 66.309_28)
     };
 
     /// A material with this restitution, friction and density.
     pub const fn new(restitution: f32, friction: f32, density: f32) -> Self {
-        Self { surface: Surface::new(restitution, friction), density, cling: None, cushion: None }
+        Self {
+            surface: Surface::new(restitution, friction),
+            density,
+            cling: None,
+            stiffness: None,
+            cushion: None,
+        }
     }
 
     /// How a wall of it bounces and grips.
@@ -38,9 +47,10 @@ impl PhysicsMaterial {
 
     /// Makes a ball, a wall or a chain of this material.
     pub fn apply_to(&self, entity: &mut EntityWorldMut) {
-        entity.remove::<(Cling, Cushion)>();
+        entity.remove::<(Cling, Cushion, Stiffness)>();
         if let Some(&ball) = entity.get::<Ball>() {
             entity.insert((self.surface, Mass((ball.mass(None) * f64::from(self.density)) as f32)));
+            self.stiffness.inspect(|&stiffness| _ = entity.insert(stiffness));
             self.cling.inspect(|&cling| _ = entity.insert(cling));
         } else {
             entity.insert(self.wall_surface());

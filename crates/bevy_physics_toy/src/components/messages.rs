@@ -68,6 +68,23 @@ pub struct ContactEnded {
     pub is_repeat: bool,
 }
 
+/// A moving wall has pressed a ball against another wall, with no way out. The ball stays where it is,
+/// and the wall passes over it. This is sent in each tick that it lasts.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Crushed {
+    /// Whose observer this is for. In a message it is `body`.
+    pub entity: Entity,
+    /// The ball.
+    pub body: Entity,
+    /// The wall or chain that moves.
+    pub other: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
+}
+
 /// A ball has come into a [`Sensor`](crate::behaviours::Sensor), if only for an instant.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -191,7 +208,7 @@ macro_rules! contact_encounters {
         }
     )*};
 }
-contact_encounters!(ContactStarted: started, ContactEnded: ended);
+contact_encounters!(ContactStarted: started, ContactEnded: ended, Crushed: crushed);
 
 macro_rules! sensor_encounters {
     ($($kind:ty: $list:ident),*) => {$(

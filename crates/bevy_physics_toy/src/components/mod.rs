@@ -23,14 +23,16 @@ pub(crate) mod swipe;
 pub(crate) mod trail;
 
 pub use arena::Arena;
-pub use body::{Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Velocity};
+pub use body::{
+    Ball, BodyState, Forces, Mass, Parked, Spin, Steering, SteeringItem, Stiffness, Velocity,
+};
 pub use colliders::{Chain, Cushion, OneWay, Polyline, Wall};
 pub use contact::{Ghost, Sensor, Wrap};
 pub use cue_stick::CueStick;
 pub use drive::{SlideTo, TurnTo};
 pub use layers::Layers;
 pub use materials::{PhysicsMaterial, PhysicsMaterials};
-pub use messages::{ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited};
+pub use messages::{ContactEnded, ContactStarted, Crushed, Hit, SensorEntered, SensorExited};
 pub use paint::{Paint, PaintStyle, WallPaint};
 pub use rest::AtRest;
 pub use show_spin::ShowSpin;

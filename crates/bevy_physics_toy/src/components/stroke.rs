@@ -68,7 +68,7 @@ pub struct CueStroke {
 
 impl CueStroke {
     /// The velocity, roll and spin that it gives a ball.
-    pub(crate) fn launch(&self, radius: f64, mass: f64) -> (DVec2, DVec2, f64) {
+    pub fn launch(&self, radius: f64, mass: f64) -> (DVec2, DVec2, f64) {
         let mut offset = self.tip.offset.as_dvec2().clamp_length_max(1.0);
         // The blow's direction, as (ahead, to the left), and shortened by any part that is vertical.
         let mut blow;

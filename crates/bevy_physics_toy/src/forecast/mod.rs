@@ -1,326 +1,239 @@
-//! Runs a copy of the state ahead, outside the ECS, with the formulas that behaviours hand in.
+//! Runs a copy of the state ahead, with the very systems of the real tick.
 
-mod walls;
+mod ball;
+mod scratch;
 
 use crate::{
-    common::serial::{Kind, Serial},
     components::{
-        Ball, BodyState, Cling, ContactStarted, CueStroke, Forces, Hit, Layers, Mass, Parked, Roll,
-        SensorEntered, SensorExited, Spin, Surface, Velocity, frames::Parents, messages::Encounter,
-        sphere,
+        ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited, contact::InSolver,
+        messages::Encounter,
     },
-    pipeline::step::Simulation,
-    registry::{Behaviour, BehaviourId, Behaviours},
-    schedule::{PhysicsClock, PhysicsSystems},
+    pipeline::{delivery, step::Simulation},
+    registry::{BehaviourId, Behaviours},
+    schedule::PhysicsClock,
+    snapshot::Snapshot,
+    state::{Kept, renamed},
 };
-use bevy::{math::DVec2, prelude::*};
-use physics_toy_core::{self as core, Solver};
-use std::sync::Arc;
+pub use ball::BallMut;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use physics_toy_core::{self as core, BallHandle, BallState};
+pub(crate) use scratch::Builder;
+use scratch::Scratch;
+use std::{sync::Arc, time::Duration};
 
-/// A copy of every ball and wall, which can be run ahead, cloned, and sent to another thread.
+/// A copy of all that a [`Snapshot`] keeps, which can be run ahead, changed, cloned, and sent to
+/// another thread.
 ///
-/// It gives the same bits as the real run, unless a behaviour is [left out](Self::left_out). It
-/// sends no messages, and changes nothing in the world.
-#[derive(Clone)]
+/// Every behaviour runs in it, a game's own too, so it gives the same bits as the real run unless
+/// something is [left out](Self::left_out). It sends no messages, and changes nothing in the world.
+/// It takes and gives the real world's entities; one that is born in it is `Entity::PLACEHOLDER`.
 pub struct Forecast {
-    balls: Vec<ForecastBall>,
-    solver: Solver,
-    movers: walls::Movers,
-    before_step: Vec<Formula>,
-    after_step: Vec<Formula>,
+    scratch: Scratch,
+    /// By real entity.
+    copies: EntityHashMap<Entity>,
+    originals: EntityHashMap<Entity>,
     left_out: Vec<BehaviourId>,
-    seconds: f64,
-}
-
-type Formula = Arc<dyn Fn(&mut [ForecastBall], f64) + Send + Sync>;
-
-/// A ball in a [`Forecast`]. Change it to try something out.
-#[derive(Clone, Debug)]
-pub struct ForecastBall {
-    /// The real ball.
-    pub entity: Entity,
-    /// The centre, in world space.
-    pub position: DVec2,
-    /// Lengths a second.
-    pub velocity: DVec2,
-    /// Its [`Spin`].
-    pub spin: f64,
-    /// Its [`Roll`], if it has one.
-    pub roll: Option<DVec2>,
-    /// What acts on it in the coming tick.
-    pub forces: Forces,
-    /// A blow that it is about to be given.
-    pub stroke: Option<CueStroke>,
-    /// Whether it is [`Parked`].
-    pub parked: bool,
-    pub(crate) strike: Option<Vec2>,
-    cling: Option<Cling>,
-    /// What stays the same from tick to tick.
-    pub(crate) fixed: core::Ball,
-}
-
-impl ForecastBall {
-    /// In world units.
-    pub fn radius(&self) -> f64 {
-        self.fixed.radius
-    }
-
-    /// Its [`Mass`], or else its area.
-    pub fn mass(&self) -> f64 {
-        self.fixed.mass
-    }
-
-    /// Whether it neither travels nor turns.
-    pub fn is_still(&self) -> bool {
-        self.velocity == DVec2::ZERO
-            && self.spin == 0.0
-            && self.roll.is_none_or(|roll| roll == DVec2::ZERO)
-    }
-
-    #[inline(always)]
-    fn to_core(&self) -> core::Ball {
-        let forces = if self.forces == Forces::default() {
-            default()
-        } else {
-            self.forces.to_core(self.fixed.mass)
-        };
-        self.fixed
-            .with_position(self.position)
-            .with_velocity(self.velocity)
-            .with_spin(self.spin)
-            .with_forces(forces)
-    }
-
-    fn move_to(&mut self, moved: core::Moved) {
-        self.position = moved.position;
-        self.velocity = moved.velocity;
-        self.spin = moved.spin;
-    }
-}
-
-type HandIn = fn(&mut World, &mut Formulas);
-
-impl Behaviour {
-    /// Lets a [`Forecast`] include it. `hand_in` copies what it needs from the world,
-    /// and hands in the same function that the behaviour's system calls.
-    ///
-    /// So that both get the same bits, its system then runs after those in its stage that were
-    /// registered with a forecast before it.
-    pub fn with_forecast(mut self, hand_in: fn(&mut World, &mut Formulas)) -> Self {
-        self.forecast = Some(Arc::new(hand_in));
-        self
-    }
-}
-
-/// Takes a behaviour's formulas for a [`Forecast`]. See [`Behaviour::with_forecast`].
-pub struct Formulas<'a> {
-    forecast: &'a mut Forecast,
-    id: BehaviourId,
-    stage: PhysicsSystems,
-}
-
-impl Formulas<'_> {
-    /// The balls, in the order that each formula will get them.
-    pub fn balls(&self) -> &[ForecastBall] {
-        &self.forecast.balls
-    }
-
-    /// Runs `formula` in each tick, with all the balls and the tick's seconds.
-    pub fn each_tick(
-        &mut self,
-        formula: impl Fn(&mut [ForecastBall], f64) + Send + Sync + 'static,
-    ) {
-        let Forecast { before_step, after_step, .. } = self.forecast;
-        if self.stage < PhysicsSystems::Step { before_step } else { after_step }
-            .push(Arc::new(formula));
-    }
-
-    /// Says that the behaviour cannot be foretold as things stand.
-    pub fn leave_out(&mut self) {
-        if !self.forecast.left_out.contains(&self.id) {
-            self.forecast.left_out.push(self.id);
-        }
-    }
-
-    /// Each ball's `C`, in order.
-    pub fn components<C: Component + Clone>(&self, world: &World) -> Vec<Option<C>> {
-        self.balls().iter().map(|ball| world.get(ball.entity).cloned()).collect()
-    }
-
-    pub(crate) fn balls_mut(&mut self) -> &mut [ForecastBall] {
-        &mut self.forecast.balls
-    }
-
-    pub(crate) fn solver(&mut self) -> &mut Solver {
-        &mut self.forecast.solver
-    }
+    tick: Duration,
 }
 
 impl Forecast {
+    /// In [`Self::left_out`] if the game has observers of hits, contacts or sensors. An observer
+    /// cannot be copied.
+    pub const OBSERVERS: BehaviourId = BehaviourId::new("observers");
+
     /// Copies the world as it is between ticks. With no [`PhysicsToyPlugin`](crate::PhysicsToyPlugin)
     /// there is none.
     pub fn of(world: &mut World) -> Option<Self> {
-        let mut solver = Solver::default();
-        solver.remember(world.get_resource::<Simulation>()?.memory());
-        let seconds =
-            world.get_resource::<PhysicsClock>()?.tick(world.get_resource()?).as_secs_f64();
-        let balls = world.run_system_cached(copy_balls).ok()?;
-        let mut forecast = Self {
-            balls,
-            solver,
-            movers: default(),
-            before_step: Vec::new(),
-            after_step: Vec::new(),
-            left_out: Vec::new(),
-            seconds,
-        };
-
-        for (id, stage, hand_in) in world.get_resource::<Behaviours>()?.active_parts(world) {
-            let mut formulas = Formulas { forecast: &mut forecast, id, stage };
-            match hand_in.as_ref().and_then(|hand_in| hand_in.downcast_ref::<HandIn>()) {
-                Some(hand_in) => hand_in(world, &mut formulas),
-                None => formulas.leave_out(),
-            }
+        let fixed = *world.get_resource::<Time<Fixed>>()?;
+        let tick = world.get_resource::<PhysicsClock>()?.tick(&fixed);
+        let (mut scratch, mut left_out) = Scratch::for_world(world)?;
+        let copies = Snapshot::take(world)?.restore(&mut scratch.world);
+        scratch.world.insert_resource(fixed);
+        for behaviour in &left_out {
+            let _ = scratch.world.resource_mut::<Behaviours>().set_enabled(behaviour, false);
         }
-        Some(forecast)
+        left_out.extend(delivery::is_observed(world).then_some(Self::OBSERVERS));
+        let originals = copies.iter().map(|(&real, &copy)| (copy, real)).collect();
+        Some(Self { scratch, copies, originals, left_out, tick })
     }
 
-    /// The behaviours that are at work in the world, but have no formula here.
+    /// What is at work in the world, but not here: [observers](Self::OBSERVERS), and each behaviour
+    /// that uses a component or a resource which [`KeepState`](crate::KeepState) was not told of.
     pub fn left_out(&self) -> &[BehaviourId] {
         &self.left_out
     }
 
     /// The length of a tick.
     pub fn tick_seconds(&self) -> f64 {
-        self.seconds
-    }
-
-    /// In the order that they were spawned.
-    pub fn balls(&self) -> &[ForecastBall] {
-        &self.balls
-    }
-
-    /// The copy of a ball.
-    pub fn ball_mut(&mut self, entity: Entity) -> Option<&mut ForecastBall> {
-        self.balls.iter_mut().find(|ball| ball.entity == entity)
+        self.tick.as_secs_f64()
     }
 
     /// Runs one tick.
     pub fn step(&mut self) {
-        self.before_step.iter().for_each(|formula| formula(&mut self.balls, self.seconds));
-        self.movers.advance(&mut self.solver, self.seconds);
-        for ball in self.balls.iter_mut().filter(|ball| !ball.parked) {
-            if let Some((velocity, spin)) =
-                ball.forces.kick(ball.mass(), ball.radius(), self.seconds)
-            {
-                (ball.velocity, ball.spin) = (ball.velocity + velocity, ball.spin + spin);
-            }
+        self.scratch.run(self.tick);
+    }
+
+    /// Where a ball is in the forecast, and how it moves.
+    pub fn ball(&self, entity: Entity) -> Option<BallState> {
+        ball::state_of(&self.scratch.world, self.copy_of(entity)?)
+    }
+
+    /// The same, to change.
+    pub fn ball_mut(&mut self, entity: Entity) -> Option<BallMut<'_>> {
+        let copy = self.copy_of(entity)?;
+        BallMut::new(&mut self.scratch.world, copy)
+    }
+
+    /// A component of an entity's copy.
+    pub fn get<C: Component>(&self, entity: Entity) -> Option<&C> {
+        self.scratch.world.get(self.copy_of(entity)?)
+    }
+
+    /// Gives an entity's copy a component, if it has a copy. Real entities in the component come to
+    /// stand for their copies.
+    pub fn insert<C: Component + Clone + Reflect>(&mut self, entity: Entity, component: C) {
+        if let Some(copy) = self.copy_of(entity) {
+            self.scratch.is_reusable &= self.scratch.world.resource::<Kept>().has::<C>();
+            self.scratch.world.entity_mut(copy).insert(renamed(&component, &self.copies));
         }
-        let in_play = self.balls.iter().filter(|ball| !ball.parked).map(ForecastBall::to_core);
-        if self.solver.coast(in_play, self.seconds) {
-            for ball in self.balls.iter_mut().filter(|ball| !ball.parked && !ball.is_still()) {
-                ball.move_to(ball.to_core().after_free_flight(self.seconds));
-            }
-        } else {
-            self.solve();
-        }
-        self.balls.iter_mut().for_each(|ball| ball.forces = default());
-        self.after_step.iter().for_each(|formula| formula(&mut self.balls, self.seconds));
+    }
+
+    /// Takes a component from an entity's copy.
+    pub fn remove<C: Component>(&mut self, entity: Entity) {
+        self.copy_of(entity).inspect(|&copy| _ = self.scratch.world.entity_mut(copy).remove::<C>());
+    }
+
+    /// Switches a behaviour on or off in the forecast alone, if there is such a one.
+    pub fn switch(&mut self, behaviour: BehaviourId, is_on: bool) {
+        let _ =
+            self.scratch.world.get_resource_or_init::<Behaviours>().set_enabled(behaviour, is_on);
+    }
+
+    /// Despawns an entity's copy, if it has one.
+    pub fn despawn(&mut self, entity: Entity) {
+        self.copy_of(entity).inspect(|&copy| _ = self.scratch.world.despawn(copy));
+    }
+
+    /// The forecast's own world, for any other change, such as adding an observer. A clone has only
+    /// what a snapshot keeps of that. The next forecast must then build a world, which is slow.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.scratch.is_reusable = false;
+        &mut self.scratch.world
+    }
+
+    /// What stands for a real entity in [that world](Self::world_mut), unless it has gone.
+    pub fn copy_of(&self, entity: Entity) -> Option<Entity> {
+        self.copies
+            .get(&entity)
+            .copied()
+            .filter(|&copy| self.scratch.world.get_entity(copy).is_ok())
     }
 
     /// The [`Hit`]s of the last tick.
     pub fn hits(&self) -> impl Iterator<Item = Hit> {
-        Hit::messages(self.solver.report())
+        self.messages()
     }
 
     /// The [`ContactStarted`]s of the last tick.
     pub fn contacts_started(&self) -> impl Iterator<Item = ContactStarted> {
-        ContactStarted::messages(self.solver.report())
+        self.messages()
+    }
+
+    /// The [`ContactEnded`]s of the last tick.
+    pub fn contacts_ended(&self) -> impl Iterator<Item = ContactEnded> {
+        self.messages()
     }
 
     /// The [`SensorEntered`]s of the last tick.
     pub fn sensors_entered(&self) -> impl Iterator<Item = SensorEntered> {
-        SensorEntered::messages(self.solver.report())
+        self.messages()
     }
 
     /// The [`SensorExited`]s of the last tick.
     pub fn sensors_exited(&self) -> impl Iterator<Item = SensorExited> {
-        SensorExited::messages(self.solver.report())
+        self.messages()
     }
 
-    /// Where a ball is after each of the coming ticks, which it runs. It is empty if there is no
-    /// such ball.
+    /// Where a ball is after each of the coming ticks, which it runs. It ends if there is no such
+    /// ball, or no longer is.
     pub fn path_of(&mut self, ball: Entity) -> impl Iterator<Item = Vec2> {
-        let index = self.balls.iter().position(|copy| copy.entity == ball);
         std::iter::from_fn(move || {
-            let index = index?;
+            self.ball(ball)?;
             self.step();
-            Some(self.balls[index].position.as_vec2())
+            Some(self.ball(ball)?.position.as_vec2())
         })
     }
 
-    fn solve(&mut self) {
-        let solver = &mut self.solver;
-        solver.clear_balls();
-        for ball in self.balls.iter().filter(|ball| !ball.parked) {
-            // What cannot be simulated sits out, and the real run warns of it.
-            let _ = solver.add_ball(ball.to_core());
-            let _ = ball.roll.map(|roll| {
-                solver.add_sphere(ball.fixed.id, sphere::to_core(roll, ball.cling.as_ref()))
-            });
-        }
-        solver.step(self.seconds);
-        solver.prepare_to_coast();
+    /// The solver as the coming tick would set it up, for a search that needs more speed than systems
+    /// give. Its steps run no behaviour: forces, drag and the motions of walls stay as they are.
+    pub fn into_solver(mut self) -> SolverCopy {
+        self.scratch.run(Duration::ZERO);
+        let handle = |(&real, &copy): (&Entity, &Entity)| {
+            Some((real, self.scratch.world.get::<InSolver>(copy)?.handle))
+        };
+        let handles = self.copies.iter().filter_map(handle).collect();
+        let mut simulation = self.scratch.world.resource_mut::<Simulation>();
+        simulation.walls_mut().index_early(self.tick.as_secs_f64());
+        let world = simulation.world.clone();
+        SolverCopy { world, handles: Arc::new(handles), originals: Arc::new(self.originals) }
+    }
 
-        let mut stepped = solver.ball_ids().iter().enumerate().peekable();
-        for ball in &mut self.balls {
-            if let Some(moved) = stepped
-                .next_if(|(_, id)| **id == ball.fixed.id)
-                .and_then(|(index, _)| solver.ball(index))
-            {
-                ball.move_to(moved);
-                ball.roll = solver.roll(ball.fixed.id).or(ball.roll);
-            }
-        }
+    fn messages<E: Encounter>(&self) -> impl Iterator<Item = E> {
+        messages(self.scratch.world.resource::<Simulation>().report(), &self.originals)
     }
 }
 
-fn copy_balls(
-    balls: Query<(
-        (&Serial, Entity, &Ball, Option<&Mass>, &Surface, &Forces, Has<Parked>, Option<&Layers>),
-        (&BodyState, &Transform, Option<&ChildOf>, &Velocity, &Spin, Option<&Roll>, Option<&Cling>),
-    )>,
-    parents: Parents,
-) -> Vec<ForecastBall> {
-    let mut copies = Vec::new();
-    for (
-        (serial, entity, ball, mass, surface, &forces, parked, layers),
-        (state, transform, child_of, velocity, spin, roll, cling),
-    ) in balls.iter().sort::<&Serial>()
-    {
-        let Ok(frame) = parents.frame(child_of) else { continue };
-        let mut state = state.clone();
-        state.adopt_position(transform, &frame);
-        state.adopt_motion(velocity, spin);
-        let plain =
-            core::Ball::new(serial.id(entity, Kind::Ball, 0), state.position, ball.radius.into());
-        copies.push(ForecastBall {
-            entity,
-            position: state.position,
-            velocity: state.velocity,
-            spin: state.spin,
-            roll: roll.map(|roll| roll.0),
-            forces,
-            stroke: None,
-            parked,
-            strike: None,
-            cling: cling.copied(),
-            fixed: plain
-                .with_mass(ball.mass(mass))
-                .with_surface(surface.to_core())
-                .with_layers(Layers::to_core(layers))
-                .with_solid(false),
-        });
+/// Those of a report, about the real entities.
+fn messages<E: Encounter>(
+    report: &core::Report,
+    originals: &EntityHashMap<Entity>,
+) -> impl Iterator<Item = E> {
+    E::messages(report).map(|mut message| {
+        for entity in message.entities_mut() {
+            *entity = originals.get(entity).copied().unwrap_or(Entity::PLACEHOLDER);
+        }
+        message
+    })
+}
+
+impl Clone for Forecast {
+    fn clone(&self) -> Self {
+        let mut scratch = self.scratch.another();
+        let snapshot = Snapshot::take(&self.scratch.world);
+        let renamed =
+            snapshot.map(|snapshot| snapshot.restore(&mut scratch.world)).unwrap_or_default();
+        scratch.world.insert_resource(
+            self.scratch.world.get_resource::<Time<Fixed>>().copied().unwrap_or_default(),
+        );
+        let copy = |(&real, copy)| Some((real, *renamed.get(copy)?));
+        let copies: EntityHashMap<_> = self.copies.iter().filter_map(copy).collect();
+        let originals = copies.iter().map(|(&real, &copy)| (copy, real)).collect();
+        Self { scratch, copies, originals, left_out: self.left_out.clone(), tick: self.tick }
     }
-    copies
+}
+
+/// The bare solver of a [`Forecast`], which still knows the real entities. It is quick to clone.
+#[derive(Clone, Debug)]
+pub struct SolverCopy {
+    /// The balls and walls.
+    pub world: core::World,
+    handles: Arc<EntityHashMap<BallHandle>>,
+    originals: Arc<EntityHashMap<Entity>>,
+}
+
+impl SolverCopy {
+    /// A ball's handle, if it is in play.
+    pub fn handle(&self, ball: Entity) -> Option<BallHandle> {
+        self.handles.get(&ball).copied().filter(|&handle| self.world.contains(handle))
+    }
+
+    /// The [`Hit`]s of the last step.
+    pub fn hits(&self) -> impl Iterator<Item = Hit> {
+        messages(self.world.report(), &self.originals)
+    }
+
+    /// The [`ContactStarted`]s of the last step.
+    pub fn contacts_started(&self) -> impl Iterator<Item = ContactStarted> {
+        messages(self.world.report(), &self.originals)
+    }
 }

@@ -3,7 +3,9 @@
 use super::{Inspector, Tab, picking, stage::Stage};
 use crate::{
     common::serial::owner,
-    components::{Ball, BodyState, Forces, Mass, Velocity, Wall, trail::TrailPath},
+    components::{
+        Ball, BodyState, Forces, Mass, Velocity, Wall, contact::InSolver, trail::TrailPath,
+    },
     pipeline::step::Simulation,
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
 };
@@ -69,12 +71,15 @@ pub(super) fn plugin(app: &mut App) {
 /// Runs even while the overlay is off, so that it can be switched on in a pause.
 fn record_forces(
     mut records: ResMut<Records>,
-    balls: Query<(Entity, &Ball, Option<&Mass>, &Forces, &Velocity)>,
+    balls: Query<(Entity, &Ball, Option<&Mass>, &Forces, &InSolver, &Velocity)>,
+    simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
     records.forces.clear();
     records.strongest *= 1.0 - (0.2 * time.delta_secs()).min(1.0);
-    for (entity, ball, mass, forces, velocity) in balls.iter().take(MOST_MARKS) {
+    for (entity, ball, mass, forces, in_solver, velocity) in balls.iter().take(MOST_MARKS) {
+        let gravity = simulation.asked.gravity.as_vec2() * in_solver.asked.gravity_scale;
+        let forces = &Forces { acceleration: forces.acceleration + gravity, ..*forces };
         let [pull, drag] = pull_and_drag(forces, ball.mass(mass) as f32, velocity.0);
         if (pull + drag).length().is_finite() {
             records.forces.push((entity, *forces));
@@ -183,7 +188,7 @@ fn draw_forces(world: &World, stage: &Stage) {
 
 fn draw_contacts(world: &World, stage: &Stage) {
     let simulation = world.resource::<Simulation>();
-    let loaded = simulation.touches().filter(|touch| touch.normal_force > 0.0);
+    let loaded = simulation.contacts().filter(|touch| touch.normal_force > 0.0);
     let heaviest = loaded.clone().map(|touch| touch.normal_force).fold(0.0, f64::max);
     for touch in loaded.take(3 * MOST_MARKS) {
         let [ball, other] = touch.ids.map(owner);
@@ -199,7 +204,9 @@ fn draw_contacts(world: &World, stage: &Stage) {
         if let Some(normal) = normal {
             let half = radius * 0.15_f32.lerp(1.0, (touch.normal_force / heaviest).sqrt() as f32);
             let ends = [radius - half, radius + half].map(|along| centre + normal * along);
-            let opacity = if simulation.is_asleep(touch.ids[0]) { 0.35 } else { 1.0 };
+            let is_asleep =
+                world.get::<InSolver>(ball).is_some_and(|ball| simulation.is_asleep(ball.handle));
+            let opacity = if is_asleep { 0.35 } else { 1.0 };
             stage.line(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));
         }
     }

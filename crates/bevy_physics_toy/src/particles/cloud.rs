@@ -157,7 +157,11 @@ impl CloudParticles {
             let missed = now - launched.max(since);
             let steps = (missed / CATCH_UP_STEP).ceil().min(MOST_CATCH_UP_STEPS);
             for _ in 0..steps as u32 {
-                self.forces.flight(missed / steps).step(motions, &obstacles, Some(threads::fork));
+                self.forces.flight(missed / steps).step(
+                    motions,
+                    &obstacles,
+                    threads::compute_pool(),
+                );
             }
         });
     }
@@ -201,7 +205,7 @@ impl CloudParticles {
             return self.news.steps.push(Step { used, newborn, flight, obstacles });
         }
         for slots in used.ranges() {
-            flight.step(&mut self.store.motions[slots], &self.obstacles, Some(threads::fork));
+            flight.step(&mut self.store.motions[slots], &self.obstacles, threads::compute_pool());
         }
         self.news.born = Some(self.news.born.unwrap_or(0).saturating_add(newborn));
     }

@@ -3,7 +3,7 @@
 use super::step::Simulation;
 use crate::{
     components::{
-        BodyState, ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited,
+        BodyState, ContactEnded, ContactStarted, Crushed, Hit, SensorEntered, SensorExited,
         messages::Encounter,
     },
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick, RunPhysics},
@@ -23,6 +23,7 @@ macro_rules! for_each_kind {
         $function::<ContactEnded>($argument);
         $function::<SensorEntered>($argument);
         $function::<SensorExited>($argument);
+        $function::<Crushed>($argument);
     };
 }
 
@@ -148,6 +149,20 @@ fn send<E: Encounter>(
 
 fn flags(repeats: &[bool]) -> impl Iterator<Item = bool> {
     repeats.iter().copied().chain(std::iter::repeat(false))
+}
+
+/// Whether any observer would be told of some encounter.
+pub(crate) fn is_observed(world: &World) -> bool {
+    fn look<E: Event>((world, is_observed): (&World, &mut bool)) {
+        let observers =
+            world.event_key::<E>().and_then(|key| world.observers().try_get_observers(key));
+        *is_observed |= observers.is_some_and(|observers| {
+            !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()
+        });
+    }
+    let mut is_observed = false;
+    for_each_kind!(look((world, &mut is_observed)));
+    is_observed
 }
 
 fn run_observers(world: &mut World) {

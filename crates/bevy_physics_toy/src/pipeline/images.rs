@@ -6,10 +6,14 @@
 use super::step::Simulation;
 use crate::{
     common::serial::{Kind, owner},
-    components::{Cling, Roll, Steering, Wrap, sphere},
+    components::{Steering, Wrap},
 };
-use bevy::{math::DVec2, platform::collections::HashSet, prelude::*};
-use physics_toy_core::{self as core, Id, Report};
+use bevy::{
+    math::DVec2,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+use physics_toy_core::{self as core, BallHandle, Id, Report};
 
 /// Balls get images this many of the largest diameters and travels from a side. That covers a ball
 /// which is struck, and then strikes across the join in the same tick.
@@ -36,7 +40,9 @@ const SHIFTS: [DVec2; 9] = {
 #[derive(Resource, Default)]
 pub(crate) struct Images {
     /// The balls of this tick that may need images.
-    pub originals: Vec<core::Ball>,
+    pub originals: Vec<BallHandle>,
+    /// By serial: those of the last step, and those of this one.
+    handles: [HashMap<u64, BallHandle>; 2],
     /// How many the last step had.
     pub count: usize,
 }
@@ -57,32 +63,46 @@ pub(crate) fn is_real([first, second]: [Id; 2]) -> bool {
 pub(crate) fn hand_in(
     mut simulation: ResMut<Simulation>,
     mut images: ResMut<Images>,
-    balls: Query<(&Wrap, Option<&Roll>, Option<&Cling>)>,
+    balls: Query<&Wrap>,
     time: Res<Time>,
 ) {
-    let Images { originals, count } = &mut *images;
-    let reach = |ball: &core::Ball| ball.radius + ball.velocity.length() * time.delta_secs_f64();
-    let margin = 2.0 * DEPTH * originals.iter().map(reach).fold(0.0, f64::max);
-    *count = 0;
-    for ball in originals.drain(..) {
-        let Ok((Wrap { bounds, .. }, roll, cling)) = balls.get(owner(ball.id)) else { continue };
+    let Simulation { world, census, asked, .. } = &mut *simulation;
+    let Images { originals, handles: [old, new], count } = &mut *images;
+    std::mem::swap(old, new);
+    new.clear();
+    originals.retain(|_| asked.balls_collide);
+    let reach = |ball: core::Ball| ball.radius + ball.velocity.length() * time.delta_secs_f64();
+    let reaches = originals.iter().filter_map(|&handle| world.ball(handle)).map(reach);
+    let margin = 2.0 * DEPTH * reaches.fold(0.0, f64::max);
+    for handle in originals.drain(..) {
+        let Some(ball) = world.ball(handle) else { continue };
+        let Ok(Wrap { bounds, .. }) = balls.get(owner(ball.id)) else { continue };
         let size = bounds.size().as_dvec2();
         for (part, shift) in (0..).zip(SHIFTS).skip(1) {
             let position = ball.position + shift * size;
             let beyond = (position - bounds.center().as_dvec2()).abs() - 0.5 * size;
             // In a box too small for it, a ball would meet its own image.
-            if beyond.max_element() < margin
-                && (shift * size).abs().max_element() > 2.0 * ball.radius
+            if !(beyond.max_element() < margin
+                && (shift * size).abs().max_element() > 2.0 * ball.radius)
             {
-                let id = Id { serial: ball.id.serial + part, ..ball.id };
-                *count += usize::from(
-                    simulation.add_ball(ball.with_id(id).with_position(position)).is_ok(),
-                );
-                // A bad roll is reported for the ball itself.
-                let _ = roll.map(|roll| simulation.add_sphere(id, sphere::to_core(roll.0, cling)));
+                continue;
+            }
+            let id = Id { serial: ball.id.serial + part, ..ball.id };
+            let image = ball.with_id(id).with_position(position);
+            let known = old
+                .get(&id.serial)
+                .filter(|&&known| world.ball(known).is_some_and(|old| old.id == id));
+            let handle = match known {
+                Some(&known) => world.set_ball(known, &image).map(|()| known),
+                None => world.insert_ball(&image),
+            };
+            if let Ok(handle) = handle {
+                census.count(handle);
+                new.insert(id.serial, handle);
             }
         }
     }
+    *count = new.len();
 }
 
 /// Has the report speak of the balls themselves, and of each encounter once.
@@ -137,6 +157,7 @@ fn fold_contacts(report: &mut Report) {
         .map(|ids| order(&ids))
         .collect();
     report.ended.retain(|ids| !crossed.contains(&order(ids)));
+    report.crushed.retain(|&[ball, _]| !is_image(ball));
     for list in [&mut report.entered, &mut report.exited] {
         list.retain(|&[_, ball]| !is_image(ball));
     }

@@ -2,13 +2,14 @@
 
 pub(crate) mod delivery;
 pub(crate) mod fixture;
+mod hand_in;
 pub(crate) mod images;
 pub(crate) mod placement;
 pub(crate) mod pushes;
 pub(crate) mod run;
-mod spheres;
 pub(crate) mod stats;
 pub(crate) mod step;
+pub(crate) mod verlet;
 pub(crate) mod wall_placement;
 
 pub(crate) use run::run_from;
@@ -25,5 +26,6 @@ pub(crate) fn plugin(app: &mut App) {
         stats::plugin,
         fixture::plugin,
         images::plugin,
+        verlet::plugin,
     ));
 }

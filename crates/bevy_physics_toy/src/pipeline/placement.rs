@@ -21,7 +21,7 @@ use bevy::{
 
 /// When every ball's `Transform` was last looked at.
 #[derive(Resource, Default)]
-pub(crate) struct LastShown(Tick);
+pub(crate) struct LastShown(pub Tick);
 
 /// The parent that a parked ball rides along with. Its `Transform` is then left as it is.
 #[derive(Component, Clone, Reflect)]

@@ -71,7 +71,7 @@ fn run_due_ticks(world: &mut World) {
     }
 }
 
-fn run_tick(world: &mut World, tick: Duration) {
+pub(crate) fn run_tick(world: &mut World, tick: Duration) {
     // The game may have removed them.
     world.init_resource::<Behaviours>();
     world.init_resource::<PhysicsStats>();

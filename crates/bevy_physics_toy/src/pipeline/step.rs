@@ -1,168 +1,132 @@
-//! Hands balls and walls to the solver, and writes its results back.
+//! Steps the solver, and writes back the balls that it moved.
 
 use super::{
-    images::{self, Images},
-    spheres,
+    hand_in::{self, Census},
+    images,
 };
 use crate::{
-    common::{
-        faults::Faults,
-        serial::{Kind, Serial},
-        threads,
-    },
+    common::threads,
     components::{
-        Ball, BodyState, Forces, Layers, Mass, Parked, Spin, Surface, Velocity, contact::Collides,
-        frames::Parents,
+        Ball, BodyState, Forces, Parked, Roll, Spin, Velocity, contact::InSolver, frames::Parents,
     },
     schedule::{PhysicsSystems, PhysicsTick},
 };
-use bevy::{ecs::query::QueryData, prelude::*};
-use physics_toy_core::{self as core, Solver};
+use bevy::{
+    ecs::{change_detection::Tick, system::SystemChangeTick},
+    math::DVec2,
+    prelude::*,
+};
+use physics_toy_core as core;
 
-/// It holds the last tick's balls until the step gathers them afresh.
+/// The solver's world, which keeps the balls and walls from tick to tick.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Simulation(Solver);
+pub(crate) struct Simulation {
+    #[deref]
+    pub world: core::World,
+    pub asked: Settings,
+    pub(super) census: Census,
+    /// When the results of the last step were written. Any later change is another's doing.
+    pub(super) written: Tick,
+}
+
+/// What behaviours have asked of the coming step, for all balls at once. The step clears it, so a
+/// behaviour that is off asks nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Settings {
+    pub gravity: DVec2,
+    pub balls_collide: bool,
+    pub may_sleep: bool,
+}
+
+impl Simulation {
+    /// The whole acceleration that a ball is to have, as far as behaviours have said.
+    pub fn acceleration(&self, forces: &Forces, mass: f64, ball: &InSolver) -> DVec2 {
+        self.asked.gravity * f64::from(ball.asked.gravity_scale) + forces.to_core(mass).acceleration
+    }
+}
 
 pub(crate) fn plugin(app: &mut App) {
-    app.world_mut().get_resource_or_init::<Simulation>().set_threads(threads::fork);
-    app.add_systems(
+    app.init_resource::<Simulation>().add_systems(
         PhysicsTick,
         (
-            (gather, spheres::hand_in, images::hand_in, solve).chain(),
-            (scatter, spheres::take_back, images::fold, hold_parked).chain(),
+            (hand_in::balls, images::hand_in, solve).chain(),
+            (write_rolls, write_balls, images::fold, hold_parked).chain(),
         )
             .chain()
             .in_set(PhysicsSystems::Step),
     );
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-struct Input {
-    entity: Entity,
-    serial: &'static Serial,
-    ball: &'static Ball,
-    mass: Option<&'static Mass>,
-    surface: &'static Surface,
-    layers: Option<&'static Layers>,
-    transform: &'static Transform,
-    child_of: Option<&'static ChildOf>,
-    velocity: &'static Velocity,
-    spin: &'static Spin,
-    state: &'static mut BodyState,
-    forces: &'static mut Forces,
-    collides: &'static mut Collides,
-}
-
-fn gather(
-    mut simulation: ResMut<Simulation>,
-    mut query: Query<Input, Without<Parked>>,
-    parents: Parents,
-    mut images: ResMut<Images>,
-    time: Res<Time>,
-    mut faults: Faults,
-) {
-    let solver = &mut simulation.0;
-    solver.clear_balls();
-    faults.begin_tick();
-    let mut added = 0;
-    threads::each(
-        &mut query,
-        #[inline(always)]
-        |mut input| {
-            let forces = std::mem::take(input.forces.bypass_change_detection());
-            let cleared = Collides { added_after: added, ..default() };
-            let Collides { solid, mirrors, senses, wraps, room, .. } =
-                std::mem::replace(input.collides.bypass_change_detection(), cleared);
-            let state = input.state.bypass_change_detection();
-            match parents.frame(input.child_of) {
-                Ok(frame) => _ = state.adopt_position(input.transform, &frame),
-                Err(fault) => return faults.report("Ball", input.entity, fault),
-            }
-            state.adopt_motion(input.velocity, input.spin);
-            state.previous = state.position;
-            let mass = input.ball.mass(input.mass);
-            let kick = forces.kick(mass, input.ball.radius.into(), time.delta_secs_f64());
-            let (velocity, spin) = kick.map_or((state.velocity, state.spin), |kick| {
-                (state.velocity + kick.0, state.spin + kick.1)
-            });
-            let id = input.serial.id(input.entity, Kind::Ball, 0);
-            let mut ball = core::Ball::new(id, state.position, input.ball.radius.into());
-            ball.velocity = velocity;
-            ball.spin = spin;
-            ball.mass = mass;
-            ball.surface = input.surface.to_core();
-            ball.forces = forces.to_core(mass);
-            ball.layers = Layers::to_core(input.layers);
-            ball.solid = solid;
-            ball.mirrors = mirrors;
-            ball.senses = senses;
-            ball.room = room;
-            match solver.add_ball(ball) {
-                Ok(()) => added += 1,
-                Err(fault) => return faults.report("Ball", input.entity, fault),
-            }
-            if wraps & solid {
-                images.originals.push(ball);
-            }
-        },
-    );
-}
-
-/// Clears what [`gather`] passes over, or what acted on it would build up into one great shove.
-fn hold_parked(
-    mut balls: Query<
-        (&mut Forces, &mut Collides, &mut BodyState),
-        Or<(With<Parked>, Without<Ball>)>,
-    >,
-) {
-    for (mut forces, mut collides, mut state) in &mut balls {
-        *forces = default();
-        *collides = default();
-        state.bypass_change_detection().previous = state.position;
-    }
-}
-
 fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
-    simulation.step(time.delta_secs_f64());
-    simulation.allow_sleep(false);
+    let Simulation { world, asked, census, .. } = &mut *simulation;
+    let Settings { gravity, balls_collide, may_sleep } = std::mem::take(asked);
+    census.remove_absent(world);
+    // The behaviour has checked it.
+    let _ = world.set_gravity(gravity);
+    world.allow_collisions(balls_collide);
+    world.allow_sleep(may_sleep);
+    world.set_threads(threads::compute_pool().clone());
+    world.step(time.delta_secs_f64());
 }
 
-fn scatter(
-    simulation: Res<Simulation>,
+fn write_balls(
+    mut simulation: ResMut<Simulation>,
     mut query: Query<
-        (
-            &Serial,
-            &Collides,
-            &mut BodyState,
-            &mut Transform,
-            &mut Velocity,
-            &mut Spin,
-            Option<&ChildOf>,
-        ),
+        (&mut InSolver, &mut BodyState, &mut Transform, &mut Velocity, &mut Spin, Option<&ChildOf>),
         (With<Ball>, Without<Parked>),
     >,
     parents: Parents,
+    ticks: SystemChangeTick,
 ) {
-    let solver = &simulation.0;
-    if solver.report().stepped == 0 {
-        return;
-    }
+    simulation.written = ticks.this_run();
+    let world = &simulation.world;
     threads::share(
         &mut query,
         #[inline(always)]
-        |(serial, collides, mut state, mut transform, mut velocity, mut spin, child_of)| {
-            let Some(ball) = solver.find_ball(serial.order(), collides.added_after as usize) else {
+        |(mut ball, mut state, mut transform, mut velocity, mut spin, child_of)| {
+            let moved = world.moved(ball.handle);
+            let was_moving = ball.is_moving;
+            if was_moving != moved.is_some() {
+                ball.is_moving = moved.is_some();
+            }
+            let Some(moved) = moved else {
+                if was_moving {
+                    let state = state.bypass_change_detection();
+                    state.previous = state.position;
+                }
                 return;
             };
-            state.position = ball.position;
-            state.velocity = ball.velocity;
-            state.spin = ball.spin;
-            velocity.set_if_neq(Velocity(ball.velocity.as_vec2()));
-            spin.set_if_neq(Spin(ball.spin as f32));
+            state.previous = state.position;
+            state.position = moved.position;
+            state.velocity = moved.velocity;
+            state.spin = moved.spin;
+            velocity.set_if_neq(Velocity(moved.velocity.as_vec2()));
+            spin.set_if_neq(Spin(moved.spin as f32));
             if let Ok(frame) = parents.frame(child_of) {
-                state.show(ball.position, &mut transform, &frame);
+                state.show(moved.position, &mut transform, &frame);
             }
         },
     );
+}
+
+fn write_rolls(simulation: Res<Simulation>, mut balls: Query<(&InSolver, &mut Roll)>) {
+    for (ball, mut roll) in &mut balls {
+        if let Some(new) = simulation.roll(ball.handle) {
+            roll.set_if_neq(Roll(new));
+        }
+    }
+}
+
+/// Clears what the step passes over, or what acted on it would build up into one great shove.
+fn hold_parked(
+    mut balls: Query<
+        (&mut Forces, &mut InSolver, &mut BodyState),
+        Or<(With<Parked>, Without<Ball>)>,
+    >,
+) {
+    for (mut forces, mut ball, mut state) in &mut balls {
+        *forces = default();
+        *ball = default();
+        state.bypass_change_detection().previous = state.position;
+    }
 }

@@ -20,7 +20,7 @@ fn count(
     clouds: Query<&CloudParticles>,
 ) {
     let report = simulation.report();
-    let balls = simulation.ball_ids().len() - images.count;
+    let balls = simulation.ball_count() - images.count;
     *stats = PhysicsStats {
         balls,
         asleep: report.asleep.min(balls),

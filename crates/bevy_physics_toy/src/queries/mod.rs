@@ -145,9 +145,11 @@ impl PhysicsQuery<'_, '_> {
     pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let partners = self.surveyed.partners.get_or_init(|| {
             let mut partners = EntityHashMap::<Vec<_>>::new();
-            let touches = self.simulation.touches().map(|touch| touch.ids);
+            let touching = self.simulation.contacts().filter(|contact| contact.touches);
+            let mut touches: Vec<_> = touching.map(|contact| contact.ids).collect();
+            touches.sort_unstable_by_key(|ids| ids.map(|id| id.serial));
             for [ball, other] in
-                touches.filter(|&ids| images::is_real(ids)).map(|ids| ids.map(owner))
+                touches.into_iter().filter(|&ids| images::is_real(ids)).map(|ids| ids.map(owner))
             {
                 let known = partners.entry(ball).or_default();
                 // A chain has several parts, and a ball may have images.

@@ -9,7 +9,7 @@ use crate::{
     },
     components::{
         Arena, Ball, BodyState, Chain, Ghost, Layers, OneWay, Parked, Sensor, Wall,
-        contact::Collides, frames::Places, pose::Pose,
+        contact::InSolver, frames::Places, pose::Pose,
     },
     pipeline::{
         fixture::{FixtureData, Mount, Role, Solid},
@@ -127,7 +127,7 @@ struct Changes<'w, 's> {
         'w,
         's,
         (
-            (Entity, &'static Serial, &'static Collides),
+            (Entity, &'static InSolver),
             (
                 Ref<'static, Ball>,
                 Option<Ref<'static, Layers>>,
@@ -174,9 +174,9 @@ fn find_changes(
     }
 
     let mut found = Vec::new();
-    for ((entity, serial, collides), (ball, layers, state, transform)) in &changes.balls {
+    for ((entity, in_solver), (ball, layers, state, transform)) in &changes.balls {
         let is_elsewhere = || {
-            let stepped = simulation.find_ball(serial.order(), collides.added_after as usize);
+            let stepped = simulation.state(in_solver.handle);
             is_amended(entity) || stepped.is_none_or(|stepped| stepped.position != state.position)
         };
         if any_is_new!(Some(ball), layers)
@@ -218,18 +218,16 @@ fn amend(
     let has_walls = behaviours.is_some_and(|behaviours| behaviours.is_enabled(WALLS));
     let mut walls = Vec::new();
     for entity in entities {
-        let ball = balls.get(entity).ok().and_then(
-            |(serial, ball, state, transform, child_of, layers)| {
-                let mut state = state.clone();
-                state.adopt_position(transform, &places.frame(child_of).ok()?);
-                let ball = core::Ball::new(
-                    serial.id(entity, Kind::Ball, 0),
-                    state.position,
-                    ball.radius.into(),
-                );
-                Some(ball.with_layers(Layers::to_core(layers)))
-            },
-        );
+        let ball =
+            balls.get(entity).ok().and_then(
+                |(serial, ball, state, transform, child_of, layers)| {
+                    let mut state = state.clone();
+                    state.adopt_position(transform, &places.frame(child_of).ok()?);
+                    let ball = core::Ball::new(state.position, ball.radius.into())
+                        .with_id(serial.id(entity, Kind::Ball, 0));
+                    Some(ball.with_layers(Layers::to_core(layers)))
+                },
+            );
         walls.clear();
         // What cannot be simulated is left out, and the tick warns of it.
         let _ = arenas.add_sides(entity, &mut walls);

@@ -1,15 +1,17 @@
 //! The list of behaviours, and their switches.
 
 mod parameter;
+mod part;
 mod stopwatch;
 
 use crate::{
     common::names,
     schedule::{PhysicsSystems, PhysicsTick},
 };
-use bevy::{ecs::system::IntoAdapterSystem, prelude::*};
+use bevy::prelude::*;
 pub use parameter::{Number, Parameter};
-use std::{any::Any, sync::Arc, time::Duration};
+pub(crate) use part::{Part, PartId};
+use std::time::Duration;
 use stopwatch::Stopwatch;
 
 /// A behaviour's name, and the system set that holds its systems.
@@ -34,9 +36,6 @@ impl AsRef<str> for BehaviourId {
     }
 }
 
-/// What a behaviour gives to a forecast, which alone knows the type.
-type HandIn = Arc<dyn Any + Send + Sync>;
-
 /// Describes a behaviour to [`AddBehaviour::add_behaviour`] and to the inspector.
 pub struct Behaviour {
     id: BehaviourId,
@@ -45,7 +44,6 @@ pub struct Behaviour {
     parameters: Vec<Parameter>,
     enabled: bool,
     is_needed: fn(&World) -> bool,
-    pub(crate) forecast: Option<HandIn>,
     /// One for each of its systems.
     stopwatches: Vec<Stopwatch>,
 }
@@ -60,7 +58,6 @@ impl Behaviour {
             parameters: Vec::new(),
             enabled: true,
             is_needed: |_| true,
-            forecast: None,
             stopwatches: Vec::new(),
         }
     }
@@ -119,7 +116,7 @@ impl Behaviour {
 pub struct Behaviours {
     all: Vec<Behaviour>,
     /// One for each system, in the order that they were registered.
-    parts: Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)>,
+    pub(crate) parts: Vec<Part>,
 }
 
 /// No behaviour has the name that was asked for.
@@ -129,7 +126,7 @@ pub struct UnknownBehaviour(String);
 
 impl Behaviours {
     /// In the order that they were registered.
-    pub fn iter(&self) -> impl Iterator<Item = &Behaviour> {
+    pub fn iter(&self) -> impl Iterator<Item = &Behaviour> + Clone {
         self.all.iter()
     }
 
@@ -161,17 +158,8 @@ impl Behaviours {
         self.all.iter_mut().zip(switches).for_each(|(behaviour, on)| behaviour.enabled = on);
     }
 
-    /// The parts of the behaviours that are on and have something to act on, in the order of a tick.
-    pub(crate) fn active_parts(
-        &self,
-        world: &World,
-    ) -> Vec<(BehaviourId, PhysicsSystems, Option<HandIn>)> {
-        let is_active =
-            |id| self.iter().any(|known| known.id == id && known.enabled && known.is_needed(world));
-        let mut parts: Vec<_> =
-            self.parts.iter().filter(|&&(id, ..)| is_active(id)).cloned().collect();
-        parts.sort_by_key(|&(_, stage, _)| stage);
-        parts
+    pub(crate) fn has_part(&self, id: PartId) -> bool {
+        self.parts.iter().any(|part| part.id == id)
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize, UnknownBehaviour> {
@@ -187,46 +175,49 @@ pub trait AddBehaviour {
     /// their [`BehaviourId`]s.
     ///
     /// If the name is already taken, the system and parameters join that behaviour's switch.
+    ///
+    /// A [`Forecast`](crate::Forecast) runs a clone of the system, which every function and most
+    /// closures have. What it remembers should be in [kept](crate::KeepState) components and resources.
     fn add_behaviour<M>(
         &mut self,
         behaviour: Behaviour,
-        system: impl IntoSystem<(), (), M>,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
     ) -> &mut Self;
 }
 
 impl AddBehaviour for App {
     fn add_behaviour<M>(
         &mut self,
-        mut behaviour: Behaviour,
-        system: impl IntoSystem<(), (), M>,
+        behaviour: Behaviour,
+        system: impl IntoSystem<(), (), M> + Clone + Send + Sync + 'static,
     ) -> &mut Self {
-        let id = behaviour.id;
-        let stage = behaviour.stage;
-        let stopwatch = Stopwatch::default();
-        let mut behaviours = self.world_mut().get_resource_or_init::<Behaviours>();
-        let foretold = behaviours.parts.iter().rfind(|part| part.1 == stage && part.2.is_some());
-        let earlier = foretold
-            .map(|part| part.0)
-            .filter(|&earlier| earlier != id && behaviour.forecast.is_some());
-        behaviours.parts.push((id, stage, behaviour.forecast.clone()));
-        if let Some(namesake) = behaviours.all.iter_mut().find(|known| known.id == id) {
-            namesake.parameters.extend(behaviour.parameters);
-            namesake.stopwatches.push(stopwatch.clone());
-        } else {
-            behaviour.stopwatches.push(stopwatch.clone());
-            let index = behaviours.all.len();
-            behaviours.all.push(behaviour);
-            let is_on = move |list: Res<Behaviours>| {
-                list.all.get(index).is_some_and(|behaviour| behaviour.enabled)
-            };
-            self.configure_sets(PhysicsTick, id.run_if(is_on));
-        }
-        let mut timed = IntoAdapterSystem::new(stopwatch, system).into_configs();
-        if let Some(earlier) = earlier {
-            timed = timed.after(InStage(earlier, stage));
-        }
-        self.add_systems(PhysicsTick, timed.in_set(id).in_set(stage).in_set(InStage(id, stage)))
+        let known = &self.world_mut().get_resource_or_init::<Behaviours>().into_inner().parts;
+        let part = Part::new(&behaviour, system, known);
+        register(self, behaviour, part);
+        self
     }
+}
+
+fn register(app: &mut App, mut behaviour: Behaviour, part: Part) {
+    let id = behaviour.id;
+    let stage = behaviour.stage;
+    let stopwatch = Stopwatch::default();
+    let timed = part.timed_copy(stopwatch.clone()).in_set(part.id);
+    let mut behaviours = app.world_mut().get_resource_or_init::<Behaviours>();
+    behaviours.parts.push(part);
+    if let Some(namesake) = behaviours.all.iter_mut().find(|known| known.id == id) {
+        namesake.parameters.extend(behaviour.parameters);
+        namesake.stopwatches.push(stopwatch);
+    } else {
+        behaviour.stopwatches.push(stopwatch);
+        let index = behaviours.all.len();
+        behaviours.all.push(behaviour);
+        let is_on = move |list: Res<Behaviours>| {
+            list.all.get(index).is_some_and(|behaviour| behaviour.enabled)
+        };
+        app.configure_sets(PhysicsTick, id.run_if(is_on));
+    }
+    app.add_systems(PhysicsTick, timed.in_set(id).in_set(stage).in_set(InStage(id, stage)));
 }
 
 /// The systems that a behaviour has in one stage.

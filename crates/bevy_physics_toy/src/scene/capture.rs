@@ -16,10 +16,11 @@ use crate::{
     common::serial::in_order,
     components::{
         Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
-        Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin, Surface, Trail, Wall, WallPaint,
-        Wrap, frames::Frame, rest::Stillness,
+        Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin, Stiffness, Surface, Trail, Wall,
+        WallPaint, Wrap, frames::Frame, rest::Stillness,
     },
     particles::{Effect, space::Space},
+    pipeline::verlet::ForceHistory,
     registry::Behaviours,
     state::PhysicsRng,
 };
@@ -238,6 +239,11 @@ fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> form
     format::Blast { centre, reach, strength, ignores_mass, mask }
 }
 
+fn force_history(history: &ForceHistory) -> format::ForceHistory {
+    let ForceHistory { last, changes: [change, earlier_change], is_smooth: smooth } = *history;
+    format::ForceHistory { last, change, earlier_change, smooth }
+}
+
 fn stroke(stroke: &CueStroke) -> format::Stroke {
     let CueStroke { direction, speed, tip } = *stroke;
     format::Stroke { direction: Some(*direction), speed, tip: tip.offset, mass: Some(tip.mass) }
@@ -283,6 +289,8 @@ fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, ball: &Ball) -> 
         forces: Some(copied::<Forces>(entity))
             .filter(|&forces| forces != default())
             .map(|forces| Box::new(forces.into())),
+        force_history: entity.get().map(force_history).map(Box::new),
+        stiffness: entity.get::<Stiffness>().map(|stiffness| stiffness.0),
         arena: held_by.and_then(|held_by| arenas.iter().position(|arena| arena.id() == held_by.0)),
         combine: Combine::of(copied(entity)),
         seek: entity.get::<Seek>().map(|&seek| seek.into()),

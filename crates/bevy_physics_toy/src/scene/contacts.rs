@@ -7,7 +7,7 @@ use crate::{
     pipeline::step::Simulation,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
-use physics_toy_core::{Id, Rest, Touch};
+use physics_toy_core::{self as core, Id, Rest};
 
 pub(super) fn capture(world: &World, scene: &mut Scene) {
     let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
@@ -18,17 +18,27 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
     // A ball's index, and which of its images this is.
     let find_ball =
         |id: Id| Some((*balls.get(&id.whole().serial)?, (id.serial - id.whole().serial) as u8));
-    let contact = |touch: &Touch| {
+    let contact = |touch: &core::Contact| {
         let (ball, image) = find_ball(touch.ids[0])?;
         let (other, other_image) = if touch.with_wall {
             (*walls.get(&touch.ids[1].serial)?, 0)
         } else {
             find_ball(touch.ids[1])?
         };
-        let Touch { with_wall: wall, normal_force: push, friction_force: rub, .. } = *touch;
-        Some(Contact { ball, other, wall, push, rub, images: [image, other_image] })
+        Some(Contact {
+            ball,
+            other,
+            wall: touch.with_wall,
+            push: touch.normal_force,
+            rub: touch.friction_force,
+            images: [image, other_image],
+            apart: !touch.touches,
+            substeps: touch.substeps,
+            order: touch.colour,
+            peak: vec2(touch.peak.force, touch.peak.age),
+        })
     };
-    scene.contacts = memory.touches.iter().filter_map(contact).collect();
+    scene.contacts = memory.contacts.iter().filter_map(contact).collect();
     let sleep = |&(id, rest): &(Id, Rest)| {
         let (ball, image) = find_ball(id)?;
         Some(match rest {
@@ -37,13 +47,12 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         })
     };
     scene.sleep = memory.rests.iter().filter_map(sleep).collect();
-    scene.substeps = Some(memory.resting_substeps);
 }
 
 /// A contact that names nothing is dropped, since it is only a first guess at a force. The
 /// scene's walls are those that have been spawned since `before_all`.
 pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before_all: Serial) {
-    if scene.contacts.is_empty() && scene.sleep.is_empty() && scene.substeps.is_none() {
+    if scene.contacts.is_empty() && scene.sleep.is_empty() {
         return;
     }
     let mut walls = wall_ids(world);
@@ -58,15 +67,20 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before
         } else {
             ball(contact.other, contact.images[1])?
         };
-        Some(Touch {
-            ids: [ball(contact.ball, contact.images[0])?, other],
-            with_wall: contact.wall,
-            normal_force: contact.push,
-            friction_force: contact.rub,
-        })
+        let mut touch =
+            core::Contact::new([ball(contact.ball, contact.images[0])?, other], contact.wall);
+        touch.touches = !contact.apart;
+        touch.normal_force = contact.push;
+        touch.friction_force = contact.rub;
+        // A scene may give one count for all its loaded contacts.
+        let of_scene = scene.substeps.filter(|_| contact.push > 0.0).unwrap_or(0);
+        touch.substeps = if contact.substeps > 0 { contact.substeps } else { of_scene };
+        touch.peak = core::Peak { force: contact.peak.x, age: contact.peak.y };
+        touch.colour = contact.order;
+        Some(touch)
     };
     let mut memory = world.resource::<Simulation>().memory();
-    memory.touches.extend(scene.contacts.iter().filter_map(touch));
+    memory.contacts.extend(scene.contacts.iter().filter_map(touch));
     let rest = |sleep: &Sleep| {
         Some((
             ball(sleep.ball, sleep.image)?,
@@ -74,7 +88,6 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before
         ))
     };
     memory.rests.extend(scene.sleep.iter().filter_map(rest));
-    memory.resting_substeps = scene.substeps.unwrap_or_default();
     world.resource_mut::<Simulation>().remember(memory);
 }
 

@@ -149,7 +149,8 @@ records! {
         wrap: Option<Wrap>, tether: Option<Tether>, field: Option<Box<Field>>,
         formula: Option<Box<Formula>>, rocket: Option<Box<Rocket>>, effect: Option<usize>,
         crowd: Option<Box<Crowd>>, combine: Combine, stroke: Option<Box<Stroke>>,
-        forces: Option<Box<Forces>>, arena: Option<usize>,
+        forces: Option<Box<Forces>>, force_history: Option<Box<ForceHistory>>,
+        arena: Option<usize>, stiffness: Option<f32> as "positive",
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
     }
     Stroke {
@@ -160,6 +161,10 @@ records! {
         ;
         acceleration: Vec2 as "finite", force: Vec2 as "finite", linear_drag: f32 as "not_negative",
         quadratic_drag: f32 as "not_negative", torque: f32 as "finite", impulse: Vec2 as "finite"
+    }
+    ForceHistory {
+        ;
+        last: Vec2 as "finite", change: Vec2 as "finite", earlier_change: Vec2 as "finite", smooth: bool
     }
     Cling => components::Cling { friction: f32 as "not_negative", fade: f32 as "not_negative"; }
     Seek => behaviours::Seek { acceleration: f32 as "finite"; target: Vec2 as "finite" }
@@ -231,7 +236,8 @@ records! {
     }
     Contact {
         ball: usize, other: usize;
-        wall: bool, push: f64 as "not_negative", rub: f64 as "finite", images: [u8; 2]
+        wall: bool, push: f64 as "not_negative", rub: f64 as "finite", images: [u8; 2],
+        apart: bool, substeps: u32, order: Option<u8>, peak: Vec2 as "not_negative"
     }
 }
 

@@ -40,8 +40,9 @@ impl PhysicsScene {
             let _ = world.try_despawn(entity);
         }
         let mut simulation = world.resource_mut::<Simulation>();
-        // The touches stay for a tick, so that the game hears them end.
-        let memory = simulation.memory().with_resting_substeps(0).with_rests(Vec::new());
+        // The contacts stay for a tick, so that the game hears them end.
+        let mut memory = simulation.memory();
+        memory.rests.clear();
         simulation.remember(memory);
         world.insert_resource(PhysicsStats::default());
         world.get_resource_or_init::<PhysicsClock>().reset_ticks();

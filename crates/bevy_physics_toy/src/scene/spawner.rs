@@ -15,9 +15,10 @@ use crate::{
     components::{
         Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
         Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Polyline, Roll,
-        Sensor, ShowSpin, SlideTo, Spin, Surface, Tip, Trail, TurnTo, Velocity, Wall, WallPaint,
-        Wrap, pose::Pose, rest::Stillness,
+        Sensor, ShowSpin, SlideTo, Spin, Stiffness, Surface, Tip, Trail, TurnTo, Velocity, Wall,
+        WallPaint, Wrap, pose::Pose, rest::Stillness,
     },
+    pipeline::verlet::ForceHistory,
     state::PhysicsRng,
 };
 use bevy::{math::DVec2, prelude::*};
@@ -205,10 +206,9 @@ impl Spawner<'_> {
         let spin = saved.spin.unwrap_or_default();
         state.spin = spin.z;
         // A friction that is given outright is the whole of it.
-        let of_material = self
-            .material(&saved.material)
-            .and_then(|material| material.cling)
-            .filter(|_| saved.friction.is_none());
+        let material = self.material(&saved.material);
+        let of_material =
+            material.and_then(|material| material.cling).filter(|_| saved.friction.is_none());
         let cling = saved.cling.map(Cling::from).or(of_material);
         let style = saved.paint.unwrap_or(if saved.rocket.is_some() {
             PaintStyle::Glow
@@ -246,6 +246,9 @@ impl Spawner<'_> {
         insert_some(entity, mass.map(Mass));
         insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
         insert_some(entity, cling);
+        let of_material = material.and_then(|material| material.stiffness);
+        insert_some(entity, saved.stiffness.map(Stiffness).or(of_material));
+        insert_some(entity, saved.force_history.as_deref().map(force_history));
         insert_some(entity, saved.layers.map(Layers::from));
         insert_some(entity, saved.sensor.then_some(Sensor));
         insert_some(entity, saved.show_spin.then_some(ShowSpin));
@@ -392,5 +395,13 @@ fn launcher(saved: &format::Launcher) -> Launcher {
         rocket: rocket(&saved.rocket),
         interval: saved.interval.unwrap_or(1.0),
         countdown: saved.delay,
+    }
+}
+
+fn force_history(saved: &format::ForceHistory) -> ForceHistory {
+    ForceHistory {
+        last: saved.last,
+        changes: [saved.change, saved.earlier_change],
+        is_smooth: saved.smooth,
     }
 }

@@ -153,13 +153,17 @@ impl Hasher<'_> {
         let Some(memory) = world.get_resource::<Simulation>().map(|solver| solver.memory()) else {
             return;
         };
-        self.add(memory.resting_substeps.into());
-        // A touch outlasts its ball by a tick, but then affects nothing.
+        // A contact outlasts its ball by a tick, but then affects nothing.
         let is_alive = |id| world.get_entity(owner(id)).is_ok();
-        for touch in &memory.touches {
-            if touch.normal_force != 0.0 && touch.ids.into_iter().all(is_alive) {
-                self.add_float(touch.normal_force);
-                self.add_float(touch.friction_force);
+        for contact in &memory.contacts {
+            let matters = contact.normal_force != 0.0 || contact.colour.is_some();
+            if matters && contact.ids.into_iter().all(is_alive) {
+                self.add_float(contact.normal_force);
+                self.add_float(contact.friction_force);
+                self.add_float(contact.peak.force.into());
+                self.add_float(contact.peak.age.into());
+                self.add(contact.substeps.into());
+                self.add(contact.colour.map_or(u64::MAX, u64::from));
             }
         }
         for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {

@@ -84,8 +84,8 @@ impl Snapshot {
             None if is_same_world => id.owner,
             None => Entity::PLACEHOLDER.to_bits(),
         };
-        let touches = memory.touches.iter_mut().map(|touch| &mut touch.ids);
-        touches.chain(&mut memory.inside).flatten().for_each(|id| id.owner = owner(*id));
+        let contacts = memory.contacts.iter_mut().map(|contact| &mut contact.ids);
+        contacts.chain(&mut memory.inside).flatten().for_each(|id| id.owner = owner(*id));
         memory.rests.iter_mut().for_each(|(id, _)| id.owner = owner(*id));
         world.get_resource_or_init::<Simulation>().remember(memory);
         world.insert_resource(Leftovers::default());
@@ -100,7 +100,7 @@ impl Snapshot {
     pub fn size(&self) -> usize {
         let parts: usize = self.parts.iter().map(|part| part.size()).sum();
         let chains = self.stats.walls * size_of::<Vec2>();
-        let memory = size_of_val(&*self.memory.touches) + size_of_val(&*self.memory.rests);
+        let memory = size_of_val(&*self.memory.contacts) + size_of_val(&*self.memory.rests);
         parts + chains + memory + self.members.size()
     }
 }

@@ -10,14 +10,14 @@ use bevy::{
     reflect::GetTypeRegistration,
 };
 pub(crate) use members::{Members, Renaming};
-pub(crate) use parts::Part;
 use parts::{Column, Single, Switches};
+pub(crate) use parts::{Part, renamed};
 pub use random::PhysicsRng;
 use std::{any::TypeId, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Adds a game's own types to the simulated state, so that a [`Snapshot`](crate::Snapshot) keeps them and
-/// [`checksum`](crate::checksum) covers them. It registers them for reflection too.
+/// Adds a game's own types to the simulated state, so that a [`Snapshot`](crate::Snapshot) keeps them,
+/// a [`Forecast`](crate::Forecast) has them, and [`checksum`](crate::checksum) covers them. It registers them for reflection too.
 ///
 /// If an entity comes back under a new id, each `Entity` in a kept value follows it.
 pub trait KeepState {
@@ -36,6 +36,8 @@ type Taker = fn(&World, &Members) -> Box<dyn Part>;
 pub(crate) struct Kept {
     types: Vec<TypeId>,
     pub takers: Vec<Taker>,
+    /// For each type that was given to [`KeepState`]: what does the same for another app.
+    pub keepers: Vec<fn(&mut App)>,
     /// The components that make an entity a part of the state.
     enlisting: Vec<ComponentId>,
     /// Each comes with a hash of its type's path, which does not depend on the order of this list.
@@ -44,6 +46,10 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
+    pub fn has<T: 'static>(&self) -> bool {
+        self.types.contains(&TypeId::of::<T>())
+    }
+
     /// Returns the list, unless it had `T` already.
     fn add<T: GetTypeRegistration>(app: &mut App, take: Taker) -> Option<&mut Self> {
         let kept = app.register_type::<T>().world_mut().get_resource_or_init::<Self>().into_inner();
@@ -66,13 +72,16 @@ impl KeepState for App {
         let id = self.world_mut().register_component::<C>();
         if let Some(kept) = Kept::add::<C>(self, Column::<C>::take) {
             kept.enlisting.push(id);
+            kept.keepers.push(|app| _ = app.keep_component::<C>());
             kept.hashed_components.push((hash_of_type::<C>(), |entity| Some(entity.get::<C>()?)));
         }
         self
     }
 
     fn keep_resource<R: Resource + Clone + Reflect + GetTypeRegistration>(&mut self) -> &mut Self {
+        self.world_mut().register_component::<R>();
         if let Some(kept) = Kept::add::<R>(self, Single::<R>::take) {
+            kept.keepers.push(|app| _ = app.keep_resource::<R>());
             kept.hashed_resources
                 .push((hash_of_type::<R>(), |world| Some(world.get_resource::<R>()?)));
         }

@@ -6,7 +6,7 @@ use crate::{
     registry::{BehaviourId, Behaviours},
 };
 use bevy::{
-    ecs::entity::{EntityHashSet, EntityMapper},
+    ecs::entity::{EntityHashMap, EntityHashSet, EntityMapper},
     prelude::*,
     reflect::ReflectMut,
 };
@@ -44,7 +44,7 @@ impl<C: Component + Clone + Reflect> Part for Column<C> {
             let entity = renaming.get_mapped(*old);
             unwanted.remove(&entity);
             if let Ok(mut entity) = world.get_entity_mut(entity) {
-                entity.insert(renamed(value, renaming));
+                entity.insert(restored(value, renaming));
             }
         }
         for entity in unwanted {
@@ -71,7 +71,7 @@ impl<R: Resource + Clone + Reflect> Single<R> {
 impl<R: Resource + Clone + Reflect> Part for Single<R> {
     fn restore(&self, world: &mut World, renaming: &mut Renaming) {
         match &self.0 {
-            Some(value) => world.insert_resource(renamed(value, renaming)),
+            Some(value) => world.insert_resource(restored(value, renaming)),
             None => _ = world.remove_resource::<R>(),
         }
     }
@@ -108,42 +108,45 @@ impl Part for Switches {
 }
 
 /// A copy in which each `Entity` has its new id.
-fn renamed<C: Component + Clone + Reflect>(value: &C, renaming: &Renaming) -> C {
+fn restored<C: Component + Clone + Reflect>(value: &C, renaming: &Renaming) -> C {
+    if renaming.is_needed { renamed(value, &renaming.ids) } else { value.clone() }
+}
+
+/// The same, with the new ids by the old.
+pub(crate) fn renamed<C: Component + Clone + Reflect>(value: &C, ids: &EntityHashMap<Entity>) -> C {
     struct Mapper<'a> {
-        renaming: &'a Renaming,
+        ids: &'a EntityHashMap<Entity>,
         is_used: bool,
     }
 
     impl EntityMapper for Mapper<'_> {
         fn get_mapped(&mut self, entity: Entity) -> Entity {
             self.is_used = true;
-            self.renaming.get_mapped(entity)
+            self.ids.get(&entity).copied().unwrap_or(entity)
         }
 
         fn set_mapped(&mut self, _: Entity, _: Entity) {}
     }
 
     let mut value = value.clone();
-    if renaming.is_needed {
-        let mut mapper = Mapper { renaming, is_used: false };
-        C::map_entities(&mut value, &mut mapper);
-        // Only if it marks no field with `#[entities]`, since none may be renamed twice.
-        if !mapper.is_used {
-            rename_within(&mut value, renaming);
-        }
+    let mut mapper = Mapper { ids, is_used: false };
+    C::map_entities(&mut value, &mut mapper);
+    // Only if it marks no field with `#[entities]`, since none may be renamed twice.
+    if !mapper.is_used {
+        rename_within(&mut value, ids);
     }
     value
 }
 
-fn rename_within(value: &mut dyn PartialReflect, renaming: &Renaming) {
+fn rename_within(value: &mut dyn PartialReflect, ids: &EntityHashMap<Entity>) {
     if let Some(entity) = value.try_downcast_mut::<Entity>() {
-        *entity = renaming.get_mapped(*entity);
+        *entity = ids.get(entity).copied().unwrap_or(*entity);
         return;
     }
     macro_rules! rename_each {
         ($whole:ident, $len:ident, $get:ident) => {
             for index in 0..$whole.$len() {
-                $whole.$get(index).into_iter().for_each(|field| rename_within(field, renaming));
+                $whole.$get(index).into_iter().for_each(|field| rename_within(field, ids));
             }
         };
     }
@@ -156,14 +159,14 @@ fn rename_within(value: &mut dyn PartialReflect, renaming: &Renaming) {
         ReflectMut::Array(whole) => rename_each!(whole, len, get_mut),
         ReflectMut::Map(map) => {
             for (mut key, mut value) in map.drain() {
-                rename_within(&mut *key, renaming);
-                rename_within(&mut *value, renaming);
+                rename_within(&mut *key, ids);
+                rename_within(&mut *value, ids);
                 map.insert_boxed(key, value);
             }
         }
         ReflectMut::Set(set) => {
             for mut item in set.drain() {
-                rename_within(&mut *item, renaming);
+                rename_within(&mut *item, ids);
                 set.insert_boxed(item);
             }
         }

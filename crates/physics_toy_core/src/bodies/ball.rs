@@ -1,29 +1,40 @@
-//! The balls that a step moves.
+//! A ball, as a caller describes it.
 
-use super::{body::Body, forces::Forces, layers::Layers, surface::Surface};
+use super::{forces::Forces, layers::Layers, sphere::Sphere, surface::Surface};
 use crate::common::{Fault, Id};
 use glam::DVec2;
 use std::f64::consts::PI;
 
-/// A solid sphere that moves in the plane.
+/// A round body that moves in the plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
-    /// Its name.
+    /// Its name. [`World::add_ball`](crate::World::add_ball) gives it one.
     pub id: Id,
     /// The centre.
     pub position: DVec2,
     /// Lengths a second.
     pub velocity: DVec2,
+    /// Radians that it has turned, anticlockwise.
+    pub angle: f64,
     /// Radians a second, anticlockwise.
     pub spin: f64,
     /// Above zero.
     pub radius: f64,
     /// Above zero.
     pub mass: f64,
+    /// Its moment of inertia over m·r²: 0.4 for a solid sphere, 0.5 for a disc, and 1 for a hoop.
+    pub inertia: f64,
     /// How it bounces and grips.
     pub surface: Surface,
-    /// What acts on it during the step.
+    /// K in Hertz's law, F = K·δ^1.5. Balls that have one share an impact with their close
+    /// neighbours as real ones do. With none, it is rigid.
+    pub stiffness: Option<f64>,
+    /// Makes it a sphere on a table, which also spins about x and y.
+    pub sphere: Option<Sphere>,
+    /// Multiplies the world's gravity.
+    pub gravity_scale: f64,
+    /// What acts on it beside gravity, until it is changed.
     pub forces: Forces,
     /// Which balls, walls and sensors it meets.
     pub layers: Layers,
@@ -41,10 +52,15 @@ crate::setters!(Ball {
     with_id(id: Id),
     with_position(position: DVec2),
     with_velocity(velocity: DVec2),
+    with_angle(angle: f64),
     with_spin(spin: f64),
     with_radius(radius: f64),
     with_mass(mass: f64),
+    with_inertia(inertia: f64),
     with_surface(surface: Surface),
+    with_stiffness(stiffness: Option<f64>),
+    with_sphere(sphere: Option<Sphere>),
+    with_gravity_scale(gravity_scale: f64),
     with_forces(forces: Forces),
     with_layers(layers: Layers),
     with_room(room: u16),
@@ -53,10 +69,9 @@ crate::setters!(Ball {
     with_mirrors(mirrors: bool),
 });
 
-/// Where a step has left a ball.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Moved {
+/// Where a ball is, and how it moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BallState {
     /// The centre.
     pub position: DVec2,
     /// Lengths a second.
@@ -65,18 +80,32 @@ pub struct Moved {
     pub spin: f64,
 }
 
-impl Ball {
-    /// A still, solid, elastic ball whose mass is its area.
+impl BallState {
     #[inline]
-    pub fn new(id: Id, position: DVec2, radius: f64) -> Self {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        Fault::NotFinite("position").unless(self.position.is_finite())?;
+        Fault::NotFinite("velocity").unless(self.velocity.is_finite())?;
+        Fault::NotFinite("spin").unless(self.spin.is_finite())
+    }
+}
+
+impl Ball {
+    /// A still, solid, elastic sphere whose mass is its area.
+    #[inline]
+    pub fn new(position: DVec2, radius: f64) -> Self {
         Self {
-            id,
+            id: Id::default(),
             position,
             velocity: DVec2::ZERO,
+            angle: 0.0,
             spin: 0.0,
             radius,
             mass: PI * radius * radius,
+            inertia: 0.4,
             surface: Surface::default(),
+            stiffness: None,
+            sphere: None,
+            gravity_scale: 1.0,
             forces: Forces::default(),
             layers: Layers::default(),
             room: 0,
@@ -86,43 +115,22 @@ impl Ball {
         }
     }
 
-    /// Where a step leaves it if it touches nothing.
-    #[inline(always)]
-    pub fn after_free_flight(&self, seconds: f64) -> Moved {
-        let mut body = Body::new(self);
-        body.aim(seconds);
-        body.advance_to(seconds);
-        body.moved()
+    /// Its position and motion.
+    pub fn state(&self) -> BallState {
+        BallState { position: self.position, velocity: self.velocity, spin: self.spin }
     }
 
     /// Says what, if anything, keeps this ball from being simulated.
-    #[inline(always)]
     pub fn check(&self) -> Result<(), Fault> {
-        // A sum is finite only if all its terms are, so sound balls pass with almost no branches.
-        let (Surface { restitution, friction, .. }, forces) = (self.surface, &self.forces);
-        let drags = DVec2::new(forces.linear_drag, forces.quadratic_drag);
-        let sizes = DVec2::new(self.radius, self.mass);
-        let surface = DVec2::new(restitution, friction);
-        let sum = self.position + self.velocity + forces.acceleration + drags + sizes + surface;
-        let in_range =
-            (sizes.cmpgt(DVec2::ZERO) & drags.cmpge(DVec2::ZERO) & surface.cmpge(DVec2::ZERO))
-                .all()
-                & (restitution <= 1.0);
-        if in_range & (sum.element_sum() + self.spin).is_finite() {
-            Ok(())
-        } else {
-            self.find_fault()
-        }
-    }
-
-    #[cold]
-    fn find_fault(self) -> Result<(), Fault> {
         let positive = |value: f64| value > 0.0 && value.is_finite();
         Fault::NotPositive("radius").unless(positive(self.radius))?;
         Fault::NotPositive("mass").unless(positive(self.mass))?;
-        Fault::NotFinite("position").unless(self.position.is_finite())?;
-        Fault::NotFinite("velocity").unless(self.velocity.is_finite())?;
-        Fault::NotFinite("spin").unless(self.spin.is_finite())?;
+        Fault::NotPositive("inertia").unless(positive(self.inertia))?;
+        Fault::NotPositive("stiffness").unless(self.stiffness.is_none_or(positive))?;
+        self.state().check()?;
+        Fault::NotFinite("angle").unless(self.angle.is_finite())?;
+        Fault::NotFinite("gravity scale").unless(self.gravity_scale.is_finite())?;
+        self.sphere.iter().try_for_each(Sphere::check)?;
         self.surface.check()?;
         self.forces.check()
     }

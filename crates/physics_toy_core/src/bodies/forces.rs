@@ -3,7 +3,7 @@
 use crate::common::Fault;
 use glam::DVec2;
 
-/// What acts on a ball for one step: dv/dt = `acceleration` − (k + c·|v|)·v.
+/// What acts on a ball: dv/dt = `acceleration` − (k + c·|v|)·v.
 ///
 /// Drag is kept as coefficients, not as a vector, so that it turns with a ball that bounces in
 /// mid-step and can never reverse one.
@@ -12,14 +12,14 @@ pub struct Forces {
     /// Lengths a second squared.
     pub acceleration: DVec2,
     /// k, per second.
-    pub linear_drag: f64,
+    pub linear_drag: f32,
     /// c, per length.
-    pub quadratic_drag: f64,
+    pub quadratic_drag: f32,
 }
 
 impl Forces {
     pub(crate) fn check(&self) -> Result<(), Fault> {
-        let usable = |drag: f64| (0.0..f64::INFINITY).contains(&drag);
+        let usable = |drag: f32| (0.0..f32::INFINITY).contains(&drag);
         Fault::NotFinite("acceleration").unless(self.acceleration.is_finite())?;
         Fault::Negative("drag").unless(usable(self.linear_drag) && usable(self.quadratic_drag))
     }
@@ -57,14 +57,15 @@ impl Forces {
         velocity * mean + pull * pulled
     }
 
+    #[inline(always)]
     fn has_drag(&self) -> bool {
-        self.linear_drag != 0.0 || self.quadratic_drag != 0.0
+        self.linear_drag + self.quadratic_drag > 0.0
     }
 
     /// Drag's rate times `seconds`, with quadratic drag taken as linear over that time.
     #[inline(always)]
     fn decay(&self, velocity: DVec2, seconds: f64) -> f64 {
-        let linear = self.linear_drag * seconds;
+        let linear = f64::from(self.linear_drag) * seconds;
         if self.quadratic_drag == 0.0 {
             return linear;
         }
@@ -73,7 +74,7 @@ impl Forces {
 
     #[inline(never)]
     fn decay_with_quadratic(&self, velocity: DVec2, seconds: f64, linear: f64) -> f64 {
-        let per_speed = self.quadratic_drag * seconds;
+        let per_speed = f64::from(self.quadratic_drag) * seconds;
         let pushed = (velocity + self.acceleration * (0.5 * seconds)).length();
         // Both err low: the first is exact at terminal velocity, the second with no acceleration.
         let falling = per_speed * pushed / (1.0 + 0.5 * (linear + per_speed * velocity.length()));

@@ -2,26 +2,28 @@
 
 mod ball;
 mod body;
+mod cloth;
 mod forces;
 mod layers;
 mod motion;
 mod paths;
 pub mod rooms;
 mod sphere;
-pub(crate) mod store;
+mod store;
 mod surface;
 mod wall;
 mod wall_set;
 
-pub use ball::{Ball, Moved};
-pub(crate) use body::Body;
+pub use ball::{Ball, BallState};
+pub(crate) use body::{Body, Details, Support, Surroundings};
+pub use cloth::Cloth;
 pub use forces::Forces;
 pub use layers::Layers;
-pub(crate) use motion::{Meeting, Motion, RIM_RESPONSE, SLIP_MASS_SHARE};
+pub(crate) use motion::{Meeting, Motion};
 pub(crate) use paths::{Path, Paths};
 pub use sphere::Sphere;
-pub(crate) use sphere::Spheres;
-pub(crate) use store::BodyStore;
+pub use store::BallHandle;
+pub(crate) use store::{BODIES_A_THREAD, Bodies, Location, VACANT};
 pub use surface::{CombineRule, Surface};
 pub(crate) use wall::DEEPEST_IN_WALL;
 pub use wall::{Wall, WallMotion};

@@ -1,6 +1,6 @@
 //! Where each ball went in a step: straight from one impact to the next.
 
-use super::body::Body;
+use super::body::{Body, Details};
 use crate::geometry::Bounds;
 use glam::DVec2;
 
@@ -9,8 +9,8 @@ type Knot = (f64, DVec2);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paths {
-    /// Empty while nothing needs the paths.
-    starts: Vec<DVec2>,
+    is_recording: bool,
+    /// With each ball's handle.
     turns: Vec<(u32, Knot)>,
 }
 
@@ -22,44 +22,29 @@ pub(crate) struct Path<'a> {
 }
 
 impl Paths {
-    /// Records the paths of these balls, which are all or none.
-    pub fn begin(&mut self, bodies: &[Body]) {
-        self.starts.clear();
-        self.starts.extend(bodies.iter().map(|body| body.position));
+    pub fn begin(&mut self, is_recording: bool) {
+        self.is_recording = is_recording;
         self.turns.clear();
     }
 
     #[inline]
-    pub fn turn(&mut self, ball: u32, time: f64, body: &Body) {
-        if !self.starts.is_empty() {
-            self.turns.push((ball, (time, body.position)));
+    pub fn turn(&mut self, ball: &Details, time: f64, position: DVec2) {
+        if self.is_recording {
+            self.turns.push((ball.handle, (time, position)));
         }
     }
 
-    /// Forgets the turns of a step that is to be run again.
-    pub fn retry(&mut self) {
-        self.turns.clear();
+    /// Call once the step is over.
+    pub fn finish(&mut self) {
+        self.turns.sort_unstable_by(|(ball, one), (other, another)| {
+            ball.cmp(other).then(one.0.total_cmp(&another.0))
+        });
     }
 
-    /// Call after a step of only the balls at these indices.
-    pub fn renumber(&mut self, indices: &[u32]) {
-        self.turns.iter_mut().for_each(|(ball, _)| *ball = indices[*ball as usize]);
-    }
-
-    /// Each recorded ball's path, in order, once the step is over.
-    pub fn finish<'a>(
-        &'a mut self,
-        bodies: &'a [Body],
-        tick: f64,
-    ) -> impl Iterator<Item = Path<'a>> + Clone {
-        self.turns.sort_by_key(|&(ball, _)| ball);
-        let mut later = &self.turns[..];
-        (0..).zip(&self.starts).zip(bodies).map(move |((index, &start), body)| {
-            let turns;
-            (turns, later) =
-                later.split_at(later.iter().take_while(|turn| turn.0 == index).count());
-            Path { start, turns, end: (tick, body.position) }
-        })
+    pub fn of(&self, body: &Body, ball: &Details, tick: f64) -> Path<'_> {
+        let later = &self.turns[self.turns.partition_point(|turn| turn.0 < ball.handle)..];
+        let turns = &later[..later.iter().take_while(|turn| turn.0 == ball.handle).count()];
+        Path { start: ball.start, turns, end: (tick, body.position) }
     }
 }
 

@@ -1,170 +1,194 @@
-//! The balls in order of serial, however they are handed in.
-//!
-//! A ball that comes back takes its old place, so a step sorts only newcomers.
+//! The balls that are awake, in slots whose order changes no result, and the handles of all.
 
-use super::{ball::Ball, body::Body};
-use crate::common::{Fault, Id};
+use super::body::{Body, Details};
+use crate::common::Level;
+use std::ops::{Index, IndexMut};
+
+/// A pass over fewer balls than this does not repay a thread.
+pub(crate) const BODIES_A_THREAD: usize = 1500;
+
+/// The level of a slot that has no ball.
+pub(crate) const VACANT: Level = Level::MAX;
+
+/// Finds a ball in the [`World`](crate::World) that gave it out, or in a clone of that. The default
+/// finds none, and nor does one whose ball has been removed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BallHandle {
+    index: u32,
+    generation: u32,
+}
+
+impl BallHandle {
+    /// A small number that no other ball of the world has at the same time.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Location {
+    Nowhere,
+    Awake(u32),
+    Asleep { island: u32, index: u32 },
+}
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct BodyStore {
-    /// In order of serial, but for newcomers, who are at the end until [`Self::finish`].
-    pub ids: Vec<Id>,
-    pub bodies: Vec<Body>,
-    /// Whether a sleeping ball has changed or gone.
-    pub sleeper_disturbed: bool,
-    /// The index of each ball, in the order that they were handed in.
-    order: Vec<u32>,
-    /// The same of the last round, as a guess for this one.
-    last_order: Vec<u32>,
-    /// Whether each of the last round's balls has been handed in again.
-    is_back: Vec<bool>,
-    newcomers: Vec<(Id, Body, u32)>,
-    new_indices: Vec<u32>,
+pub(crate) struct Bodies {
+    /// By slot.
+    pub all: Vec<Body>,
+    pub details: Vec<Details>,
+    /// Whether any ball has ever been on other layers than the default.
+    pub has_layers: bool,
+    vacant: Vec<u32>,
+    /// Slots that have been left since the last step. Pairs may still name them.
+    leaving: Vec<u32>,
+    /// By handle, with its generation.
+    locations: Vec<(u32, Location)>,
+    free_handles: Vec<u32>,
 }
 
-impl BodyStore {
-    /// Starts a new round of adding. Balls that are not added again will be dropped.
-    pub fn begin(&mut self) {
-        if self.ids.len() > self.is_back.len() {
-            self.finish();
-        }
-        std::mem::swap(&mut self.order, &mut self.last_order);
-        self.order.clear();
-        self.is_back.fill(false);
-    }
+impl Index<u32> for Bodies {
+    type Output = Body;
 
     #[inline(always)]
-    pub fn add(&mut self, ball: &Ball) -> Result<(), Fault> {
-        let Some(index) = self.old_place(ball.id.serial) else {
-            ball.check()?;
-            self.order.push(self.ids.len() as u32);
-            self.ids.push(ball.id);
-            self.bodies.push(Body::new(ball));
-            return Ok(());
-        };
-        let body = &mut self.bodies[index];
-        if !(body.asleep && body.lies_as(ball)) {
-            ball.check()?;
-            self.sleeper_disturbed |= body.asleep;
-            *body = Body::new(ball);
-        }
-        self.ids[index].owner = ball.id.owner;
-        self.is_back[index] = true;
-        self.order.push(index as u32);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn old_place(&self, serial: u64) -> Option<usize> {
-        let known = &self.ids[..self.is_back.len()];
-        let has_it = |&index: &usize| known.get(index).is_some_and(|id| id.serial == serial);
-        let as_before = self.last_order.get(self.order.len()).map(|&index| index as usize);
-        let next = || self.order.last().map(|&index| index as usize + 1).filter(has_it);
-        as_before.filter(has_it).or_else(next).or_else(|| find(known, serial))
-    }
-
-    /// Drops the balls that did not come back, and files the newcomers.
-    pub fn finish(&mut self) {
-        let known = self.is_back.len();
-        if self.ids.len() == known && self.is_back.iter().fold(true, |all, &is_back| all & is_back)
-        {
-            return;
-        }
-        let Self { ids, bodies, newcomers, new_indices, .. } = self;
-        newcomers.extend((known..ids.len()).map(|index| (ids[index], bodies[index], index as u32)));
-        newcomers.sort_unstable_by_key(|(id, ..)| id.serial);
-        new_indices.resize(ids.len(), 0);
-
-        let mut kept = 0;
-        let mut first = 0;
-        for run in self.is_back.chunk_by(|a, b| a == b) {
-            let indices = first..first + run.len();
-            first = indices.end;
-            if !run[0] {
-                self.sleeper_disturbed |= bodies[indices].iter().any(|body| body.asleep);
-                continue;
-            }
-            new_indices[indices.clone()]
-                .iter_mut()
-                .zip(kept as u32..)
-                .for_each(|(to, index)| *to = index);
-            if kept != indices.start {
-                ids.copy_within(indices.clone(), kept);
-                bodies.copy_within(indices, kept);
-            }
-            kept += run.len();
-        }
-        let count = kept + newcomers.len();
-        ids.truncate(count);
-        bodies.truncate(count);
-
-        // A merge from the back, which moves no old ball unless a newcomer is older than it.
-        let mut old = known;
-        while let Some((id, body, index)) = newcomers.pop() {
-            while kept > 0 && ids[kept - 1].serial > id.serial {
-                kept -= 1;
-                old = self.is_back[..old].iter().rposition(|&is_back| is_back).unwrap_or_default();
-                let place = kept + newcomers.len() + 1;
-                ids[place] = ids[kept];
-                bodies[place] = bodies[kept];
-                new_indices[old] = place as u32;
-            }
-            let place = kept + newcomers.len();
-            ids[place] = id;
-            bodies[place] = body;
-            new_indices[index as usize] = place as u32;
-        }
-        // The first round is all newcomers, and that much room will not be needed again.
-        newcomers.shrink_to(count / 16);
-        self.order.iter_mut().for_each(|index| *index = new_indices[*index as usize]);
-        self.is_back.clear();
-        self.is_back.resize(count, true);
-    }
-
-    /// The index of a ball, which is likely to be the one that was handed in after `added_after` others.
-    #[inline(always)]
-    pub fn index_of(&self, serial: u64, added_after: usize) -> Option<usize> {
-        let guess = self.order.get(added_after).map(|&index| index as usize);
-        guess.filter(|&index| self.ids[index].serial == serial).or_else(|| find(&self.ids, serial))
+    fn index(&self, slot: u32) -> &Body {
+        &self.all[slot as usize]
     }
 }
 
-/// The index of a serial among ids that are in order.
-#[inline(never)]
-pub(crate) fn find(ids: &[Id], serial: u64) -> Option<usize> {
-    if ids.last()?.serial < serial {
-        return None;
+impl IndexMut<u32> for Bodies {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: u32) -> &mut Body {
+        &mut self.all[slot as usize]
     }
-    ids.binary_search_by_key(&serial, |id| id.serial).ok()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use glam::DVec2;
-    use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+impl Bodies {
+    #[inline(always)]
+    pub fn details(&self, slot: u32) -> &Details {
+        &self.details[slot as usize]
+    }
 
-    #[test]
-    fn holds_just_the_last_round_in_order_whoever_comes_and_goes() {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut store = BodyStore::default();
-        for round in 0..500 {
-            let share = rng.random_range(0.0..1.0);
-            let mut serials: Vec<u64> = (0..40).filter(|_| rng.random_bool(share)).collect();
-            let expected = serials.clone();
-            serials.sort_by_cached_key(|&serial| serial + rng.random_range(0..=round % 50));
-            store.begin();
-            for &serial in &serials {
-                let position = DVec2::new(serial as f64, round as f64);
-                store.add(&Ball::new(Id { serial, owner: 0 }, position, 1.0)).unwrap();
-            }
-            store.finish();
+    #[inline(always)]
+    pub fn serial(&self, slot: u32) -> u64 {
+        self.details(slot).id.serial
+    }
 
-            assert_eq!(Vec::from_iter(store.ids.iter().map(|id| id.serial)), expected);
-            for (&serial, &index) in serials.iter().zip(&store.order) {
-                let position = store.bodies[index as usize].position;
-                assert_eq!(position, DVec2::new(serial as f64, round as f64));
+    /// Two slots, in the order of their balls' serials.
+    #[inline(always)]
+    pub fn in_order(&self, [one, another]: [u32; 2]) -> [u32; 2] {
+        if self.serial(one) < self.serial(another) { [one, another] } else { [another, one] }
+    }
+
+    /// Whether the layers of two balls meet.
+    #[inline(always)]
+    pub fn meet(&self, one: u32, another: u32) -> bool {
+        !self.has_layers || self.details(one).layers.meets(self.details(another).layers)
+    }
+
+    pub fn awake_count(&self) -> usize {
+        self.all.len() - self.vacant.len() - self.leaving.len()
+    }
+
+    /// With those that sleep.
+    pub fn count(&self) -> usize {
+        self.locations.len() - self.free_handles.len()
+    }
+
+    /// The slots that have a ball.
+    pub fn slots(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..).zip(&self.all).filter(|(_, body)| body.level != VACANT).map(|(slot, _)| slot)
+    }
+
+    pub fn handles(&self) -> impl Iterator<Item = BallHandle> {
+        let used = (0..).zip(&self.locations).filter(|(_, entry)| entry.1 != Location::Nowhere);
+        used.map(|(index, &(generation, _))| BallHandle { index, generation })
+    }
+
+    #[inline(always)]
+    pub fn locate(&self, handle: BallHandle) -> Location {
+        match self.locations.get(handle.index()) {
+            Some(&(generation, location)) if generation == handle.generation => location,
+            _ => Location::Nowhere,
+        }
+    }
+
+    /// It must be given a location at once.
+    pub fn new_handle(&mut self) -> BallHandle {
+        let index = self.free_handles.pop().unwrap_or_else(|| {
+            self.locations.push((0, Location::Nowhere));
+            self.locations.len() as u32 - 1
+        });
+        let generation = &mut self.locations[index as usize].0;
+        *generation = generation.wrapping_add(1).max(1);
+        BallHandle { index, generation: *generation }
+    }
+
+    pub fn relocate(&mut self, handle: u32, location: Location) {
+        self.locations[handle as usize].1 = location;
+        if location == Location::Nowhere {
+            self.free_handles.push(handle);
+        }
+    }
+
+    /// Returns its slot.
+    pub fn add(&mut self, body: Body, details: Details) -> u32 {
+        debug_assert_ne!(body.level, VACANT);
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.all.push(body);
+            self.details.push(details);
+            self.all.len() as u32 - 1
+        });
+        self.replace(slot, body, details);
+        self.relocate(details.handle, Location::Awake(slot));
+        slot
+    }
+
+    pub fn replace(&mut self, slot: u32, body: Body, details: Details) {
+        self.has_layers |= details.layers != Default::default();
+        self[slot] = body;
+        self.details[slot as usize] = details;
+    }
+
+    /// Sends a slot's ball elsewhere. The slot keeps its details until [`Self::recycle`].
+    pub fn vacate(&mut self, slot: u32, to: Location) {
+        debug_assert_ne!(self[slot].level, VACANT);
+        self[slot].level = VACANT;
+        self[slot].solid = false;
+        self.leaving.push(slot);
+        self.relocate(self.details(slot).handle, to);
+    }
+
+    /// Call when no pair names a vacant slot.
+    pub fn recycle(&mut self) {
+        self.vacant.append(&mut self.leaving);
+    }
+
+    /// Puts the balls of these slots, which are all that have one, in this order. It leaves each
+    /// one's new slot in `new_slots`.
+    pub fn rearrange(&mut self, order: &mut Vec<u32>, new_slots: &mut Vec<u32>) {
+        debug_assert!(self.leaving.is_empty() && order.len() == self.awake_count());
+        let count = order.len();
+        order.append(&mut self.vacant);
+        new_slots.resize(order.len(), 0);
+        (0..).zip(&*order).for_each(|(new, &old)| new_slots[old as usize] = new);
+        // In place, one cycle of the permutation at a time.
+        for first in 0..order.len() {
+            let mut slot = first;
+            loop {
+                let from = std::mem::replace(&mut order[slot], slot as u32) as usize;
+                if from == first || from == slot {
+                    break;
+                }
+                self.all.swap(slot, from);
+                self.details.swap(slot, from);
+                slot = from;
             }
+        }
+        self.all.truncate(count);
+        self.details.truncate(count);
+        for (slot, details) in (0..).zip(&self.details) {
+            self.locations[details.handle as usize].1 = Location::Awake(slot);
         }
     }
 }

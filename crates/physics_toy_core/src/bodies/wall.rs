@@ -3,7 +3,7 @@
 use super::{layers::Layers, surface::Surface};
 use crate::{
     common::{Fault, Id},
-    geometry::{Bounds, Nearest, WallShape},
+    geometry::{Bounds, Nearest, Slab, WallShape},
 };
 use glam::DVec2;
 
@@ -17,11 +17,14 @@ const THROUGH: f64 = 0.95 - DEEPEST_IN_WALL;
 /// A face that is within this many radians of lying along a wall's one way stops nothing.
 const SQUARE_ON: f64 = 1e-3;
 
+/// A ball that is slower than this, in radii a second, has no heading: it rests on a one-way end.
+const AT_REST: f64 = 0.02;
+
 /// Something that balls bounce off, and cannot push.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
-    /// Its name.
+    /// Its name. [`World::add_wall`](crate::World::add_wall) gives it one.
     pub id: Id,
     /// Where it is at the start of the step.
     pub shape: WallShape,
@@ -84,19 +87,30 @@ impl WallMotion {
     }
 
     fn turn(&self, offset: DVec2, seconds: f64) -> DVec2 {
+        self.heading(seconds).rotate(offset)
+    }
+
+    /// Where a unit vector along x has been turned to.
+    fn heading(&self, seconds: f64) -> DVec2 {
+        if self.spin == 0.0 {
+            return DVec2::X;
+        }
         let (sin, cos) = libm::sincos(self.spin * seconds);
-        DVec2::new(cos, sin).rotate(offset)
+        DVec2::new(cos, sin)
     }
 }
 
 impl Wall {
-    /// A still wall with no thickness.
-    pub fn new(id: Id, shape: WallShape, surface: Surface) -> Self {
+    /// In radians a second. The cost of following a ball past a wall grows with its spin.
+    pub const FASTEST_SPIN: f64 = 1000.0;
+
+    /// A still, elastic wall with no thickness.
+    pub fn new(shape: WallShape) -> Self {
         Self {
-            id,
+            id: Id::default(),
             shape,
             radius: 0.0,
-            surface,
+            surface: Surface::default(),
             motion: None,
             nose: 0.0,
             layers: Layers::default(),
@@ -110,7 +124,11 @@ impl Wall {
     #[inline(always)]
     pub(crate) fn shape_at(&self, seconds: f64) -> WallShape {
         match &self.motion {
-            Some(motion) => self.shape.map(|corner| motion.carry(corner, seconds)),
+            Some(motion) => {
+                let pivot = motion.pivot + motion.velocity * seconds;
+                let heading = motion.heading(seconds);
+                self.shape.map(|corner| pivot + heading.rotate(corner - motion.pivot))
+            }
             None => self.shape,
         }
     }
@@ -147,8 +165,18 @@ impl Wall {
             let relative = velocity - nearest.velocity;
             nearest.normal.dot(way) > -SQUARE_ON
                 || nearest.distance < THROUGH * radius
-                || nearest.end.is_some() && relative.dot(way) > -SQUARE_ON * relative.length()
+                || nearest.end.is_some()
+                    && relative.length() > AT_REST * radius
+                    && relative.dot(way) > -SQUARE_ON * relative.length()
         })
+    }
+
+    /// A slab that holds it. One that moves has none.
+    pub(crate) fn slab(&self) -> Slab {
+        let Some(([from, to], _)) = self.shape.spine().filter(|_| self.motion.is_none()) else {
+            return Slab::default();
+        };
+        Slab::around(to - from, self.shape.corners().iter().map(|&corner| (corner, self.radius)))
     }
 
     /// A box round all that it sweeps in a step.
@@ -183,6 +211,7 @@ impl Wall {
         if let Some(WallMotion { pivot, velocity, spin }) = self.motion {
             Fault::NotFinite("velocity").unless(pivot.is_finite() && velocity.is_finite())?;
             Fault::NotFinite("spin").unless(spin.is_finite())?;
+            Fault::SpinsTooFast.unless(spin.abs() <= Self::FASTEST_SPIN)?;
         }
         Fault::NotFinite("one-way direction").unless(self.one_way.is_none_or(DVec2::is_finite))?;
         Fault::NotAFraction("nose's height").unless(self.nose.abs() <= 1.0)?;

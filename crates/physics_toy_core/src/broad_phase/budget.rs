@@ -1,4 +1,4 @@
-//! Limits the work that a tick may spend on pairs of balls.
+//! Limits the work that a step may spend on pairs of balls.
 //!
 //! Where every ball crosses the whole scene in a tick, each may meet every other. The work would then
 //! grow as the square of their number, and again with every impact.
@@ -13,12 +13,17 @@ const BASE_WORK: usize = 1 << 22;
 const BASE_PAIRS: usize = 1 << 20;
 const PER_BALL: usize = 64;
 
-/// The most pairs that are listed for a `part` of all the `balls`.
-pub(crate) fn most_pairs(part: usize, balls: usize) -> usize {
-    part * (PER_BALL + BASE_PAIRS / balls.max(1))
+/// With more pairs than this, the balls are a crowd. Those that do not overlap have a quarter as many.
+pub(crate) fn most_uncrowded_pairs(balls: usize) -> usize {
+    FREE_PAIRS_PER_BALL * balls + 2048
 }
 
-/// How many more pairs a tick may look at. Once it is spent, balls meet only walls.
+/// The most pairs that are listed in a crowd.
+pub(crate) fn most_pairs(balls: usize) -> usize {
+    BASE_PAIRS + PER_BALL * balls
+}
+
+/// How many more pairs a step may look at. Once it is spent, balls meet only walls.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PairBudget(usize);
 

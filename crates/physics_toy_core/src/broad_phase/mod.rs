@@ -1,312 +1,316 @@
 //! Finds the pairs that may touch during a tick.
 //!
-//! Each ball has a swept box that covers its expected path, and two boxes that overlap make a pair.
-//! A ball that is knocked off course enlarges its box, and gains the pairs that this adds.
+//! Each ball has a box that covers its expected path, and two boxes that overlap make a pair. Only
+//! new pairs are looked for: those whose boxes overlap, and did not before. A ball that is knocked
+//! off course enlarges its box, and gains the pairs that this adds.
 
+mod boxes;
 mod budget;
+mod crowds;
 
 use crate::{
-    bodies::{Body, WallSet},
-    common::{Threads, Timing, larger, part_size},
-    contacts::{CLEARANCE, Pair, return_from_beyond, widest_near_gap},
+    bodies::{Bodies, Body, WallSet},
+    common::{Division, Substep, Threads},
+    contacts::{CLEARANCE, Pair, Pairs, WallPair},
     geometry::{Bounds, Grid},
 };
-use budget::{PairBudget, most_pairs};
+use boxes::Findings;
+pub(crate) use boxes::{Setting, box_ahead};
+pub(crate) use budget::{PairBudget, most_uncrowded_pairs};
+use crowds::unless_crowded;
 use glam::DVec2;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-/// The space, in radii, that a new box leaves. More means more idle pairs, less means more
-/// boxes to enlarge.
-const SLACK: f64 = 0.08;
-
-/// A ball stops looking for partners once their [`crowding`] adds up to this, which balls that do
-/// not overlap never reach. Without a limit, n balls spawned on one point would make n² pairs.
-const CROWD: u32 = 64;
-
-/// Partners that a ball takes before it starts to weigh the crowd.
-const FEW: u32 = 8;
+/// If more than one box in this many has changed, the grid is built afresh.
+const FEW_CHANGED: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BroadPhase {
-    pub threads: Threads,
-    /// First the near pairs of balls and then those on walls, each in order; then the far pairs of
-    /// balls. Enlarged boxes add to the end.
-    pub pairs: Vec<Pair>,
-    /// How many of the pairs are in order.
-    pub ordered_count: usize,
-    /// By ball.
+    /// By slot.
     pub boxes: Vec<Bounds>,
     pub budget: PairBudget,
-    solid_boxes: Grid,
-    /// The indices of solid balls.
+    /// Whether this tick's searches are broken off in crowds.
+    pub is_crowded: bool,
+    /// As the last tick left them.
+    old_boxes: Vec<Bounds>,
+    /// Of the solid balls.
+    grid: Grid,
     solid: Vec<u32>,
+    /// Whether the grid has just the balls that are solid.
+    is_filed: bool,
     findings: Vec<Findings>,
-    /// By ball: where its near pairs go.
-    starts: Vec<u32>,
 }
 
-/// What is found in one part of the balls.
-#[derive(Clone, Debug, Default)]
-struct Findings {
-    strongest: DVec2,
-    crowded: usize,
-    solid: Vec<u32>,
-    on_walls: Vec<[u32; 2]>,
-    near: Vec<[u32; 2]>,
-    far: Vec<[u32; 2]>,
-}
-
-/// What [`BroadPhase::find_pairs`] learns on its way.
+/// What is learnt while the boxes are made.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Census {
     /// No ball's acceleration exceeds this.
     pub strongest: f64,
-    /// How many balls were too crowded to get all their pairs.
-    pub crowded: usize,
+    pub solid: usize,
+    /// Those of them that will travel more than their radius, and those whose boxes have changed.
+    pub fast: usize,
+    pub changed: usize,
 }
 
 impl BroadPhase {
-    /// Starts a tick afresh, first bringing back any ball that is beyond a boundary.
-    pub fn find_pairs(&mut self, bodies: &mut [Body], walls: &WallSet, tick: f64) -> Census {
-        let size = part_size(bodies.len());
-        self.budget = PairBudget::for_balls(bodies.len());
-        self.boxes.resize(bodies.len(), Bounds::EMPTY);
-        self.findings.resize_with(bodies.len().div_ceil(size), Findings::default);
-        let parts =
-            bodies.chunks_mut(size).zip(self.boxes.chunks_mut(size)).zip(&mut self.findings);
-        self.threads.share(parts.enumerate(), |(part, ((bodies, boxes), findings))| {
-            findings.make_boxes((part * size) as u32, bodies, boxes, walls, tick);
+    /// Has all of a ball's pairs found afresh. Those that it has must be taken from it.
+    pub fn forget(&mut self, slot: u32, is_or_was_solid: bool) {
+        if let Some(bounds) = self.boxes.get_mut(slot as usize) {
+            *bounds = Bounds::EMPTY;
+        }
+        self.is_filed &= !is_or_was_solid;
+    }
+
+    pub fn forget_all(&mut self) {
+        self.boxes.fill(Bounds::EMPTY);
+        self.is_filed = false;
+    }
+
+    /// Follows the balls to their new slots.
+    pub fn rearrange(&mut self, new_slots: &[u32], count: usize) {
+        self.old_boxes.clear();
+        self.old_boxes.resize(new_slots.len(), Bounds::EMPTY);
+        for (bounds, &slot) in self.boxes.iter().zip(new_slots) {
+            self.old_boxes[slot as usize] = *bounds;
+        }
+        self.old_boxes.truncate(count);
+        std::mem::swap(&mut self.boxes, &mut self.old_boxes);
+        self.is_filed = false;
+    }
+
+    /// Starts every ball's tick, and makes its box.
+    pub fn begin(
+        &mut self,
+        bodies: &mut Bodies,
+        setting: Setting,
+        threads: &Threads,
+        division: Division,
+    ) {
+        let Self { boxes, old_boxes, findings, .. } = self;
+        let Bodies { all, details, .. } = bodies;
+        std::mem::swap(boxes, old_boxes);
+        boxes.resize(all.len(), Bounds::EMPTY);
+        old_boxes.resize(all.len(), Bounds::EMPTY);
+        findings.resize_with(division.parts, Findings::default);
+        findings.iter_mut().for_each(Findings::clear);
+        let parts = division.split(all).zip(division.split(boxes)).zip(findings);
+        threads.share(parts, |(((first, bodies), (_, boxes)), findings)| {
+            let balls = bodies.iter_mut().zip(details.iter().skip(first as usize));
+            let boxes = boxes.iter_mut().zip(old_boxes.iter().skip(first as usize));
+            for ((slot, ball), (new, &old)) in (first..).zip(balls).zip(boxes) {
+                *new = findings.begin(slot, ball, old, setting);
+            }
         });
+    }
+
+    /// The same for one more ball, which has just woken.
+    pub fn begin_late(&mut self, slot: u32, bodies: &mut Bodies, setting: Setting) {
+        self.boxes.resize(bodies.all.len(), Bounds::EMPTY);
+        self.old_boxes.resize(bodies.all.len(), Bounds::EMPTY);
+        self.is_filed = false;
+        let ball = (&mut bodies.all[slot as usize], &bodies.details[slot as usize]);
+        self.boxes[slot as usize] = self.findings[0].begin(slot, ball, Bounds::EMPTY, setting);
+    }
+
+    /// Files a ball that has woken in mid-tick. It gets only the pairs that later enlarging adds.
+    pub fn add_in_mid_tick(&mut self, slot: u32, bodies: &Bodies, bounds: Bounds) {
+        self.boxes.resize(bodies.all.len(), Bounds::EMPTY);
+        self.boxes[slot as usize] = bounds;
+        if bodies[slot].solid {
+            self.solid.push(slot);
+            self.grid.add(slot, bounds);
+        }
+    }
+
+    pub fn census(&self) -> Census {
         let strongest =
             self.findings.iter().fold(DVec2::ZERO, |all, found| all.max(found.strongest));
-        let strongest = strongest.element_sum();
+        let sum = |count: fn(&Findings) -> usize| self.findings.iter().map(count).sum();
+        Census {
+            strongest: strongest.element_sum(),
+            solid: sum(|found| found.solid.len()),
+            fast: sum(|found| found.fast),
+            changed: sum(|found| found.changed.len()),
+        }
+    }
 
+    /// The solid balls, after [`Self::begin`].
+    pub fn solid(&self) -> impl Iterator<Item = u32> {
+        self.findings.iter().flat_map(|found| &found.solid).copied()
+    }
+
+    /// Each ball and wall that make a new pair.
+    pub fn new_on_walls(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.findings.iter().flat_map(|found| &found.on_walls).copied()
+    }
+
+    /// The new pairs of balls, in no set order.
+    pub fn new_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.findings.iter().flat_map(|found| &found.pairs).copied()
+    }
+
+    #[inline(always)]
+    pub fn overlap(&self, [one, another]: [u32; 2]) -> bool {
+        self.boxes[one as usize].overlaps(&self.boxes[another as usize])
+    }
+
+    /// Finds the [new pairs](Self::new_pairs), unless there are more than `most`.
+    pub fn find_pairs(&mut self, bodies: &Bodies, threads: &Threads, most: usize) -> bool {
+        self.is_crowded = false;
+        self.findings.iter_mut().for_each(|found| found.pairs.clear());
+        let census = self.census();
+        if self.is_filed && census.changed * FEW_CHANGED <= census.solid {
+            self.search_from_changed(bodies, most);
+        } else {
+            self.file_afresh();
+            self.search_from_all(bodies, threads, most);
+        }
+        self.findings.iter().map(|found| found.pairs.len()).sum::<usize>() <= most
+    }
+
+    /// Finds some pairs for each ball, none of which has any. The result depends on the order of
+    /// the slots. Returns how many balls did not get all of theirs.
+    pub fn find_pairs_in_crowd(&mut self, bodies: &Bodies) -> usize {
+        self.is_crowded = true;
+        self.file_afresh();
+        self.findings.iter_mut().for_each(|found| found.pairs.clear());
+        let pairs = &mut self.findings[0].pairs;
+        let most = budget::most_pairs(self.solid.len());
+        let mut crowded = 0;
+        let search = |pairs: &mut Vec<_>, slot, area: &Bounds, skip| {
+            let is_full = pairs.len() > most;
+            let pair_up = unless_crowded(slot, bodies, |other| pairs.push([slot, other]));
+            crowded += usize::from(is_full || self.grid.search(area, skip, pair_up).is_break());
+        };
+        self.grid.find_pairs(0..self.solid.len(), pairs, search, |_| true);
+        pairs.retain(|&[one, another]| bodies.meet(one, another));
+        crowded
+    }
+
+    fn file_afresh(&mut self) {
         self.solid.clear();
         self.findings.iter().for_each(|found| self.solid.extend(&found.solid));
-        self.solid_boxes.rebuild(&self.boxes, &self.solid);
-        let grid = &self.solid_boxes;
-        let bodies = &*bodies;
-        self.threads.share(self.findings.iter_mut().enumerate(), |(part, findings)| {
-            let near = |radii| widest_near_gap(strongest, radii, tick);
-            findings.pair_up(grid, part * size..(part + 1) * size, bodies, near);
-        });
-        self.list_pairs();
-        Census { strongest, crowded: self.findings.iter().map(|found| found.crowded).sum() }
+        self.grid.rebuild(&self.boxes, &self.solid);
+        self.is_filed = true;
     }
 
-    /// Near pairs get a counting sort by their first ball, and then a sort of each ball's few.
-    fn list_pairs(&mut self) {
-        let Self { pairs, boxes, findings, starts, .. } = self;
-        let near = || findings.iter().flat_map(|found| &found.near);
-        starts.clear();
-        starts.resize(boxes.len() + 1, 0);
-        near().for_each(|&[ball, _]| starts[ball as usize + 1] += 1);
-        let mut total = 0;
-        for start in &mut *starts {
-            total += *start;
-            *start = total;
-        }
-        pairs.resize(total as usize, Pair::of_balls(0, 0));
-        near().for_each(|&[ball, other]| {
-            let next = &mut starts[ball as usize];
-            pairs[*next as usize] = Pair::of_balls(ball, other);
-            *next += 1;
-        });
-        for run in pairs.chunk_by_mut(|a, b| a.ball == b.ball) {
-            run.sort_unstable_by_key(|pair| pair.other);
-        }
-        for Findings { on_walls, .. } in &*findings {
-            pairs.extend(on_walls.iter().map(|&[ball, wall]| Pair::of_wall(ball, wall)));
-        }
-        self.ordered_count = pairs.len();
-        for Findings { far, .. } in &*findings {
-            pairs.extend(far.iter().map(|&[ball, other]| Pair::of_balls(ball, other)));
-        }
-    }
-
-    /// Makes a ball's box cover the rest of its drift, and returns the box of that drift.
-    /// `pairing` says whether anything will still read the pairs.
-    #[inline(always)]
-    pub fn cover(
-        &mut self,
-        index: u32,
-        bodies: &[Body],
-        walls: &WallSet,
-        timing: &Timing,
-        pairing: bool,
-    ) -> Bounds {
-        let body = &bodies[index as usize];
-        let path = Bounds::around(
-            body.position,
-            body.position_at(timing.substep),
-            body.radius * (1.0 + CLEARANCE),
-        );
-        let old = self.boxes[index as usize];
-        if !old.contains(&path) {
-            let ahead = box_ahead(body, body.chord, timing.tick_left() - body.time);
-            let new = old.union(&path).union(&ahead);
-            if pairing {
-                self.add_pairs(index, bodies, walls, &new);
-            }
-            self.boxes[index as usize] = new;
-            if body.solid {
-                self.solid_boxes.enlarge(index, new);
-            }
-        }
-        path
-    }
-
-    /// Calls `visit` for each other solid ball that may cross a ball's `path` in this substep.
-    pub fn for_each_near(
-        &mut self,
-        index: u32,
-        bodies: &[Body],
-        path: &Bounds,
-        mut visit: impl FnMut(u32),
-    ) {
-        let mut found = 0;
-        let count = unless_crowded(index, bodies, |other| {
-            found += 1;
-            visit(other);
-        });
-        let _ = self.solid_boxes.search(path, 0, count);
-        self.budget.pay_for_search(found);
-    }
-
-    /// Pairs a ball with all that a `new` box reaches and its present one does not.
-    #[inline(never)]
-    fn add_pairs(&mut self, index: u32, bodies: &[Body], walls: &WallSet, new: &Bounds) {
-        let old = self.boxes[index as usize];
-        let first = self.pairs.len();
-        if bodies[index as usize].solid && !self.budget.is_spent() {
-            let mut found = 0;
-            let pair_up = unless_crowded(index, bodies, |other| {
-                found += 1;
-                if !self.boxes[other as usize].overlaps(&old) {
-                    self.pairs.push(Pair::of_balls(index, other));
+    fn search_from_all(&mut self, bodies: &Bodies, threads: &Threads, most: usize) {
+        let Self { grid, old_boxes, solid, findings, .. } = self;
+        let size = solid.len().div_ceil(findings.len());
+        threads.share(findings.iter_mut().enumerate(), |(index, Findings { pairs, .. })| {
+            let mut sifted = 0;
+            let mut sift = |pairs: &mut Vec<[u32; 2]>| {
+                // Each is written and only some are counted, since a branch would be mispredicted.
+                let unsifted = sifted..pairs.len();
+                for index in unsifted {
+                    let [one, another] = pairs[index];
+                    pairs[sifted] = [one, another];
+                    let is_old = old_boxes[one as usize].overlaps(&old_boxes[another as usize]);
+                    sifted += usize::from(!is_old & bodies.meet(one, another));
                 }
-            });
-            let _ = self.solid_boxes.search(new, 0, pair_up);
-            self.budget.pay_for_search(found);
-        }
-        walls.for_each_near(new, &bodies[index as usize], |wall| {
-            if !walls.is_near(wall, &old) {
-                self.pairs.push(Pair::of_wall(index, wall));
-            }
+                pairs.truncate(sifted);
+                sifted <= most
+            };
+            let search = |pairs: &mut Vec<_>, slot, area: &Bounds, skip| {
+                let _ = grid.search(area, skip, |other| {
+                    pairs.push([slot, other]);
+                    ControlFlow::Continue(())
+                });
+            };
+            grid.find_pairs(index * size..(index + 1) * size, pairs, search, &mut sift);
+            sift(pairs);
         });
-        // The order of a search depends on which walls have moved before.
-        self.pairs[first..].sort_unstable_by_key(|pair| (pair.is_wall, pair.ball, pair.other));
     }
-}
 
-impl Findings {
-    /// Makes the boxes of the balls from `first` on, and pairs them with walls.
-    fn make_boxes(
-        &mut self,
-        first: u32,
-        bodies: &mut [Body],
-        boxes: &mut [Bounds],
-        walls: &WallSet,
-        tick: f64,
-    ) {
-        self.solid.clear();
-        self.on_walls.clear();
-        let mut strongest = DVec2::ZERO;
-        for ((index, body), swept_box) in (first..).zip(bodies).zip(boxes) {
-            body.begin_tick();
-            *swept_box = box_ahead(body, body.motion.velocity, tick);
-            if let boundaries @ [_, ..] = walls.boundaries(swept_box) {
-                return_from_beyond(body, boundaries);
-                *swept_box = box_ahead(body, body.motion.velocity, tick);
-            }
-            let pull = body.forces.acceleration.abs();
-            strongest = DVec2::new(larger(pull.x, strongest.x), larger(pull.y, strongest.y));
-            if body.solid {
-                self.solid.push(index);
-            }
-            walls.for_each_near(swept_box, body, |wall| self.on_walls.push([index, wall]));
+    fn search_from_changed(&mut self, bodies: &Bodies, most: usize) {
+        let Self { boxes, old_boxes, grid, solid, findings, .. } = self;
+        for &slot in findings.iter().flat_map(|found| &found.changed) {
+            grid.replace(slot, boxes[slot as usize]);
         }
-        self.on_walls.sort_unstable();
-        self.strongest = strongest;
-    }
-
-    /// Finds the pairs of the balls in these slots. Those with a gap above `near(summed radii)` are far.
-    fn pair_up(
-        &mut self,
-        grid: &Grid,
-        slots: Range<usize>,
-        bodies: &[Body],
-        near: impl Fn(f64) -> f64,
-    ) {
-        let Self { near: near_pairs, far, crowded, .. } = self;
-        near_pairs.clear();
-        *crowded = 0;
-        let most = most_pairs(slots.len(), bodies.len());
-        grid.find_pairs(slots, near_pairs, |found, index, swept_box, skip| {
-            let is_full = found.len() > most;
-            let pair_up = unless_crowded(index, bodies, |other| found.push([index, other]));
-            *crowded += usize::from(is_full || grid.search(swept_box, skip, pair_up).is_break());
-        });
-        // Each pair is written to both lists and counted in one, since a branch would be mispredicted.
-        far.resize(near_pairs.len(), [0; 2]);
-        let mut near_count = 0;
-        let mut far_count = 0;
-        for index in 0..near_pairs.len() {
-            let pair = Pair::of_balls(near_pairs[index][0], near_pairs[index][1]);
-            let [a, b] = pair.balls().map(|ball| bodies[ball as usize].layers);
-            let is_near = pair.offset_if_within(bodies, &near).is_some();
-            near_pairs[near_count] = pair.balls();
-            far[far_count] = pair.balls();
-            near_count += usize::from(a.meets(b) & is_near);
-            far_count += usize::from(a.meets(b) & !is_near);
+        if grid.is_worn() {
+            grid.rebuild(boxes, solid);
         }
-        near_pairs.truncate(near_count);
-        far.truncate(far_count);
+        for Findings { changed, pairs, .. } in findings {
+            for &slot in &*changed {
+                let old = &old_boxes[slot as usize];
+                let _ = grid.search(&boxes[slot as usize], 0, |other| {
+                    let others_old = &old_boxes[other as usize];
+                    let is_ours = slot < other || *others_old == boxes[other as usize];
+                    if is_ours && !old.overlaps(others_old) && bodies.meet(slot, other) {
+                        pairs.push([slot, other]);
+                    }
+                    ControlFlow::Continue(())
+                });
+                if pairs.len() > most {
+                    return;
+                }
+            }
+        }
     }
-}
 
-#[inline(always)]
-fn box_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
-    let pull = body.forces.acceleration.abs();
-    let swerve = larger(pull.x, pull.y) * seconds * seconds;
-    Bounds::around(
-        body.position,
-        body.position + velocity * seconds,
-        body.radius * (1.0 + SLACK) + swerve,
-    )
-}
-
-/// Passes the balls that a search finds and this one meets on to `visit`, and breaks it off in a crowd.
-#[inline(always)]
-fn unless_crowded(
-    index: u32,
-    bodies: &[Body],
-    mut visit: impl FnMut(u32),
-) -> impl FnMut(u32) -> ControlFlow<()> {
-    let mut found = 0;
-    let mut crowd = 0;
-    let layers = bodies[index as usize].layers;
+    /// A box round the rest of a ball's drift.
     #[inline(always)]
-    move |other| {
-        if other != index && bodies[other as usize].layers.meets(layers) {
-            visit(other);
-            found += 1;
-            if found > FEW {
-                crowd += crowding(&bodies[index as usize], &bodies[other as usize]);
+    pub fn path(body: &Body, substep: &Substep) -> Bounds {
+        let end = body.position_at(substep.end);
+        Bounds::around(body.position, end, body.radius * (1.0 + CLEARANCE))
+    }
+
+    /// The box that a ball needs, if its own does not cover its `path`.
+    #[inline(always)]
+    pub fn box_needed(&self, slot: u32, body: &Body, path: &Bounds, tick: f64) -> Option<Bounds> {
+        let old = &self.boxes[slot as usize];
+        (!old.contains(path))
+            .then(|| old.union(path).union(&box_ahead(body, body.chord, tick - body.time)))
+    }
+
+    /// Adds to `found` each solid ball whose box reaches into `area`, near the one in this slot.
+    #[inline(always)]
+    pub fn search(&mut self, slot: u32, bodies: &Bodies, area: &Bounds, found: &mut Vec<u32>) {
+        let before = found.len();
+        if self.grid.is_worn() {
+            self.grid.rebuild(&self.boxes, &self.solid);
+        }
+        if self.is_crowded {
+            self.search_in_crowd(slot, bodies, area, found);
+        } else {
+            let _ = self.grid.search(area, 0, |other| {
+                found.push(other);
+                ControlFlow::Continue(())
+            });
+        }
+        self.budget.pay_for_search(found.len() - before);
+    }
+
+    #[cold]
+    fn search_in_crowd(&self, slot: u32, bodies: &Bodies, area: &Bounds, found: &mut Vec<u32>) {
+        let _ = self.grid.search(area, 0, unless_crowded(slot, bodies, |other| found.push(other)));
+    }
+
+    /// Gives a ball a larger box, and the pairs that this adds. All the balls that it reaches must be
+    /// among `others`.
+    pub fn enlarge(
+        &mut self,
+        (slot, new): (u32, Bounds),
+        others: &[u32],
+        bodies: &Bodies,
+        walls: &WallSet,
+        pairs: &mut Pairs,
+    ) {
+        let old = std::mem::replace(&mut self.boxes[slot as usize], new);
+        let body = &bodies[slot];
+        if body.solid {
+            self.grid.replace(slot, new);
+            for &other in others {
+                let bounds = &self.boxes[other as usize];
+                if !bounds.overlaps(&old) & bounds.overlaps(&new) && bodies.meet(slot, other) {
+                    pairs.add(Pair::new([slot, other]), body.level.max(bodies[other].level));
+                }
             }
         }
-        if crowd < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        walls.for_each_near(&new, bodies.details(slot), |wall| {
+            if !walls.is_near(wall, &old) {
+                pairs.add_on_wall(WallPair::new([slot, wall], walls), body.level);
+            }
+        });
     }
-}
-
-/// How much `other` crowds `body`: a lot if they share a place, and a little if it is a near
-/// neighbour of some size.
-#[cold]
-fn crowding(body: &Body, other: &Body) -> u32 {
-    let distance_squared = body.position.distance_squared(other.position);
-    let within = |distance: f64| distance_squared < distance * distance;
-    let shares_place = within(body.radius.min(other.radius));
-    let is_neighbour =
-        within(2.0 * (body.radius + other.radius)) && other.radius > 0.5 * body.radius;
-    16 * u32::from(shares_place) + u32::from(is_neighbour)
 }

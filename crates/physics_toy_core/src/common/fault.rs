@@ -16,6 +16,12 @@ pub enum Fault {
     /// The named quantity is outside `0..=1`.
     #[error("its {0} must be from 0 to 1")]
     NotAFraction(&'static str),
+    /// A wall turns faster than [`Wall::FASTEST_SPIN`](crate::Wall::FASTEST_SPIN).
+    #[error("its spin must be at most 1,000 radians a second")]
+    SpinsTooFast,
+    /// The world has no such ball.
+    #[error("it has been removed")]
+    Gone,
 }
 
 impl Fault {

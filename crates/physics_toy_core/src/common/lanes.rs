@@ -1,7 +1,6 @@
 //! Four numbers at a time, in whatever registers the processor has.
 
 use fearless_simd::{Level, f64x2, f64x4, mask64x4, prelude::*};
-use glam::DVec2;
 
 pub(crate) const LANES: usize = 4;
 
@@ -30,8 +29,8 @@ impl LaneWidth {
 
 /// Turns a pair of numbers for each lane into a vector of firsts and one of seconds.
 #[inline(always)]
-pub(crate) fn unpair<S: Simd>(simd: S, pairs: [&DVec2; LANES]) -> (f64x4<S>, f64x4<S>) {
-    let load = |lane: usize| f64x2::load_array_ref(simd, pairs[lane].as_ref());
+pub(crate) fn unpair<S: Simd>(simd: S, pairs: [[f64; 2]; LANES]) -> (f64x4<S>, f64x4<S>) {
+    let load = |lane: usize| f64x2::simd_from(simd, pairs[lane]);
     cross(load(0).combine(load(2)), load(1).combine(load(3)))
 }
 

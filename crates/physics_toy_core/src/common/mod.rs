@@ -1,5 +1,6 @@
 //! What every part of the solver needs: names, faults, time, lanes and threads.
 
+mod division;
 mod fault;
 mod id;
 mod lanes;
@@ -8,10 +9,10 @@ pub(crate) mod spare;
 mod threads;
 mod timing;
 
+pub(crate) use division::Division;
 pub use fault::Fault;
 pub use id::Id;
 pub use lanes::LaneWidth;
 pub(crate) use lanes::{LANES, larger, larger_lanes, pair_up, smaller, smaller_lanes, unpair};
-pub use threads::Fork;
-pub(crate) use threads::{Threads, part_size};
-pub(crate) use timing::Timing;
+pub use threads::{Spawn, Threads};
+pub(crate) use timing::{LEVELS, Level, Substep, Timeline};

@@ -1,17 +1,41 @@
-//! Where a substep falls in its tick.
+//! The substeps of a tick. Islands take different numbers of them, on one timeline.
 
-/// Times are in seconds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timing {
+/// A ball at level n takes 2ⁿ substeps in a tick.
+pub(crate) type Level = u8;
+
+/// How many levels there are. The top one bounds the cost of a tick; past it, loads show as overlap.
+pub(crate) const LEVELS: usize = 6;
+
+/// One substep. Times are in seconds from the start of the tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Substep {
+    pub start: f64,
+    pub end: f64,
+    pub length: f64,
+    /// The length of the whole tick.
     pub tick: f64,
-    pub substep: f64,
-    /// Counting this one.
-    pub substeps_left: u32,
 }
 
-impl Timing {
-    /// From the start of this substep to the end of the tick.
-    pub fn tick_left(&self) -> f64 {
-        self.substep * f64::from(self.substeps_left)
+impl Substep {
+    pub fn whole(tick: f64) -> Self {
+        Self::nth(0, 0, tick)
+    }
+
+    pub fn nth(index: u32, level: Level, tick: f64) -> Self {
+        let length = tick / f64::from(1_u32 << level);
+        Self { start: f64::from(index) * length, end: f64::from(index + 1) * length, length, tick }
+    }
+}
+
+/// The present substep of each level.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Timeline(pub [Substep; LEVELS]);
+
+impl std::ops::Index<Level> for Timeline {
+    type Output = Substep;
+
+    #[inline(always)]
+    fn index(&self, level: Level) -> &Substep {
+        &self.0[usize::from(level)]
     }
 }

@@ -1,14 +1,20 @@
 //! Pairs that are near or touch, and what a step reports of them.
 
-pub(crate) mod overlap;
+mod ledger;
+mod overlap;
 mod pair;
+mod pairs;
+mod peak;
 mod proximity;
 mod report;
-mod touches;
 
-pub(crate) use overlap::{CLEARANCE, Overlaps, return_from_beyond};
-pub(crate) use pair::{NO_SLOT, Pair};
-pub(crate) use proximity::{PARTING_GAP, Proximity, resting_gap, widest_near_gap};
+pub use ledger::Contact;
+pub(crate) use ledger::Ledger;
+pub(crate) use overlap::{CLEARANCE, Overlap, Overlaps, return_from_beyond};
+pub(crate) use pair::{Pair, Touched, WallPair};
+pub(crate) use pairs::{Pairs, PartPairs};
+pub use peak::Peak;
+pub(crate) use proximity::{
+    LOADED_LEEWAY, Limits, PARTING_GAP, Proximity, SPRING_ANGLE, widest_near_gap,
+};
 pub use report::{Impact, Report};
-pub use touches::Touch;
-pub(crate) use touches::Touches;

@@ -40,13 +40,15 @@ pub struct Report {
     pub entered: Vec<[Id; 2]>,
     /// Each sensor and a ball that is no longer in it, or no longer exists.
     pub exited: Vec<[Id; 2]>,
+    /// Each ball that a moving wall pressed against another with no way out, and that wall.
+    pub crushed: Vec<[Id; 2]>,
     /// Resting contacts in the last substep.
     pub resting: usize,
     /// Balls that were awake in it.
     pub stepped: usize,
     /// Balls that it left asleep.
     pub asleep: usize,
-    /// How many substeps the step took.
+    /// The most substeps that any island took.
     pub substeps: u32,
     /// How often a ball was held still because it ran out of events or was wedged.
     pub held: usize,
@@ -64,6 +66,9 @@ impl Report {
         self.ended.clear();
         self.entered.clear();
         self.exited.clear();
+        self.crushed.clear();
         self.held = 0;
+        self.crowded = 0;
+        self.substeps = 1;
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
 /// The lower corner, then the negated upper corner.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bounds(Vec4);
 
 impl Bounds {
@@ -24,6 +24,20 @@ impl Bounds {
         let rounded =
             Vec4::new(min.x as f32, min.y as f32, -max.x as f32, -max.y as f32).min(Vec4::MAX);
         Self(rounded - rounded.abs() * f32::EPSILON)
+    }
+
+    /// Rounded outward to a lattice whose pitch is a power of two, at most `coarsest`.
+    #[inline(always)]
+    pub fn snapped(self, coarsest: f32) -> Self {
+        let exponent = (coarsest.to_bits() >> 23).clamp(32, 222);
+        let pitch = f32::from_bits(exponent << 23);
+        let inverse = f32::from_bits((254 - exponent) << 23);
+        Self(((self.0 * inverse).floor() * pitch).min(self.0))
+    }
+
+    /// Larger by this on every side.
+    pub fn inflated(&self, margin: f64) -> Self {
+        Self(self.0 - margin as f32)
     }
 
     pub fn min(&self) -> Vec2 {
@@ -49,12 +63,31 @@ impl Bounds {
         Self(self.0.max(limits.zwxy()))
     }
 
+    /// The largest part of this box that lies to one side of `other`.
+    pub fn beside(&self, other: &Self) -> Self {
+        if !self.overlaps(other) {
+            return *self;
+        }
+        let side = |side: usize| {
+            let mut part = self.0;
+            part[side] = (-other.0[side ^ 2]).next_up();
+            Self(part)
+        };
+        let area = |part: &Self| (part.max() - part.min()).max(Vec2::ZERO).element_product();
+        (0..4).map(side).max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(Self::EMPTY)
+    }
+
+    #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
         self.0.cmple(-other.0.zwxy()).all()
     }
 
     pub fn contains(&self, other: &Self) -> bool {
         self.0.cmple(other.0).all()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::EMPTY
     }
 
     pub fn longest_side(&self) -> f32 {

@@ -145,13 +145,21 @@ impl Grid {
         level_of
     }
 
-    /// Takes out a filed item that has never been enlarged.
-    pub fn remove(&mut self, item: u32) {
-        self.boxes[self.places[item as usize].index as usize] = Bounds::EMPTY;
+    /// Whether so many boxes have left their cells that a rebuild would be quicker than searches.
+    pub fn is_worn(&self) -> bool {
+        self.strays.len() > 16 + self.buckets.len().isqrt()
     }
 
-    /// Gives a filed item a larger box.
-    pub fn enlarge(&mut self, item: u32, bounds: Bounds) {
+    /// Files an item that was not filed.
+    pub fn add(&mut self, item: u32, bounds: Bounds) {
+        self.places.resize(self.places.len().max(item as usize + 1), Place::default());
+        let index = self.strays.len() as u32;
+        self.places[item as usize] = Place { is_stray: true, index, ..Place::default() };
+        self.strays.push((item, bounds));
+    }
+
+    /// Gives a filed item another box.
+    pub fn replace(&mut self, item: u32, bounds: Bounds) {
         let place = &mut self.places[item as usize];
         if place.is_stray {
             self.strays[place.index as usize].1 = bounds;
@@ -160,7 +168,7 @@ impl Grid {
         let level = &mut self.levels[usize::from(place.level)];
         let below = (place.corner - bounds.min()).max_element();
         let above = (bounds.max() - place.corner).max_element();
-        if (below + above) * level.cells_per_length <= 2.0 {
+        if (below.max(0.0) + above.max(0.0)) * level.cells_per_length <= 2.0 {
             level.reach_below = level.reach_below.max(below);
             level.reach_above = level.reach_above.max(above);
             self.boxes[place.index as usize] = bounds;
@@ -178,11 +186,14 @@ impl Grid {
     /// Most go straight into `pairs`. Where an item has many neighbours, or may have some on other
     /// levels or across the table's seam, `search` gets the item, its box, and the slots to skip in
     /// a [`Self::search`] that finds the rest.
+    ///
+    /// It stops early if `goes_on`, which may drop some of the pairs, says so.
     pub fn find_pairs(
         &self,
         slots: Range<usize>,
         pairs: &mut Vec<[u32; 2]>,
         mut search: impl FnMut(&mut Vec<[u32; 2]>, u32, &Bounds, usize),
+        mut goes_on: impl FnMut(&mut Vec<[u32; 2]>) -> bool,
     ) {
         let mut found = [[0; 2]; 2 * (SHORT_RUN + BATCH)];
         for level in &self.levels {
@@ -190,6 +201,9 @@ impl Grid {
             let clear_of_seam = level.first_bucket + stride + 1
                 ..(level.first_bucket + level.bucket_count).saturating_sub(stride + 2);
             for slot in level.slots.start.max(slots.start)..level.slots.end.min(slots.end) {
+                if slot.is_multiple_of(64) && !goes_on(pairs) {
+                    return;
+                }
                 let item = self.items[slot];
                 let area = &self.boxes[slot];
                 let bucket = self.buckets[slot] as usize;
@@ -338,10 +352,16 @@ mod tests {
             grid.rebuild(&boxes, &Vec::from_iter(0..count as u32));
 
             let mut pairs = Vec::new();
-            grid.find_pairs(0..count, &mut pairs, |pairs, item, area, skip| {
-                pairs
-                    .extend(found(&grid, area, skip).into_iter().map(|other| [item, other as u32]));
-            });
+            grid.find_pairs(
+                0..count,
+                &mut pairs,
+                |pairs, item, area, skip| {
+                    pairs.extend(
+                        found(&grid, area, skip).into_iter().map(|other| [item, other as u32]),
+                    );
+                },
+                |_| true,
+            );
             pairs.iter_mut().for_each(|pair| pair.sort_unstable());
             pairs.sort_unstable();
             let all = (0..count as u32).flat_map(|a| (a + 1..count as u32).map(move |b| [a, b]));
@@ -355,7 +375,7 @@ mod tests {
                     if rng.random() { boxes[item].min() } else { boxes[item].max() }.as_dvec2();
                 boxes[item] =
                     boxes[item].union(&Bounds::around(corner, corner, rng.random_range(0.0..3.0)));
-                grid.enlarge(item as u32, boxes[item]);
+                grid.replace(item as u32, boxes[item]);
 
                 let area = random_box(&mut rng);
                 let expected: Vec<_> =

@@ -55,6 +55,15 @@ impl Nearest {
     }
 
     fn on_block(corners: [DVec2; 4], centre: DVec2) -> Self {
+        // Most points lie square to one side, and beyond it.
+        let area = (corners[2] - corners[0]).perp_dot(corners[3] - corners[1]);
+        for [from, to] in sides(corners) {
+            let along = (to - from).dot(centre - from);
+            let is_beyond = (to - from).perp_dot(centre - from) * area < 0.0;
+            if is_beyond && along > 0.0 && along < from.distance_squared(to) {
+                return Self::on_segment([from, to], centre);
+            }
+        }
         let [first, others @ ..] = sides(corners).map(|side| Self::on_segment(side, centre));
         let nearest = others
             .into_iter()
@@ -77,6 +86,20 @@ impl WallShape {
             Self::Segment(ends) => ends,
             Self::Block(corners) => corners,
             Self::Boundary { .. } => &[],
+        }
+    }
+
+    /// The ends of a line along its length, and how far from that it reaches. A boundary has none.
+    pub(crate) fn spine(&self) -> Option<([DVec2; 2], f64)> {
+        match *self {
+            Self::Segment(ends) => Some((ends, 0.0)),
+            Self::Block([a, b, c, d]) => {
+                let is_long = a.distance_squared(b) >= b.distance_squared(c);
+                let [one, another] = if is_long { [[d, a], [b, c]] } else { [[a, b], [c, d]] };
+                let width = one[0].distance(one[1]).max(another[0].distance(another[1]));
+                Some(([one, another].map(|[from, to]| from.midpoint(to)), 0.5 * width))
+            }
+            Self::Boundary { .. } => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     bodies::{Body, WallSet},
-    common::Timing,
+    common::Substep,
     geometry::Nearest,
 };
 
@@ -21,7 +21,7 @@ pub(super) fn first_at_wall(
     walls: &WallSet,
     index: u32,
     reach: f64,
-    timing: &Timing,
+    substep: &Substep,
     mut counts: impl FnMut(f64, &Nearest) -> bool,
 ) -> Option<f64> {
     let wall = &walls[index];
@@ -30,9 +30,9 @@ pub(super) fn first_at_wall(
         |&time: &f64| counts(time, &walls.nearest(index, body.position_at(time), time));
     let Some(motion) = wall.motion else {
         let time = body.time + wall.shape.time_to_reach(body.position, body.chord, reach)?;
-        return Some(time).filter(|&time| time <= timing.substep).filter(counts);
+        return Some(time).filter(|&time| time <= substep.end).filter(counts);
     };
-    let left = timing.substep - body.time;
+    let left = substep.end - body.time;
     // A held ball cannot get out of the way, so it would be met for ever.
     if body.held || left <= 0.0 {
         return None;
@@ -43,6 +43,10 @@ pub(super) fn first_at_wall(
     let spin = motion.spin.abs();
     let speed = body.chord.distance(motion.velocity);
     let bending = spin * (spin * (from.distance(motion.pivot) + speed * left) + 2.0 * speed);
+    // Most walls that a ball's box reaches are too far for the speed at which it can close.
+    let relative = body.chord - motion.velocity_of(body.position, walls.now + body.time);
+    let travel = (relative.length() + 0.5 * bending * left) * left;
+    wall.shape.distance_if_within(from, reach + travel)?;
     let legs = (left * (bending / (8.0 * STRAY * body.radius)).sqrt()).ceil().clamp(1.0, MOST_LEGS);
     let leg = left / legs;
     (0..legs as u32).find_map(|count| {
@@ -50,7 +54,7 @@ pub(super) fn first_at_wall(
         let to = seen_from_wall(start + leg);
         let wait = wall.shape.time_to_reach(from, (to - from) / leg, reach);
         from = to;
-        let time = (start + wait.filter(|&wait| wait <= leg)?).min(timing.substep);
+        let time = (start + wait.filter(|&wait| wait <= leg)?).min(substep.end);
         Some(time).filter(&mut counts)
     })
 }

@@ -2,8 +2,8 @@
 
 use super::approach::first_at_wall;
 use crate::{
-    bodies::{Body, DEEPEST_IN_WALL, WallSet},
-    common::Timing,
+    bodies::{Bodies, Body, DEEPEST_IN_WALL, WallSet},
+    common::{Substep, Timeline, larger},
     contacts::Proximity,
     geometry::{Nearest, sweep},
 };
@@ -17,16 +17,19 @@ pub(super) enum Meets {
     DepthLimit,
 }
 
-/// Events at the same time go by the indices of their balls, which is the order of their ids.
+/// Events at the same time go by serial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Event {
     /// The bits of a positive float sort as the float does.
     time_bits: u64,
-    pub ball: u32,
+    serial: u64,
     pub meets: Meets,
+    others_serial: u64,
+    pub ball: u32,
+    /// A later ball, or a wall.
     pub other: u32,
     /// The balls' event counts when this was predicted.
-    stamps: [u32; 2],
+    stamps: [u16; 2],
 }
 
 impl Event {
@@ -41,95 +44,114 @@ impl Event {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct EventQueue {
+pub(super) struct EventQueue {
     events: BinaryHeap<Reverse<Event>>,
 }
 
+/// A quick test that passes every pair that meets before the first of their substeps ends.
+#[inline(always)]
+pub(super) fn may_meet(a: &Body, b: &Body, timeline: &Timeline) -> bool {
+    let now = larger(a.time, b.time);
+    let left = timeline[a.level.max(b.level)].end - now;
+    let offset = b.position_at(now) - a.position_at(now);
+    sweep::may_reach_point(offset, a.chord - b.chord, a.radius + b.radius, left)
+}
+
 impl EventQueue {
-    /// The earliest event whose balls are still on the courses that it was predicted from.
-    pub(super) fn next(&mut self, bodies: &[Body]) -> Option<Event> {
-        std::iter::from_fn(|| self.events.pop()).map(|Reverse(event)| event).find(|event| {
-            event
-                .balls()
-                .zip(event.stamps)
-                .all(|(ball, stamp)| bodies[ball as usize].events == stamp)
-        })
+    /// The earliest event up to `end` whose balls are still on the courses that it was predicted from.
+    pub fn next(&mut self, bodies: &Bodies, end: f64) -> Option<Event> {
+        while self.events.peek()?.0.time() <= end {
+            let Reverse(event) = self.events.pop()?;
+            if event.balls().zip(event.stamps).all(|(ball, stamp)| bodies[ball].events == stamp) {
+                return Some(event);
+            }
+        }
+        None
     }
 
     #[inline(always)]
-    pub(super) fn predict_balls(
-        &mut self,
-        bodies: &[Body],
-        one: u32,
-        another: u32,
-        timing: &Timing,
-    ) {
-        let ball = one.min(another);
-        let other = one.max(another);
-        let a = &bodies[ball as usize];
-        let b = &bodies[other as usize];
-        let now = a.time.max(b.time);
+    pub fn extend(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.events.push(Reverse(event)));
+    }
+}
+
+impl Event {
+    /// Predicts the impact of a pair that [may meet](may_meet).
+    pub fn of_balls(bodies: &Bodies, balls: [u32; 2], timeline: &Timeline) -> Option<Self> {
+        let [a, b] = balls.map(|ball| &bodies[ball]);
+        let substep = &timeline[a.level.max(b.level)];
+        let now = larger(a.time, b.time);
         let offset = b.position_at(now) - a.position_at(now);
         let velocity = a.chord - b.chord;
-        let reach = a.radius + b.radius;
-        if !sweep::may_reach_point(offset, velocity, reach, timing.substep - now) {
-            return;
+        let wait = sweep::time_to_point(offset, velocity, a.radius + b.radius)?;
+        if now + wait > substep.end {
+            return None;
         }
-        let Some(wait) = sweep::time_to_point(offset, velocity, reach) else { return };
-        let proximity = Proximity::of_balls(a, b, offset - velocity * wait, 0);
-        if now + wait <= timing.substep
-            && proximity.normal.dot(velocity) >= proximity.resting_speed(timing.tick)
-        {
-            self.add(now + wait, ball, Meets::Ball, other, [a.events, b.events]);
-        }
+        let proximity = Proximity::of_balls(bodies, balls, offset - velocity * wait);
+        (proximity.normal.dot(velocity) >= proximity.limits(substep).impact_speed).then(|| {
+            let [ball, other] = bodies.in_order(balls);
+            Self {
+                time_bits: (now + wait).to_bits(),
+                serial: bodies.serial(ball),
+                meets: Meets::Ball,
+                others_serial: bodies.serial(other),
+                ball,
+                other,
+                stamps: [bodies[ball].events, bodies[other].events],
+            }
+        })
     }
 
-    pub(super) fn predict_wall(
-        &mut self,
-        bodies: &[Body],
+    pub fn on_wall(
+        bodies: &Bodies,
         walls: &WallSet,
-        ball: u32,
-        wall: u32,
-        timing: &Timing,
-    ) {
-        let body = &bodies[ball as usize];
+        pair: [u32; 2],
+        substep: &Substep,
+    ) -> Option<Self> {
+        let [slot, wall] = pair;
+        let body = &bodies[slot];
+        let ball = bodies.details(slot);
         let mut reaches = false;
-        let impact = first_at_wall(body, walls, wall, body.radius, timing, |time, nearest| {
+        let impact = first_at_wall(body, walls, wall, body.radius, substep, |time, nearest| {
             reaches = true;
-            let proximity = Proximity::of_wall(body, &walls[wall], nearest);
-            nearest.normal.dot(body.chord - nearest.velocity)
-                >= proximity.resting_speed(timing.tick)
-                && !walls.ignores(wall, nearest, body, body.chord, time)
+            let limits = Proximity::of_wall(body, ball, &walls[wall], nearest).limits(substep);
+            nearest.normal.dot(body.chord - nearest.velocity) >= limits.impact_speed
+                && !walls.ignores(wall, nearest, (body, ball), body.chord, time)
         });
-        if let Some(time) = impact {
-            self.add(time, ball, Meets::Wall, wall, [body.events, 0]);
-        } else if reaches {
-            self.predict_sinking(bodies, walls, ball, wall, timing);
+        match impact {
+            Some(time) => Some(Self::at_wall(time, Meets::Wall, bodies, pair)),
+            None => reaches.then(|| Self::of_sinking(bodies, walls, pair, substep))?,
         }
     }
 
     /// Contact springs give way under enough load, so this is what keeps walls impassable.
-    pub(super) fn predict_sinking(
-        &mut self,
-        bodies: &[Body],
+    pub fn of_sinking(
+        bodies: &Bodies,
         walls: &WallSet,
-        ball: u32,
-        wall: u32,
-        timing: &Timing,
-    ) {
-        let body = &bodies[ball as usize];
+        pair: [u32; 2],
+        substep: &Substep,
+    ) -> Option<Self> {
+        let [slot, wall] = pair;
+        let body = &bodies[slot];
         let reach = body.radius * (1.0 - DEEPEST_IN_WALL);
         let sinks = |time, nearest: &Nearest| {
             let noise = 1e-12 * (body.chord.length() + nearest.velocity.length());
             nearest.normal.dot(body.chord - nearest.velocity) > noise
                 && !walls[wall].lets_pass(nearest, body.radius, body.chord, walls.now + time)
         };
-        if let Some(time) = first_at_wall(body, walls, wall, reach, timing, sinks) {
-            self.add(time, ball, Meets::DepthLimit, wall, [body.events, 0]);
-        }
+        let time = first_at_wall(body, walls, wall, reach, substep, sinks)?;
+        Some(Self::at_wall(time, Meets::DepthLimit, bodies, pair))
     }
 
-    fn add(&mut self, time: f64, ball: u32, meets: Meets, other: u32, stamps: [u32; 2]) {
-        self.events.push(Reverse(Event { time_bits: time.to_bits(), ball, meets, other, stamps }));
+    fn at_wall(time: f64, meets: Meets, bodies: &Bodies, [ball, wall]: [u32; 2]) -> Self {
+        Self {
+            time_bits: time.to_bits(),
+            serial: bodies.serial(ball),
+            meets,
+            others_serial: wall.into(),
+            ball,
+            other: wall,
+            stamps: [bodies[ball].events, 0],
+        }
     }
 }

@@ -1,70 +1,60 @@
 //! One number for all that a sleeping ball's balance depends on. If it changes, the ball wakes.
 //!
-//! It has no ids in it, so it holds in a restored snapshot or a saved scene.
+//! It has no ids in it, so it holds in a restored snapshot or a saved scene, and tells there too
+//! whether anything was changed in the meantime.
 
 use crate::{
-    bodies::{Body, Forces, Surface, WallSet},
-    contacts::Pair,
+    bodies::{Body, Details, Surface, WallSet},
+    geometry::Bounds,
 };
+use xxhash_rust::xxh3::xxh3_64;
 
-/// The gap, in radii, within which a ball or a still wall counts. All that touch are within it.
+/// The gap, in radii, within which a still wall counts. All that touch are within it.
 const CLOSE: f64 = 0.02;
 
-/// The fingerprint of each of these balls, given their pairs.
-pub(super) fn of_all(bodies: &[Body], pairs: &[Pair], walls: &WallSet) -> Vec<u64> {
-    let mut fingerprints: Vec<_> = bodies.iter().map(of_body).collect();
-    for pair in pairs {
-        let fingerprint = if pair.is_wall {
-            of_wall(pair, &bodies[pair.ball as usize], walls)
-        } else {
-            u64::from(pair.offset_if_within(bodies, |radii| CLOSE * radii).is_some())
-        };
-        for ball in pair.balls() {
-            fingerprints[ball as usize] = fingerprints[ball as usize].wrapping_add(fingerprint);
-        }
-    }
-    fingerprints
-}
-
-fn of_body(body: &Body) -> u64 {
-    let Forces { acceleration, linear_drag, quadratic_drag } = body.forces;
-    let Surface { restitution, friction, .. } = body.surface;
-    mix([
+/// `contacts` is how many it has with other balls. It also says whether a loose wall is near.
+pub(super) fn of(
+    (body, ball): (&Body, &Details),
+    area: &Bounds,
+    contacts: u32,
+    walls: &WallSet,
+) -> (u64, bool) {
+    let mut fingerprint = hash([
         body.position.to_array(),
         body.motion.velocity.to_array(),
-        [body.motion.rim_speed, body.motion.inverse_mass],
+        [body.spin, ball.mass],
         [body.radius, body.solid.into()],
-        acceleration.to_array(),
-        [linear_drag, quadratic_drag],
-        [restitution, friction],
-        [body.layers.member.into(), body.layers.mask.into()],
-    ]) ^ of_rule(body.surface)
+        body.forces.acceleration.to_array(),
+        [body.forces.linear_drag.into(), body.forces.quadratic_drag.into()],
+        [ball.surface.restitution, ball.inertia],
+        grip(ball.surface),
+        [ball.layers.member.into(), ball.layers.mask.into()],
+        [contacts.into(), 0.0],
+    ]);
+    let mut is_near_loose_wall = false;
+    walls.for_each_near(area, ball, |index| {
+        let wall = &walls[index];
+        let nearest = walls.nearest(index, body.position, 0.0);
+        is_near_loose_wall |= walls.is_loose(index as usize);
+        if wall.motion.is_some() || nearest.distance <= body.radius * (1.0 + CLOSE) {
+            fingerprint = fingerprint.wrapping_add(hash([
+                nearest.normal.to_array(),
+                [nearest.distance, wall.motion.is_some().into()],
+                grip(wall.surface),
+                nearest.velocity.to_array(),
+                wall.one_way.unwrap_or_default().to_array(),
+            ]));
+        }
+    });
+    (fingerprint, is_near_loose_wall)
 }
 
-fn of_wall(pair: &Pair, body: &Body, walls: &WallSet) -> u64 {
-    let wall = &walls[pair.other];
-    let nearest = walls.nearest(pair.other, body.position, 0.0);
-    if wall.motion.is_none() && nearest.distance > body.radius * (1.0 + CLOSE) {
-        return 0;
-    }
-    mix([
-        nearest.normal.to_array(),
-        [nearest.distance, wall.surface.friction],
-        nearest.velocity.to_array(),
-        wall.one_way.unwrap_or_default().to_array(),
-    ]) ^ of_rule(wall.surface)
+fn grip(surface: Surface) -> [f64; 2] {
+    [surface.friction, surface.friction_rule.map_or(-1.0, |rule| (rule as u8).into())]
 }
 
-/// Zero if there is none, so that the fingerprints in stored scenes hold.
-fn of_rule(surface: Surface) -> u64 {
-    surface.friction_rule.map_or(0, |rule| mix([[f64::from(rule as u8), 0.0]]))
-}
-
-fn mix<const N: usize>(numbers: [[f64; 2]; N]) -> u64 {
-    const ODD_NOISE: u64 = 0x9e37_79b9_7f4a_7c15;
-    numbers.as_flattened().iter().fold(ODD_NOISE, |fingerprint, number| {
-        // The sum turns −0 into 0.
-        let mixed = (fingerprint ^ (number + 0.0).to_bits()).wrapping_mul(ODD_NOISE);
-        mixed ^ (mixed >> 29)
-    })
+fn hash<const N: usize>(numbers: [[f64; 2]; N]) -> u64 {
+    // The sum turns −0 into 0.
+    let bytes = numbers.map(|pair| pair.map(|number| (number + 0.0).to_le_bytes()));
+    xxh3_64(bytes.as_flattened().as_flattened())
 }

@@ -31,7 +31,7 @@ impl WallSet {
                 stop_at(boundary.index);
             }
         }
-        self.for_each_finite_near(&area, layers, stop_at);
+        self.for_each_finite_near(&area, &layers, stop_at);
         share
     }
 }

@@ -11,7 +11,7 @@ mod sweep;
 
 use crate::{
     bodies::Forces,
-    common::{Fork, LaneWidth, Threads},
+    common::{LaneWidth, Threads},
 };
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
@@ -19,12 +19,14 @@ use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 pub use grid::{Layout, ObstacleGrid};
 pub use obstacle::Obstacle;
 pub use obstacles::{Collider, Obstacles};
+use std::sync::{Mutex, PoisonError};
 
 /// A particle's position, and then its velocity.
 pub type Motion = [f32; 4];
 
-/// Particles in each part of a threaded step.
-const PART: usize = 32_768;
+/// Particles in each piece of a threaded step. Those of one age are together, and those near walls
+/// cost the most, so a thread takes the next piece when it is free.
+const PIECE: usize = 16_384;
 
 /// Particles in a vector.
 const GROUP: usize = 4;
@@ -46,7 +48,7 @@ pub struct Flight {
 impl Flight {
     /// The same closed form as a ball's, with linear `drag` per second.
     pub fn new(acceleration: Vec2, drag: f32, seconds: f64) -> Self {
-        let drag_alone = Forces { linear_drag: drag.into(), ..Forces::default() };
+        let drag_alone = Forces { linear_drag: drag, ..Forces::default() };
         let forces = Forces { acceleration: acceleration.into(), ..drag_alone };
         let (kept, gain) = forces.effect(DVec2::ZERO, seconds);
         Self {
@@ -60,9 +62,14 @@ impl Flight {
     }
 
     /// Moves each particle by a step. Threads change no result.
-    pub fn step(&self, motions: &mut [Motion], obstacles: &Obstacles, fork: Option<Fork>) {
-        Threads(fork).share(motions.chunks_mut(PART), |motions| {
-            dispatch!(LaneWidth::Widest.level(), simd => self.step_part(simd, motions, obstacles));
+    pub fn step(&self, motions: &mut [Motion], obstacles: &Obstacles, threads: &Threads) {
+        let busy = threads.count().min(motions.len().div_ceil(PIECE));
+        let pieces = Mutex::new(motions.chunks_mut(PIECE));
+        let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
+        threads.share(0..busy, |_| {
+            while let Some(piece) = next() {
+                dispatch!(LaneWidth::Widest.level(), simd => self.step_part(simd, piece, obstacles));
+            }
         });
     }
 

@@ -1,7 +1,7 @@
 //! Which balls have been in which sensors, at any moment of a step.
 
 use crate::{
-    bodies::{Body, Path, Paths, Wall, WallSet},
+    bodies::{Body, Details, Path, Paths, Wall, WallSet},
     common::Id,
     contacts::Report,
     geometry::{Bounds, Grid, WallShape},
@@ -18,7 +18,8 @@ const MOST_LEGS: f64 = 256.0;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sensors {
     pub shapes: WallSet,
-    pub any_ball_senses: bool,
+    /// How many balls are sensors.
+    pub sensing_balls: usize,
     pub paths: Paths,
     /// Each sensor and ball that overlapped when the last step ended, in order.
     pub inside: Vec<[Id; 2]>,
@@ -26,7 +27,7 @@ pub(crate) struct Sensors {
     enclosures: Vec<(Range<usize>, Bounds)>,
     /// Each pair that met in this step, and whether it still overlaps.
     sightings: Vec<([Id; 2], bool)>,
-    sensing_balls: Grid,
+    sensing_grid: Grid,
     times: Vec<f64>,
 }
 
@@ -36,10 +37,10 @@ pub(crate) fn order([sensor, ball]: &[Id; 2]) -> (u64, u64) {
 
 impl Sensors {
     pub fn are_any(&self) -> bool {
-        !self.shapes.all().is_empty() || self.any_ball_senses
+        !self.shapes.all().is_empty() || self.sensing_balls > 0
     }
 
-    pub fn begin_step(&mut self, bodies: &[Body], tick: f64) {
+    pub fn begin_step(&mut self, tick: f64) {
         let has_changed = self.shapes.has_changed();
         self.shapes.begin_step(tick);
         if has_changed {
@@ -51,12 +52,24 @@ impl Sensors {
                 }
             }
         }
-        self.paths.begin(if self.are_any() { bodies } else { &[] });
+        self.paths.begin(self.are_any());
+    }
+
+    /// Whether a ball within `area` may be in any.
+    pub fn may_reach(&self, area: &Bounds) -> bool {
+        self.sensing_balls > 0 || self.shapes.may_reach(area)
     }
 
     /// Reports which balls entered and left, once the step has moved them.
-    pub fn end_step(&mut self, bodies: &[Body], ids: &[Id], tick: f64, report: &mut Report) {
-        self.look(bodies, ids, tick);
+    pub fn end_step<'a>(
+        &mut self,
+        balls: impl Iterator<Item = (&'a Body, &'a Details)> + Clone,
+        tick: f64,
+        report: &mut Report,
+    ) {
+        if self.are_any() {
+            self.look(balls, tick);
+        }
         // Of a sensor's several parts, one that still holds the ball comes first, and is kept.
         self.sightings.sort_unstable_by_key(|(ids, is_inside)| (order(ids), !is_inside));
         self.sightings.dedup_by_key(|(ids, _)| order(ids));
@@ -79,41 +92,45 @@ impl Sensors {
             .extend(self.sightings.drain(..).filter(|sighting| sighting.1).map(|(ids, _)| ids));
     }
 
-    fn look(&mut self, bodies: &[Body], ids: &[Id], tick: f64) {
-        let Self { shapes, paths, enclosures, sightings, sensing_balls, times, .. } = self;
-        let balls = paths.finish(bodies, tick).zip(bodies).zip(ids);
-        let sensing: Vec<_> = balls.clone().filter(|((_, body), _)| body.senses).collect();
+    fn look<'a>(
+        &mut self,
+        balls: impl Iterator<Item = (&'a Body, &'a Details)> + Clone,
+        tick: f64,
+    ) {
+        let Self { shapes, paths, enclosures, sightings, sensing_grid, times, .. } = self;
+        paths.finish();
+        let with_path =
+            |(body, ball): (&'a Body, &'a Details)| (paths.of(body, ball, tick), body.radius, ball);
+        let sensing = balls.clone().filter(|(_, ball)| ball.senses).take(self.sensing_balls);
+        let sensing: Vec<(Path, f64, &Details)> = sensing.map(with_path).collect();
         if !sensing.is_empty() {
             let areas: Vec<_> =
-                sensing.iter().map(|((path, ball), _)| path.bounds(ball.radius)).collect();
-            sensing_balls.rebuild(&areas, &Vec::from_iter(0..areas.len() as u32));
+                sensing.iter().map(|(path, radius, _)| path.bounds(*radius)).collect();
+            sensing_grid.rebuild(&areas, &Vec::from_iter(0..areas.len() as u32));
         }
 
-        for ((path, body), &id) in balls.filter(|((_, body), _)| !body.senses) {
-            let area = path.bounds(body.radius);
+        for (path, radius, ball) in balls.filter(|(_, ball)| !ball.senses).map(with_path) {
+            let area = path.bounds(radius);
             let mut note = |sensor: Id, is_inside: Option<bool>| {
-                sightings.extend(is_inside.map(|is_inside| ([sensor, id], is_inside)));
+                sightings.extend(is_inside.map(|is_inside| ([sensor, ball.id], is_inside)));
             };
-            shapes.for_each_near(&area, body, |part| {
+            shapes.for_each_near(&area, ball, |part| {
                 let part = &shapes[part];
-                note(part.id.whole(), passes_part(&path, body.radius, part, tick, times));
+                note(part.id.whole(), passes_part(&path, radius, part, tick, times));
             });
             for (parts, _) in enclosures.iter().filter(|(_, bounds)| bounds.overlaps(&area)) {
                 let parts = &shapes.all()[parts.clone()];
-                if parts[0].layers.meets(body.layers) && encloses(parts, body.position, tick) {
+                if parts[0].layers.meets(ball.layers) && encloses(parts, path.at(tick), tick) {
                     note(parts[0].id.whole(), Some(true));
                 }
             }
             if sensing.is_empty() {
                 continue;
             }
-            let _ = sensing_balls.search(&area, 0, |index| {
-                let ((own_path, sensor), &sensor_id) = sensing[index as usize];
-                if sensor.layers.meets(body.layers) {
-                    note(
-                        sensor_id,
-                        passes_ball([path, own_path], body.radius + sensor.radius, times),
-                    );
+            let _ = sensing_grid.search(&area, 0, |index| {
+                let (own_path, own_radius, sensor) = sensing[index as usize];
+                if sensor.layers.meets(ball.layers) {
+                    note(sensor.id, passes_ball([path, own_path], radius + own_radius, times));
                 }
                 ControlFlow::Continue(())
             });

@@ -1,7 +1,7 @@
 //! Where a step left everything, to be searched by rays, circles and points.
 
 use crate::{
-    bodies::{Ball, Body, Layers, Wall, WallSet, rooms},
+    bodies::{Ball, Body, Details, Layers, Wall, WallSet, rooms},
     common::Id,
     geometry::{Bounds, Grid, WallShape},
 };
@@ -84,9 +84,9 @@ impl Thing {
         Self { id, layers, is_ball: false, shape, radius, one_way }
     }
 
-    fn of_ball((&id, body): (&Id, &Body)) -> Self {
-        let shape = WallShape::Segment([body.position; 2]);
-        Self { id, layers: body.layers, is_ball: true, shape, radius: body.radius, one_way: None }
+    fn of_ball(id: Id, layers: Layers, centre: DVec2, radius: f64) -> Self {
+        let shape = WallShape::Segment([centre; 2]);
+        Self { id, layers, is_ball: true, shape, radius, one_way: None }
     }
 
     fn is_boundary(&self) -> bool {
@@ -126,13 +126,18 @@ impl Index {
 }
 
 impl Survey {
-    pub(crate) fn update(&mut self, bodies: &[Body], ids: &[Id], walls: &WallSet) {
+    pub(crate) fn update<'a>(
+        &mut self,
+        balls: impl Iterator<Item = (&'a Body, &'a Details)>,
+        walls: &WallSet,
+    ) {
         let of_wall = |wall| Thing::of_wall(wall, walls.now);
         if self.revision.replace(walls.revision) != Some(walls.revision) {
             let still = walls.all().iter().enumerate().filter(|&(index, _)| !walls.is_loose(index));
             self.still = Index::of(still.map(|(_, wall)| of_wall(wall)));
         }
-        let balls = ids.iter().zip(bodies).map(Thing::of_ball);
+        let balls = balls
+            .map(|(body, ball)| Thing::of_ball(ball.id, ball.layers, body.position, body.radius));
         self.moving = Index::of(balls.chain(walls.loose().map(of_wall)));
         self.amendments.clear();
         self.amended.take();
@@ -142,7 +147,8 @@ impl Survey {
     /// simulated is left out.
     pub fn amend(&mut self, owner: u64, ball: Option<Ball>, walls: &[Wall]) {
         let ball = ball.filter(|ball| ball.check().is_ok());
-        let ball = ball.map(|ball| Thing::of_ball((&ball.id, &Body::new(&ball))));
+        let ball =
+            ball.map(|ball| Thing::of_ball(ball.id, ball.layers, ball.position, ball.radius));
         let are_sound = walls.iter().all(|wall| wall.check().is_ok());
         let walls = walls.iter().filter(|_| are_sound).map(|wall| Thing::of_wall(wall, 0.0));
         self.amendments.insert(owner, ball.into_iter().chain(walls).collect());

@@ -1,8 +1,13 @@
 //! A short cut through steps in which nothing is near anything, with the same bits as the long way.
+//! It covers most of a pool shot.
 //!
 //! Each moving ball gets a circle that it can roam without coming near another's circle or a wall.
 
-use crate::bodies::{Ball, Forces, Wall};
+use super::{World, awake};
+use crate::{
+    bodies::{Body, Forces, Wall},
+    contacts::Pair,
+};
 use glam::DVec2;
 
 /// Finding the circles takes the square of this many tests, at most.
@@ -11,12 +16,15 @@ const MOST_THINGS: usize = 96;
 /// The gap that the circles leave, in radii. It must exceed any at which a pair touches or rests.
 const MARGIN: f64 = 0.02;
 
+/// A longer step, in seconds, lets a pair rest at a wider gap than that.
+const LONGEST_STEP: f64 = 0.25;
+
 /// The most room, in radii.
 const FAR: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug)]
 struct Range {
-    serial: u64,
+    slot: u32,
     radius: f64,
     centre: DVec2,
     /// How far from the centre the ball may be. A still ball has no room.
@@ -26,59 +34,106 @@ struct Range {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Coasting {
-    /// Whether the last step left nothing to resolve: no overlap, load, or touch of a moving ball.
-    pub is_calm: bool,
+pub(super) struct Coasting {
+    /// Whether the last step left nothing to resolve, and nothing but motion has been changed since.
+    is_calm: bool,
     ranges: Vec<Range>,
 }
 
+impl World {
+    /// Takes a step the short way, if it can.
+    #[inline]
+    pub(super) fn coast(&mut self, seconds: f64) -> bool {
+        let Self { bodies, walls, coasting, .. } = self;
+        let may_coast = coasting.is_calm
+            && seconds < LONGEST_STEP
+            && !walls.has_changed_for(seconds)
+            && !self.sensors.shapes.has_changed()
+            && (coasting.holds(&bodies.all, seconds)
+                || coasting.survey(&bodies.all, walls.all(), seconds));
+        if may_coast {
+            for range in &coasting.ranges {
+                let body = &mut bodies.all[range.slot as usize];
+                if body.motion.velocity != DVec2::ZERO || body.spin != 0.0 {
+                    body.begin_tick(seconds);
+                    body.advance_to(seconds);
+                    body.end_tick(&mut bodies.details[range.slot as usize], seconds);
+                }
+            }
+        }
+        may_coast
+    }
+
+    /// After a step the long way, starts from where that has left the balls, with no room yet.
+    pub(super) fn prepare_to_coast(&mut self) {
+        let Self { bodies, walls, pairs, solver, report, .. } = &*self;
+        let is_still = |&ball: &u32| bodies[ball].motion.velocity == DVec2::ZERO;
+        let is_idle = |pair: &Pair| {
+            pair.balls.iter().all(is_still)
+                || !pair.touched.before && !pair.is_within(bodies, |radii| MARGIN * radii)
+        };
+        let is_calm = bodies.all.len() + walls.all().len() <= MOST_THINGS
+            && report.substeps == 1
+            && report.impacts.is_empty()
+            && report.held + report.asleep == 0
+            && !(self.sensors.are_any() || self.stillness.is_timing || self.ledger.has_orphans())
+            && pairs.of_balls().all(is_idle)
+            && pairs.on_walls().all(|(_, pair)| {
+                let body = &bodies[pair.ball];
+                let is_far = || {
+                    walls.nearest(pair.wall, body.position, 0.0).distance
+                        > body.radius * (1.0 + MARGIN)
+                };
+                pair.normal_force == 0.0
+                    && (is_still(&pair.ball)
+                        || !pair.touched.before && !pair.is_resting && is_far())
+            })
+            && solver.graph.iter().all(|filed| {
+                filed.constraint.normal_force == 0.0 && filed.constraint.balls.iter().all(is_still)
+            })
+            && awake(bodies).all(|(body, _)| body.forces == Forces::default())
+            && walls.all().iter().all(|wall| wall.motion.is_none());
+        self.coasting.is_calm = is_calm;
+        self.coasting.ranges.clear();
+        if is_calm {
+            self.coasting.ranges.extend(self.bodies.slots().map(|slot| {
+                let Body { radius, position: centre, .. } = self.bodies[slot];
+                Range { slot, radius, centre, room: 0.0, travel: 0.0 }
+            }));
+        }
+    }
+}
+
 impl Coasting {
+    #[inline]
     pub fn forget(&mut self) {
         self.is_calm = false;
-        self.ranges.clear();
     }
 
     #[inline]
-    pub fn allows(
-        &mut self,
-        balls: impl Iterator<Item = Ball> + Clone,
-        walls: &[Wall],
-        seconds: f64,
-    ) -> bool {
-        self.is_calm && (self.holds(balls.clone(), seconds) || self.survey(balls, walls, seconds))
+    fn holds(&self, bodies: &[Body], seconds: f64) -> bool {
+        self.ranges.iter().all(|range| {
+            let body = &bodies[range.slot as usize];
+            let offset = body.position - range.centre;
+            let reach = offset
+                .length_squared()
+                .max((offset + body.motion.velocity * seconds).length_squared());
+            reach <= range.room * range.room
+        })
     }
 
-    #[inline]
-    fn holds(&self, mut balls: impl Iterator<Item = Ball>, seconds: f64) -> bool {
-        let stays = |range: &Range, ball: Ball| {
-            let offset = ball.position - range.centre;
-            let reach =
-                offset.length_squared().max((offset + ball.velocity * seconds).length_squared());
-            (ball.id.serial == range.serial)
-                & (ball.radius == range.radius)
-                & (ball.forces == Forces::default())
-                & (reach <= range.room * range.room)
-        };
-        self.ranges.iter().all(|range| balls.next().is_some_and(|ball| stays(range, ball)))
-            && balls.next().is_none()
-    }
-
-    /// Draws new circles. It fails if a ball has come, gone or been put outside its old one, or if
-    /// one has no room for this step.
+    /// Draws new circles. It fails if a ball has been put outside its old one, or if one has no room
+    /// for this step.
     #[inline(never)]
-    fn survey(
-        &mut self,
-        balls: impl Iterator<Item = Ball> + Clone,
-        walls: &[Wall],
-        seconds: f64,
-    ) -> bool {
-        if !self.holds(balls.clone(), 0.0) {
+    fn survey(&mut self, bodies: &[Body], walls: &[Wall], seconds: f64) -> bool {
+        if !self.holds(bodies, 0.0) {
             return false;
         }
-        for (range, ball) in self.ranges.iter_mut().zip(balls) {
-            range.centre = ball.position;
+        for range in &mut self.ranges {
+            let body = &bodies[range.slot as usize];
+            range.centre = body.position;
             range.room = 0.0;
-            range.travel = ball.velocity.length() * seconds;
+            range.travel = body.motion.velocity.length() * seconds;
         }
         for index in 0..self.ranges.len() {
             let Range { centre, radius, travel, .. } = self.ranges[index];
@@ -104,25 +159,5 @@ impl Coasting {
             self.ranges[index].room = room;
         }
         true
-    }
-
-    /// Starts from where a calm step has left the balls, with no room yet.
-    pub fn begin(
-        &mut self,
-        balls: impl ExactSizeIterator<Item = (u64, f64, DVec2)>,
-        walls: &[Wall],
-    ) {
-        self.is_calm = balls.len() + walls.len() <= MOST_THINGS
-            && walls.iter().all(|wall| wall.motion.is_none());
-        self.ranges.clear();
-        if self.is_calm {
-            self.ranges.extend(balls.map(|(serial, radius, centre)| Range {
-                serial,
-                radius,
-                centre,
-                room: 0.0,
-                travel: 0.0,
-            }));
-        }
     }
 }

@@ -10,6 +10,9 @@ const HORIZON: f64 = 4.0;
 /// The most ticks that it runs in a frame, times the number of balls.
 const MOST_WORK: usize = 40_000;
 
+/// A tick with no balls costs as much as this many add.
+const OVERHEAD: usize = 64;
+
 /// The length of the paths shown after contact, for a ball that takes all the speed, in radii.
 const ONWARD: f32 = 8.0;
 
@@ -24,25 +27,23 @@ pub struct Preview {
     pub target: Vec<Vec2>,
 }
 
-pub fn update(world: &mut World, sticks: &mut QueryState<&CueStick>) {
+pub fn update(world: &mut World, sticks: &mut QueryState<(Entity, &CueStick)>) {
     let table = world.resource::<Table>();
     let centre = world.get::<Transform>(table.cue_ball).map(|place| place.translation.truncate());
     let slung = centre.and_then(|centre| table.sling(centre));
-    let stick = sticks.iter(world).find(|stick| !stick.swinging).map(|_| table.aim);
+    let stick =
+        sticks.iter(world).find(|(_, stick)| !stick.swinging).map(|(stick, _)| (stick, table.aim));
     let cue_ball = table.cue_ball;
 
     let mut preview = Preview::default();
     if (slung.is_some() || stick.is_some())
         && let Some(mut forecast) = Forecast::of(world)
     {
-        let mut ticks = MOST_WORK / forecast.balls().len().max(1);
+        let mut ticks = MOST_WORK / (world.resource::<PhysicsStats>().balls + OVERHEAD);
         if let Some(velocity) = slung {
-            forecast
-                .ball_mut(cue_ball)
-                .into_iter()
-                .for_each(|ball| ball.velocity = velocity.into());
-        } else if let Some(stick) = stick {
-            ticks -= swing(&mut forecast, stick, ticks);
+            forecast.insert(cue_ball, Velocity(velocity));
+        } else if let Some((stick, aim)) = stick {
+            ticks -= swing(&mut forecast, stick, aim, ticks);
         }
         preview.follow(&mut forecast, cue_ball, ticks);
     }
@@ -50,24 +51,25 @@ pub fn update(world: &mut World, sticks: &mut QueryState<&CueStick>) {
 }
 
 /// Runs on until the stick strikes, since other balls may be moving. Returns the ticks that it ran.
-fn swing(forecast: &mut Forecast, stick: CueStick, most_ticks: usize) -> usize {
-    let travel = stick.speed * forecast.tick_seconds() as f32;
-    let ticks = ((stick.gap / travel).ceil() as usize).min(most_ticks / 2);
-    (0..ticks).for_each(|_| forecast.step());
-    if let Some(ball) = forecast.ball_mut(stick.ball) {
-        let CueStick { direction, speed, .. } = stick;
-        match stick.tip {
-            Some(tip) => ball.stroke = Some(CueStroke { direction, speed, tip }),
-            None => ball.velocity = (direction * speed).into(),
-        }
+fn swing(forecast: &mut Forecast, stick: Entity, mut aim: CueStick, most_ticks: usize) -> usize {
+    aim.swinging = true;
+    aim.gap = aim.gap.min(aim.speed * forecast.tick_seconds() as f32 * (most_ticks / 2) as f32);
+    forecast.insert(stick, aim);
+    let mut ticks = 0;
+    while ticks < most_ticks && forecast.get::<CueStick>(stick).is_some_and(|stick| stick.gap > 0.0)
+    {
+        forecast.step();
+        ticks += 1;
     }
     ticks
 }
 
 impl Preview {
     fn follow(&mut self, forecast: &mut Forecast, cue_ball: Entity, most_ticks: usize) {
-        let Some(ball) = forecast.ball_mut(cue_ball) else { return };
-        let radius = ball.radius() as f32;
+        let Some((ball, &Ball { radius })) = forecast.ball(cue_ball).zip(forecast.get(cue_ball))
+        else {
+            return;
+        };
         self.approach.push(ball.position.as_vec2());
         let mut ticks = 0..most_ticks.min((HORIZON / forecast.tick_seconds()) as usize);
         let hit = loop {
@@ -96,10 +98,12 @@ impl Preview {
 
 /// Adds where a ball was at each of its hits in the last tick, and then where it is.
 fn extend(path: &mut Vec<Vec2>, forecast: &Forecast, entity: Entity) {
-    let Some(ball) = forecast.balls().iter().find(|ball| ball.entity == entity) else { return };
+    let Some((ball, &Ball { radius })) = forecast.ball(entity).zip(forecast.get(entity)) else {
+        return;
+    };
     for hit in forecast.hits().filter(|hit| [hit.body, hit.other].contains(&entity)) {
         let toward_centre = if hit.body == entity { -hit.normal } else { hit.normal };
-        path.push(hit.point + toward_centre * ball.radius() as f32);
+        path.push(hit.point + toward_centre * radius);
     }
     path.push(ball.position.as_vec2());
 }

@@ -59,7 +59,7 @@ pub fn of_turn(world: &World) -> Vec<Action> {
 
 fn watch_again(world: &mut World) {
     if let Some(shared) = world.resource::<Session>().shared.clone() {
-        let open = move |world: &mut World| keeping::open_shared(world, shared.before, shared.shot);
+        let open = move |world: &mut World| keeping::open_shared(world, shared.link);
         world.resource_mut::<Stage>().request(open);
     }
 }

@@ -60,7 +60,7 @@ pub fn take_turn(world: &mut World) {
 
 fn begin(session: &Session, world: &mut World) -> Option<Step> {
     if let Some(shared) = &session.shared {
-        return Some(Step::LiningUp { from: session.shot, to: shared.shot, seconds: 0.0 });
+        return Some(Step::LiningUp { from: session.shot, to: shared.link.shot, seconds: 0.0 });
     }
     let Player::Computer(level) = session.game.player() else { return None };
     let simulator = Simulator::of(world, session.pieces)?;

@@ -103,8 +103,8 @@ impl Outlook {
         let mut paths =
             layout.0.map(|centre| Vec::from_iter(centre.map(|centre| centre.as_vec2())));
         let mut contact = None;
-        let record = simulator.watch(layout, shot, |forecast, balls, _| {
-            for hit in forecast.hits() {
+        let record = simulator.watch(layout, shot, |solver, balls, _| {
+            for hit in solver.hits() {
                 let ends = [(hit.body, -1.0), (hit.other, 1.0)]
                     .map(|(ball, side)| Some((pieces.number_of(ball)?, side)));
                 for (number, side) in ends.into_iter().flatten() {

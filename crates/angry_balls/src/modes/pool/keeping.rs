@@ -15,7 +15,7 @@ use crate::{
         stage::{Keeping, Stage},
     },
 };
-use angry_balls_pool::{Game, Kind, Level, Pieces, Player, Shot, Table};
+use angry_balls_pool::{Game, Kind, Level, Pieces, Player, SharedShot, Table};
 use bevy::prelude::*;
 use bevy_physics_toy::{
     inspector::{Inspector, Tool},
@@ -147,10 +147,11 @@ fn begin(world: &mut World, game: Game) {
 }
 
 /// Shows a shot from a link. Nobody plays after it until the player chooses to.
-pub fn open_shared(world: &mut World, before: Game, shot: Shot) {
-    open(world, before.clone());
+pub fn open_shared(world: &mut World, link: SharedShot) {
+    open(world, link.game.clone());
     if let Some(mut session) = world.get_resource_mut::<Session>() {
-        session.shared = Some(Shared { before, shot, is_played: false });
+        session.news.0.extend(link.caution(None).map(|caution| format!("{caution} ")));
+        session.shared = Some(Shared { link, is_played: false });
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{commentary, computer::Turn, hand::Hold, looks::Looks, replay::Replay};
 use crate::shell::view::View;
 use angry_balls_pool::{
-    Call, Game, Kind, Layout, Pieces, Player, Record, Recorder, Shot, Simulator,
+    Call, Game, Kind, Layout, Pieces, Player, Record, Recorder, SharedShot, Shot, Simulator,
 };
 use bevy::{ecs::system::SystemState, prelude::*};
 use bevy_physics_toy::prelude::*;
@@ -44,8 +44,7 @@ pub struct Session {
 
 #[derive(Clone)]
 pub struct Shared {
-    pub before: Game,
-    pub shot: Shot,
+    pub link: SharedShot,
     pub is_played: bool,
 }
 
@@ -160,6 +159,8 @@ impl Session {
         }
         if let Some(shared) = &mut self.shared {
             shared.is_played = true;
+            let caution = shared.link.caution(Some(&self.game.layout));
+            self.news.0.extend(caution.map(|caution| format!("{caution} ")));
         }
         self.phase = Phase::Aiming;
         self.foreseen = None;

@@ -5,13 +5,18 @@ use crate::common::{
     Failure,
     choices::{GAMES, name_of},
 };
-use angry_balls_pool::{Link, Simulator};
+use angry_balls_pool::{Link, SharedShot, Simulator, Stops};
 
 impl Session {
     /// The link is tried first, on a table as it comes.
     pub fn link(&self) -> Result<Link, Failure> {
         let played = self.last_shot.as_ref().ok_or("Play a shot first: the link replays it.")?;
-        let link = Link::Shot(Box::new(played.before.clone()), played.shot);
+        let stops = Some(Stops::of(&played.after));
+        let link = Link::Shot(Box::new(SharedShot {
+            game: played.before.clone(),
+            shot: played.shot,
+            stops,
+        }));
         let mut game = played.before.clone();
         let record = Simulator::standard(game.table).play(&game.layout, &played.shot);
         game.conclude(&played.shot, &record);
@@ -24,7 +29,7 @@ impl Session {
     /// The link that opens what is on the table, as nearly as a link can.
     pub fn address(&self) -> Link {
         match &self.shared {
-            Some(shared) => Link::Shot(Box::new(shared.before.clone()), shared.shot),
+            Some(shared) => Link::Shot(Box::new(shared.link.clone())),
             None => Link::Scene(name_of(self.game.kind, &GAMES).into()),
         }
     }

@@ -173,20 +173,30 @@ fn a_friends_shot_says_so_and_nobody_plays_over_it_or_loses_a_game_to_it() {
     let mut theirs = easy_pot(Kind::EightBall, Player::Computer(Level::Easy));
     theirs.seed = 7;
     let miss = Shot { direction: Dir2::NEG_Y, speed: 0.3, ..default() };
-    let link = Link::Shot(Box::new(theirs), miss).to_string();
+    let link = Link::Shot(Box::new(angry_balls_pool::SharedShot {
+        game: theirs,
+        shot: miss,
+        stops: None,
+    }))
+    .to_string();
 
     browser.type_in(&link);
-    assert_eq!(browser.window.session().commentary(), "This is a friend's shot, from a link.");
+    assert_eq!(
+        browser.window.session().commentary(),
+        "An earlier release made this link, so the shot may end differently now. \
+         This is a friend's shot, from a link."
+    );
     browser.act(|window| window.run_until(|world| world.resource::<Session>().game.shots == 1));
     let after = browser.window.game();
     assert_eq!(after.player(), Player::Computer(Level::Easy));
     browser.act(|window| window.run(1500));
     let session = browser.window.session().clone();
     assert!(matches!(session.phase, Phase::Aiming) && session.game == after);
-    assert!(
-        session
-            .commentary()
-            .starts_with("Foul by your friend: no ball was hit. That was a friend's shot.")
+    assert_eq!(
+        session.commentary(),
+        "Foul by your friend: no ball was hit. \
+         An earlier release made this link, so the shot may end differently now. \
+         That was a friend's shot. Watch it again, or play on."
     );
     assert!(browser.window.0.world().resource::<Replay>().is_ready());
     assert_eq!(browser.address(), link);

@@ -1,0 +1,335 @@
+//! The contact kernel. Each contact is a stiff, heavily damped spring with Coulomb friction.
+
+use super::batch::Batch;
+use crate::{
+    bodies::{Body, Support},
+    common::{LANES, Substep, larger_lanes, pair_up, smaller_lanes, unpair},
+    contacts::{LOADED_LEEWAY, Limits, PARTING_GAP, SPRING_ANGLE},
+};
+use fearless_simd::{f64x4, mask64x4, prelude::*};
+
+/// The spring's damping ratio. Less makes piles ring; more makes overlap slow to go.
+const DAMPING_RATIO: f64 = 10.0;
+
+/// The share of its overlap that the spring tries to remove in a substep.
+pub(super) const RECOVERY: f64 = SPRING_ANGLE / (2.0 * DAMPING_RATIO + SPRING_ANGLE);
+
+/// The share of its force that the spring gives up in a substep.
+pub(super) const YIELD: f64 = 1.0 / (1.0 + SPRING_ANGLE * (2.0 * DAMPING_RATIO + SPRING_ANGLE));
+
+/// Along the normal, and across it.
+type Forces<S> = (f64x4<S>, f64x4<S>);
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: [f64; LANES]) -> f64x4<S> {
+    f64x4::simd_from(simd, lanes)
+}
+
+#[inline(always)]
+fn widen<S: Simd>(simd: S, [a, b, c, d]: [f32; LANES]) -> f64x4<S> {
+    load(simd, [a.into(), b.into(), c.into(), d.into()])
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(lanes: f64x4<S>) -> [f32; LANES] {
+    let [a, b, c, d] = lanes.into();
+    [a as f32, b as f32, c as f32, d as f32]
+}
+
+/// For each set of lanes, a bit for each: one in those lanes, and zero in the others.
+const LANE_BITS: [[f64; LANES]; 16] = {
+    let mut table = [[0.0; LANES]; 16];
+    let mut index = 0;
+    while index < 16 * LANES {
+        table[index / LANES][index % LANES] = ((index / LANES) >> (index % LANES) & 1) as f64;
+        index += 1;
+    }
+    table
+};
+
+impl Batch {
+    /// Applies the forces of the last substep, as a first guess at this one's.
+    #[inline(always)]
+    pub(super) fn warm_start<S: Simd>(&self, simd: S, bodies: &mut [Body], seconds: f64) {
+        let forces = (load(simd, self.normal_force), load(simd, self.friction_force));
+        Meetings::of(simd, self, bodies).apply(self, forces, seconds, bodies);
+    }
+
+    /// One iteration as springs.
+    #[inline(always)]
+    pub(super) fn solve<S: Simd>(&mut self, simd: S, bodies: &mut [Body], seconds: f64) {
+        let gap = load(simd, self.gap);
+        let mass_rate = widen(simd, self.mass_rate);
+        let is_apart = gap.simd_gt(0.0);
+        let closing_gap = mass_rate * gap * (1.0 / seconds);
+        // The limit is on top of what the load makes the spring give, or heavy loads would sink.
+        let limit = mass_rate * widen(simd, self.push_out_speed)
+            + load(simd, self.normal_force) * (YIELD / (1.0 - YIELD));
+        let allowed = is_apart.select(closing_gap, larger_lanes(closing_gap * RECOVERY, -limit));
+        let kept = is_apart.select(f64x4::splat(simd, 1.0), f64x4::splat(simd, 1.0 - YIELD));
+
+        let meetings = Meetings::of(simd, self, bodies);
+        let forces = self.forces_for(&meetings, allowed, kept);
+        self.change_to(forces, meetings, seconds, bodies);
+    }
+
+    /// Measures where the drift has left the balls, and makes one iteration as if rigid. Returns a
+    /// bit for each lane that needs a [review](Self::review).
+    #[inline(always)]
+    pub(super) fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [Body], seconds: f64) -> u8 {
+        let zero = f64x4::splat(simd, 0.0);
+        let gap = self.measure(simd, bodies);
+        let meetings = Meetings::of(simd, self, bodies);
+        let closing_speed = meetings.closing_speed();
+        let old = (load(simd, self.normal_force), load(simd, self.friction_force));
+        let is_loaded = old.0.simd_gt(0.0);
+
+        // A contact that has been struck is not relaxed, or a cradle would lose speed.
+        let (is_slow, flags) = self.check(gap, closing_speed, seconds);
+        let touches = is_loaded | gap.simd_le(widen(simd, self.touching_gap));
+        self.touched_now |= touches.to_bitmask() as u8 & self.is_used;
+
+        let allowed = widen(simd, self.mass_rate) * larger_lanes(gap, zero) * (1.0 / seconds);
+        let new = self.forces_for(&meetings, allowed, f64x4::splat(simd, 1.0));
+        let forces = (is_slow.select(new.0, old.0), is_slow.select(new.1, old.1));
+        self.change_to(forces, meetings, seconds, bodies);
+        flags
+    }
+
+    /// Measures every lane, and sets its masses and limits for the tick: as [`Self::prepare`] does,
+    /// four at a time. Returns a bit for each lane that needs a review.
+    #[inline(always)]
+    pub(super) fn prepare_all<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &[Body],
+        substep: &Substep,
+    ) -> u8 {
+        let gap = self.measure(simd, bodies);
+        let meetings = Meetings::of(simd, self, bodies);
+        let a = Presses::gather(simd, self.ends[0], bodies);
+        let b = Presses::gather(simd, self.ends[1], bodies);
+        let (x, y) = meetings.normal;
+        let relative = (x * (a.free.0 - b.free.0) + y * (a.free.1 - b.free.1)).abs();
+        let pressure = larger_lanes(relative, larger_lanes(a.squeeze, b.squeeze));
+        let radius = smaller_lanes(a.radius, b.radius);
+        let in_pile = smaller_lanes(a.in_pile, b.in_pile).simd_gt(0.0);
+        let limits =
+            Limits::of_lanes(pressure, radius, widen(simd, self.restitution), in_pile, substep);
+        self.push_out_speed = narrow(limits.push_out_speed);
+        self.resting_speed = narrow(limits.resting_speed);
+        self.impact_speed = narrow(limits.impact_speed);
+        self.overlap = narrow(limits.overlap);
+
+        let is_used = load(simd, LANE_BITS[usize::from(self.is_used) % 16]);
+        let on_a = meetings.a.inverse_mass * substep.length;
+        let on_b = meetings.b.inverse_mass * substep.length;
+        let on_rims = on_a * (widen(simd, self.rim_responses[0]) + 1.0)
+            + on_b * (widen(simd, self.rim_responses[1]) + 1.0);
+        let most = f64x4::splat(simd, f32::MAX.into());
+        self.mass_rate = narrow(smaller_lanes(is_used / (on_a + on_b), most));
+        self.slip_mass_rate = narrow(smaller_lanes(is_used / on_rims, most));
+        let parting_gap = radius * PARTING_GAP;
+        self.parting_gap =
+            narrow(pressure.simd_gt(0.0).select(parting_gap, f64x4::splat(simd, 0.0)));
+        self.touching_gap =
+            narrow(parting_gap * load(simd, LANE_BITS[usize::from(self.touched_before) % 16]));
+        self.touched_now |=
+            gap.simd_le(widen(simd, self.touching_gap)).to_bitmask() as u8 & self.is_used;
+        self.check(gap, meetings.closing_speed(), substep.length).1
+    }
+
+    /// As [`Limits::rests`]: which lanes close slowly, and a bit for each that needs a review.
+    #[inline(always)]
+    fn check<S: Simd>(
+        &self,
+        gap: f64x4<S>,
+        closing_speed: f64x4<S>,
+        seconds: f64,
+    ) -> (mask64x4<S>, u8) {
+        let simd = gap.simd;
+        let resting_speed = widen(simd, self.resting_speed);
+        let is_loaded = load(simd, self.normal_force).simd_gt(0.0);
+        let leeway = is_loaded.select(resting_speed * LOADED_LEEWAY, resting_speed);
+        let is_slow =
+            closing_speed.abs().simd_lt(larger_lanes(leeway, widen(simd, self.impact_speed)));
+        let reach = larger_lanes(resting_speed, closing_speed) * (2.0 * seconds);
+        let is_near = (gap - widen(simd, self.parting_gap)).simd_lt(reach);
+        let is_shallow = (-gap).simd_le(widen(simd, self.overlap));
+        (is_slow, !((is_slow & is_near & is_shallow).to_bitmask() as u8) & self.is_used)
+    }
+
+    /// Sets the normals and the gaps, and returns those.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, bodies: &[Body]) -> f64x4<S> {
+        let (a_x, a_y, a_radius) = places(simd, self.ends[0], bodies);
+        let (b_x, b_y, b_radius) = places(simd, self.ends[1], bodies);
+        let x = b_x - a_x;
+        let y = b_y - a_y;
+        let distance = (x * x + y * y).sqrt();
+        let is_apart = distance.simd_gt(0.0);
+        let one = f64x4::splat(simd, 1.0);
+        let inverse = one / is_apart.select(distance, one);
+        self.normal = [is_apart.select(x * inverse, one).into(), (y * inverse).into()];
+        let gap = distance - (a_radius + b_radius);
+        self.gap = gap.into();
+        gap
+    }
+
+    /// `allowed` is the force that would bring about the closing speed that is allowed, and `kept`
+    /// is the share of its normal force that the contact does not yield.
+    #[inline(always)]
+    fn forces_for<S: Simd>(
+        &self,
+        meetings: &Meetings<S>,
+        allowed: f64x4<S>,
+        kept: f64x4<S>,
+    ) -> Forces<S> {
+        let simd = kept.simd;
+        let stopping = widen(simd, self.mass_rate) * meetings.closing_speed();
+        let wanted = kept * (load(simd, self.normal_force) - allowed + stopping);
+        let normal_force = larger_lanes(wanted, f64x4::splat(simd, 0.0));
+        // Friction acts across the normal, so both forces can be found from the same velocities.
+        let grip = widen(simd, self.friction) * normal_force;
+        let unlimited = load(simd, self.friction_force)
+            + widen(simd, self.slip_mass_rate) * meetings.slip_speed();
+        (normal_force, smaller_lanes(larger_lanes(unlimited, -grip), grip))
+    }
+
+    #[inline(always)]
+    fn change_to<S: Simd>(
+        &mut self,
+        (normal_force, friction_force): Forces<S>,
+        meetings: Meetings<S>,
+        seconds: f64,
+        bodies: &mut [Body],
+    ) {
+        let simd = normal_force.simd;
+        let changes = (
+            normal_force - load(simd, self.normal_force),
+            friction_force - load(simd, self.friction_force),
+        );
+        meetings.apply(self, changes, seconds, bodies);
+        self.normal_force = normal_force.into();
+        self.friction_force = friction_force.into();
+    }
+}
+
+/// The x, y and radius of a ball in each lane.
+#[inline(always)]
+fn places<S: Simd>(
+    simd: S,
+    slots: [u32; LANES],
+    bodies: &[Body],
+) -> (f64x4<S>, f64x4<S>, f64x4<S>) {
+    let found = slots.map(|slot| &bodies[slot as usize]);
+    let (x, y) = unpair(simd, found.map(|body| body.position.to_array()));
+    (x, y, load(simd, found.map(|body| body.radius)))
+}
+
+/// What presses a ball in each lane.
+struct Presses<S: Simd> {
+    /// The acceleration that no support takes up.
+    free: (f64x4<S>, f64x4<S>),
+    squeeze: f64x4<S>,
+    radius: f64x4<S>,
+    /// One or zero.
+    in_pile: f64x4<S>,
+}
+
+impl<S: Simd> Presses<S> {
+    #[inline(always)]
+    fn gather(simd: S, slots: [u32; LANES], bodies: &[Body]) -> Self {
+        let found = slots.map(|slot| &bodies[slot as usize]);
+        let support = widen(simd, found.map(|body| f32::from(body.support as u8)));
+        let is_free = support.simd_eq(f64::from(Support::Free as u8));
+        let (x, y) = unpair(simd, found.map(|body| body.forces.acceleration.to_array()));
+        let zero = f64x4::splat(simd, 0.0);
+        Self {
+            free: (is_free.select(x, zero), is_free.select(y, zero)),
+            squeeze: widen(simd, found.map(|body| body.squeeze)),
+            radius: load(simd, found.map(|body| body.radius)),
+            in_pile: support
+                .simd_eq(f64::from(Support::Pile as u8))
+                .select(f64x4::splat(simd, 1.0), zero),
+        }
+    }
+}
+
+/// A [`Meeting`](crate::bodies::Meeting) in each lane.
+struct Meetings<S: Simd> {
+    a: Motions<S>,
+    b: Motions<S>,
+    normal: (f64x4<S>, f64x4<S>),
+}
+
+impl<S: Simd> Meetings<S> {
+    #[inline(always)]
+    fn of(simd: S, batch: &Batch, bodies: &[Body]) -> Self {
+        Self {
+            a: Motions::gather(simd, batch.ends[0], bodies),
+            b: Motions::gather(simd, batch.ends[1], bodies),
+            normal: (load(simd, batch.normal[0]), load(simd, batch.normal[1])),
+        }
+    }
+
+    #[inline(always)]
+    fn closing_speed(&self) -> f64x4<S> {
+        let Self { a, b, normal: (x, y) } = self;
+        *x * (a.x - b.x) + *y * (a.y - b.y)
+    }
+
+    #[inline(always)]
+    fn slip_speed(&self) -> f64x4<S> {
+        let Self { a, b, normal: (x, y) } = self;
+        *x * (a.y - b.y) - *y * (a.x - b.x) + (a.rim_speed + b.rim_speed)
+    }
+
+    #[inline(always)]
+    fn apply(self, batch: &Batch, forces: Forces<S>, seconds: f64, bodies: &mut [Body]) {
+        let Self { mut a, mut b, normal: (x, y) } = self;
+        let normal_impulse = forces.0 * seconds;
+        let friction_impulse = forces.1 * seconds;
+        let along_x = x * normal_impulse - y * friction_impulse;
+        let along_y = y * normal_impulse + x * friction_impulse;
+        a.x -= along_x * a.inverse_mass;
+        a.y -= along_y * a.inverse_mass;
+        a.rim_speed -= friction_impulse * (widen(x.simd, batch.rim_responses[0]) * a.inverse_mass);
+        b.x += along_x * b.inverse_mass;
+        b.y += along_y * b.inverse_mass;
+        b.rim_speed -= friction_impulse * (widen(x.simd, batch.rim_responses[1]) * b.inverse_mass);
+        a.scatter(bodies);
+        b.scatter(bodies);
+    }
+}
+
+/// A motion in each lane, and where it came from.
+struct Motions<S: Simd> {
+    slots: [u32; LANES],
+    x: f64x4<S>,
+    y: f64x4<S>,
+    rim_speed: f64x4<S>,
+    inverse_mass: f64x4<S>,
+}
+
+impl<S: Simd> Motions<S> {
+    #[inline(always)]
+    fn gather(simd: S, slots: [u32; LANES], bodies: &[Body]) -> Self {
+        let found = slots.map(|slot| &bodies[slot as usize].motion);
+        let (x, y) = unpair(simd, found.map(|motion| motion.velocity.to_array()));
+        let (rim_speed, inverse_mass) =
+            unpair(simd, found.map(|motion| [motion.rim_speed, motion.inverse_mass]));
+        Self { slots, x, y, rim_speed, inverse_mass }
+    }
+
+    #[inline(always)]
+    fn scatter(&self, bodies: &mut [Body]) {
+        let velocities = pair_up(self.x, self.y);
+        let rim_speeds: [f64; LANES] = self.rim_speed.into();
+        for lane in (0..LANES).rev() {
+            let motion = &mut bodies[self.slots[lane] as usize].motion;
+            velocities[lane].store_slice(motion.velocity.as_mut());
+            motion.rim_speed = rim_speeds[lane];
+        }
+    }
+}

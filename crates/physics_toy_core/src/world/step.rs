@@ -1,0 +1,187 @@
+//! A step, as a list of stages.
+
+use super::{World, awake};
+use crate::{
+    broad_phase::{Census, PairBudget},
+    common::{LEVELS, Level, Substep},
+    islands::{Plan, Stillness},
+};
+
+/// With more crowded balls than this, a step takes the fewest substeps that can clear overlap, so
+/// that its host keeps drawing.
+const GREAT_CROWD: usize = 1000;
+
+impl World {
+    /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
+    pub fn step(&mut self, seconds: f64) {
+        self.report.clear();
+        if !(seconds > 0.0 && seconds.is_finite()) {
+            return;
+        }
+        self.steps += 1;
+        if self.coast(seconds) {
+            return;
+        }
+        let walls_changed = self.take_in_changes(seconds);
+        match self.update_pairs(seconds, walls_changed, true) {
+            Ok(census) => self.tick(&census, seconds, 1.0),
+            // Fast balls in a dense gas would have boxes that all overlap.
+            Err(slices) => {
+                let tick = seconds / f64::from(slices);
+                for slice in 0..slices {
+                    self.walls.now = f64::from(slice) * tick;
+                    if let Ok(census) = self.update_pairs(tick, false, false) {
+                        self.tick(&census, tick, 1.0 / f64::from(slices));
+                    }
+                }
+            }
+        }
+        self.walls.now = seconds;
+        self.report_contacts();
+        self.report_the_rest(seconds);
+        self.put_to_sleep(seconds);
+        self.prepare_to_coast();
+    }
+
+    /// Says whether any wall has changed.
+    fn take_in_changes(&mut self, seconds: f64) -> bool {
+        let walls_changed = self.walls.has_changed_for(seconds);
+        self.walls.begin_step(seconds);
+        self.sensors.begin_step(seconds);
+        self.orphan_forgotten();
+        self.recall_rests();
+        if self.may_sleep {
+            self.sleep.wake_changed(
+                (&mut self.bodies, &mut self.ledger),
+                &self.walls,
+                walls_changed,
+            );
+        } else {
+            self.sleep.wake_all(&mut self.bodies, &mut self.ledger);
+        }
+        self.take_woken();
+        if self.sensors.are_any() || self.stillness.is_timing {
+            self.for_each_ball(|body, ball, _| ball.start = body.position);
+        }
+        self.broad_phase.budget = PairBudget::for_balls(self.bodies.awake_count());
+        walls_changed
+    }
+
+    /// Runs the substeps of every level, on one timeline. `share` is the part of the step that it is.
+    fn tick(&mut self, census: &Census, tick: f64, share: f64) {
+        let plan = Plan {
+            walls: &self.walls,
+            threads: &self.processor.threads,
+            division: self.division,
+            strongest: census.strongest,
+            tick,
+            only_level: (self.report.crowded > GREAT_CROWD).then_some(1),
+        };
+        self.islands.plan(&mut self.bodies, (&mut self.pairs, &mut self.solver.graph), plan);
+        self.solver.graph.prepare(&self.bodies, tick, &self.processor);
+
+        let is_used: [_; LEVELS] =
+            std::array::from_fn(|level| level == 0 || !self.islands.members[level].is_empty());
+        let levels = || (0..LEVELS as Level).filter(|&level| is_used[usize::from(level)]);
+        let finest = levels().max().unwrap_or(0);
+        let begins = |level: Level, index: u32| index.is_multiple_of(1 << (finest - level));
+        for index in 0..1 << finest {
+            for level in levels().filter(|&level| begins(level, index)) {
+                let substep = Substep::nth(index >> (finest - level), level, tick);
+                self.substepping.timeline.0[usize::from(level)] = substep;
+                self.begin_substep(level, &substep, census.strongest);
+            }
+            let end = self.substepping.timeline[finest].end;
+            self.drift().run(end, share);
+            levels()
+                .filter(|&level| begins(level, index + 1))
+                .for_each(|level| self.end_substep(level));
+        }
+        self.report.substeps = self.report.substeps.max(1 << finest);
+        self.solver.graph.clear_flags();
+        self.islands.restore_masses(&mut self.bodies);
+        if !self.is_all_free() {
+            self.for_each_ball(|body, ball, _| body.end_tick(ball, tick));
+        }
+        self.forget_incomplete_pairs();
+    }
+
+    /// Has the next tick find afresh any pairs that this one left out.
+    fn forget_incomplete_pairs(&mut self) {
+        while let Some(slot) = self.impacts.latecomers.pop() {
+            self.forget_pairs_of(slot);
+        }
+        if self.broad_phase.budget.is_spent() {
+            self.report.crowded = awake(&self.bodies).filter(|(body, _)| body.solid).count();
+        }
+        if self.broad_phase.budget.is_spent() || self.broad_phase.is_crowded {
+            self.forget_pairs();
+        }
+    }
+
+    fn report_the_rest(&mut self, seconds: f64) {
+        let Self { bodies, pairs, solver, sensors, sleep, report, .. } = self;
+        let on_walls = pairs.on_walls().filter(|(_, pair)| pair.is_resting);
+        report.resting = solver.graph.count() + on_walls.count();
+        report.stepped = bodies.awake_count();
+        report.crushed.sort_unstable_by_key(|ids| ids.map(|id| id.serial));
+        report.crushed.dedup();
+        let near = &mut self.substepping.ready;
+        near.clear();
+        if sensors.are_any() {
+            let islands =
+                (0..).zip(&sleep.islands).filter(|(_, island)| sensors.may_reach(&island.bounds));
+            near.extend(islands.map(|(place, _)| place));
+        }
+        let asleep = near.iter().map(|&place| &sleep.islands[place as usize]);
+        let asleep = asleep.flat_map(|island| island.bodies.iter().zip(&island.details));
+        sensors.end_step(awake(bodies).chain(asleep), seconds, report);
+    }
+
+    /// Runs the balls' timers, and sets aside the islands that have been still for long enough.
+    fn put_to_sleep(&mut self, seconds: f64) {
+        let may_sleep = self.may_sleep;
+        if self.stillness.is_timing || may_sleep && self.report.substeps > 1 {
+            self.substepping.notes.iter_mut().for_each(|notes| notes.nearest_to_sleep = 0.0);
+            self.for_each_ball(|body, ball, notes| {
+                notes.nearest_to_sleep =
+                    notes.nearest_to_sleep.max(Stillness::watch(body, ball, may_sleep, seconds));
+            });
+            let nearest = self
+                .substepping
+                .notes
+                .iter()
+                .map(|notes| notes.nearest_to_sleep)
+                .fold(0.0, f64::max);
+            self.stillness.is_timing = nearest > 0.0;
+            let ready = &mut self.substepping.ready;
+            ready.clear();
+            if nearest == 1.0 {
+                self.stillness.find_ready(
+                    &self.bodies,
+                    (&self.pairs, &self.solver.graph),
+                    &self.walls,
+                    ready,
+                );
+            }
+            let mut sleepers = Vec::from_iter(ready.iter().map(|&slot| (slot, None)));
+            self.set_aside(&mut sleepers, self.steps);
+        }
+        self.report.asleep = self.sleep.count();
+    }
+
+    /// Puts the balls in these slots to sleep, as of the end of that step.
+    pub(super) fn set_aside(&mut self, sleepers: &mut [(u32, Option<u64>)], step: u64) {
+        if !sleepers.is_empty() {
+            sleepers.iter().for_each(|&(slot, _)| self.forget_pairs_of(slot));
+            self.orphan_forgotten();
+            self.sleep.put_to_sleep(
+                sleepers,
+                (&mut self.bodies, &mut self.ledger),
+                &self.walls,
+                step,
+            );
+            self.bodies.recycle();
+        }
+    }
+}
