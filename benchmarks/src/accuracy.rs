@@ -1,7 +1,7 @@
 //! Cases with a known answer.
 
 use crate::{
-    engines::{ENGINES, Engine, Tuning},
+    engines::{ENGINES, Engine, Timed, Tuning},
     quality::Quality,
     scenes::{Disc, EARTH, Kind, Scene, TICK_HZ},
 };

@@ -1,7 +1,7 @@
 //! A bar chart in SVG.
 
-const TITLE: &str = "A whole Bevy update: shorter is better. Each scene has its own scale.";
-const COLORS: [&str; 3] = ["#d9412b", "#8a99a8", "#4f6275"];
+const TITLE: &str = "A whole Bevy update, or a bare step of Box2D: shorter is better. Each scene has its own scale.";
+const COLORS: [&str; 4] = ["#d9412b", "#8a99a8", "#4f6275", "#2c3845"];
 
 // In pixels.
 const WIDTH: f64 = 720.0;

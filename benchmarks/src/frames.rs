@@ -2,7 +2,7 @@
 //!
 //! Each draws the same steady spray of fading squares, 2.5 pixels across, into a texture.
 
-use crate::{engines::all_cores_compute, scenes::TICK_HZ, speed::TURN};
+use crate::{engines::all_cores_compute, scenes::TICK_HZ, timing::TURN};
 use bevy::{
     camera::RenderTarget,
     log::LogPlugin,

@@ -1,13 +1,14 @@
 //! Scenes that ask too much of the solver: how slow they get, and what the diagnostics say.
 
 use crate::{
-    engines::{ENGINES, Run, Tuning},
+    engines::{ENGINES, Run, Timed, Tuning},
     scenes::{Disc, Kind, Scene},
 };
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
+use std::f32::consts::TAU;
 
-const TICKS: u32 = 300;
+const TICKS: u32 = 120;
 
 pub fn time_all() {
     println!("| Scene | Mean ms | Worst ms | Most `impacts` | `substeps` | `held` | `crowded` |");
@@ -27,22 +28,67 @@ pub fn time_all() {
     stray.balls.push(still(vec2(1e9, 1.0), 0.5));
     time("Gas 10,000, and a stray at 1e9", start(&stray), |_| {});
 
-    let mut wild = gas.clone();
-    wild.balls.iter_mut().for_each(|ball| ball.velocity *= 1e4);
-    time("Gas 10,000 at 10,000 times its speed", start(&wild), |_| {});
+    for factor in [10.0, 100.0, 1e4] {
+        let mut wild = gas.clone();
+        wild.balls.iter_mut().for_each(|ball| ball.velocity *= factor);
+        time(&format!("Gas 10,000 at {factor} times its speed"), start(&wild), |_| {});
+    }
 
     let one = Scene { balls: vec![still(vec2(2.0, 5.0), 0.5)], ..gas };
     let mut crush = start(&one);
     let press = Wall::new(vec2(4.0, 0.0), vec2(4.0, 10.0));
-    crush.app.world_mut().spawn((press, Velocity(Vec2::NEG_X)));
+    crush.app.world_mut().spawn((press, Velocity(3.0 * Vec2::NEG_X)));
     time("An elastic ball crushed by a moving wall", crush, |_| {});
 
     let dull = Scene { restitution: 0.01, ..Scene::new(Kind::Gas, 1000) };
-    time("1,000 nearly inelastic balls in a box that shrinks too far", start(&dull), |world| {
+    let mut shrinking = start(&dull);
+    shrinking
+        .app
+        .world_mut()
+        .spawn(Arena::new(Rect::from_corners(Vec2::ZERO, dull.size), Surface::new(0.01, 0.0)));
+    time("1,000 nearly inelastic balls in a box that shrinks too far", shrinking, |world| {
         for mut arena in world.query::<&mut Arena>().iter_mut(world) {
-            arena.bounds.max -= 0.13;
+            arena.bounds.max -= 0.33;
         }
     });
+    time_walls();
+}
+
+fn time_walls() {
+    time("One ball above 100,000 tiles", start(&Scene::new(Kind::Tiles, 100_000)), |_| {});
+
+    let mut lanes = Scene { size: vec2(21_000.0, 1000.0), ..Scene::new(Kind::Gas, 100) };
+    for (ball, index) in lanes.balls.iter_mut().zip(0_u8..) {
+        ball.position = vec2(1501.0 + 100.0 * f32::from(index), 500.0);
+    }
+    let mut diagonal = start(&lanes);
+    let foot = |index: u16| vec2(2.0 * f32::from(index), 0.0);
+    diagonal
+        .app
+        .world_mut()
+        .spawn_batch((0..10_000).map(|index| Wall::new(foot(index), foot(index) + 1000.0)));
+    time("100 balls among 10,000 long diagonal walls", diagonal, |_| {});
+
+    let heap = Scene { size: Vec2::splat(24.0), ..Scene::new(Kind::Pile, 100) };
+    let within = |centre: Vec2| {
+        let site =
+            |index: u8| centre + 1.1 * (vec2((index % 10).into(), (index / 10).into()) - 4.5);
+        let balls =
+            (0..100).map(|index| Disc { position: site(index), velocity: Vec2::ZERO, radius: 0.5 });
+        start(&Scene { balls: balls.collect(), ..heap.clone() })
+    };
+    let circle = |points: u32| {
+        let point = |index| 11.0 * Vec2::from_angle(TAU * index as f32 / points as f32);
+        (
+            Chain::closed(Vec::from_iter((0..points).map(point))),
+            Transform::from_xyz(12.0, 12.0, 0.0),
+        )
+    };
+    for (points, spin) in [(1000, 0.0), (100_000, 0.0), (48, 0.0), (48, 30.0)] {
+        let mut bowl = within(Vec2::splat(12.0));
+        bowl.app.world_mut().spawn((circle(points), Spin(spin)));
+        time(&format!("100 balls in a drum of {points} points, at {spin} rad/s"), bowl, |_| {});
+    }
 }
 
 fn start(scene: &Scene) -> Run {
@@ -51,6 +97,8 @@ fn start(scene: &Scene) -> Run {
 
 fn time(name: &str, mut run: Run, before_each_tick: impl Fn(&mut World)) {
     let (mut total, mut worst, mut most) = (0.0, 0.0_f64, [0; 4]);
+    // This one takes in the scene.
+    run.ticks(1);
     for _ in 0..TICKS {
         before_each_tick(run.app.world_mut());
         let milliseconds = run.ticks(1).as_secs_f64() * 1e3;

@@ -1,4 +1,4 @@
-//! Runs the same scenes on bevy_physics_toy, Avian and Rapier, and prints them side by side.
+//! Runs the same scenes on bevy_physics_toy, Avian, Rapier and Box2D, and prints them side by side.
 
 mod accuracy;
 mod chart;
@@ -12,22 +12,27 @@ mod quality;
 mod scale;
 mod scenes;
 mod speed;
+mod timing;
 
 use clap::{Parser, Subcommand};
 use scenes::Kind;
+use std::num::NonZeroUsize;
 
 /// Times whole headless Bevy updates at 60 Hz. With no command, it runs `speed`.
 #[derive(Parser)]
 struct Options {
     #[command(subcommand)]
     command: Option<Command>,
+    /// `speed` and `scale` give the median of this many runs
+    #[arg(long, global = true, default_value = "5")]
+    runs: NonZeroUsize,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Each scene on each engine
     Speed(speed::Options),
-    /// Time and memory for 100,000 balls, against 10,000
+    /// Our time and memory by the number of balls, their order, their company, and threads
     Scale,
     /// Energy, cut angles and a cradle, with each peer also at its best setting
     Accuracy,
@@ -43,12 +48,16 @@ enum Command {
     /// The bytes that each ball of a scene takes, which needs a fresh process
     #[command(hide = true)]
     Memory { scene: Kind, balls: u32 },
+    /// The time of the pile on this many threads, which needs one too
+    #[command(hide = true)]
+    PileTime { threads: usize },
 }
 
 fn main() -> std::io::Result<()> {
-    match Options::parse().command.unwrap_or(Command::Speed(speed::Options::default())) {
-        Command::Speed(options) => speed::compare(&options)?,
-        Command::Scale => scale::compare()?,
+    let Options { command, runs } = Options::parse();
+    match command.unwrap_or(Command::Speed(speed::Options::default())) {
+        Command::Speed(options) => speed::compare(&options, runs.get())?,
+        Command::Scale => scale::compare(runs.get())?,
         Command::Accuracy => accuracy::compare(),
         Command::Hostile => hostile::time_all(),
         Command::Particles => particles::compare(),
@@ -56,6 +65,7 @@ fn main() -> std::io::Result<()> {
         Command::Frames => frames::compare(),
         Command::Pool => pool::time_breaks(),
         Command::Memory { scene, balls } => scale::print_memory(scene, balls),
+        Command::PileTime { threads } => scale::print_pile_time(threads),
     }
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! Times a million particles in a cloud on the CPU, and a hundred thousand as entities.
 
 use crate::{
-    engines::{ENGINES, Run, Tuning},
+    engines::{ENGINES, Run, Timed, Tuning},
     scenes::{EARTH, Kind, Scene},
-    speed::TURN,
+    timing::TURN,
 };
 use bevy::{
     diagnostic::{Diagnostic, DiagnosticsStore},

@@ -131,8 +131,7 @@ impl Scene {
         }
     }
 
-    /// The centre and size of each tile, and of four thick blocks that make the box, for engines
-    /// that have no arena.
+    /// The centre and size of each tile, and of four thick blocks that make the box.
     pub fn blocks(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         const THICKNESS: f32 = 10.0;
         let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|outward| {

@@ -2,15 +2,13 @@
 
 use crate::{
     chart,
-    engines::{ENGINES, Engine, FLOOR, Run, Tuning},
+    engines::{Box2d, ENGINES, FLOOR, Timed, Tuning},
     quality::Quality,
     scenes::{Kind, Scene},
+    timing::medians,
 };
 use clap::ValueEnum;
-use std::{path::PathBuf, time::Duration};
-
-/// Runs take turns of this many timed ticks, so that a machine whose speed drifts is fair to all.
-pub const TURN: u32 = 20;
+use std::path::PathBuf;
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -27,26 +25,35 @@ pub struct Options {
     chart: Option<PathBuf>,
 }
 
-pub fn compare(options: &Options) -> std::io::Result<()> {
+pub fn compare(options: &Options, passes: usize) -> std::io::Result<()> {
     let engines = if options.alone { &ENGINES[..1] } else { &ENGINES[..] };
     let kinds = if options.scenes.is_empty() { Kind::value_variants() } else { &options.scenes };
     println!(
         "| Scene | Engine | ms a tick | Time ÷ ours | Worst overlap | Mean overlap | Energy left | Top speed |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    let names: Vec<_> = engines.iter().map(|engine| engine.name).chain([Box2d::NAME]).collect();
     let mut groups = Vec::new();
     for &kind in kinds {
         let count = options.balls.unwrap_or(kind.usual_count());
         let (scene, name) = (Scene::new(kind, count), format!("{kind:?} {count}"));
-        let start = |engine: &'static Engine| engine.start(&scene, Tuning::DEFAULT);
-        let mut runs: Vec<_> =
-            engines.iter().chain((!options.alone).then_some(&FLOOR)).map(start).collect();
-        let times = time_in_turns(&mut runs);
-        for ((engine, run), milliseconds) in engines.iter().zip(&runs).zip(&times) {
+        // Replacing balls is a cost of the ECS, which Box2D has none of.
+        let has_box2d = !options.alone && scene.replaced_each_tick == 0;
+        let start = || {
+            let mut runs: Vec<Box<dyn Timed>> = Vec::new();
+            runs.extend(
+                engines.iter().map(|engine| Box::new(engine.start(&scene, Tuning::DEFAULT)) as _),
+            );
+            runs.extend(has_box2d.then(|| Box::new(Box2d::start(&scene)) as _));
+            runs.push(Box::new(FLOOR.start(&scene, Tuning::DEFAULT)));
+            runs
+        };
+        let (mut times, runs) = medians(&scene, passes, start);
+        let floor = times.pop().unwrap_or_default();
+        for ((engine, run), milliseconds) in names.iter().zip(&runs).zip(&times) {
             let quality = Quality::of(&scene, &run.balls());
             println!(
-                "| {name} | {} | {milliseconds:.3} | {:.1} | {:.2}% | {:.2}% | {:.2}% | {:.3} |",
-                engine.name,
+                "| {name} | {engine} | {milliseconds:.3} | {:.1} | {:.2}% | {:.2}% | {:.2}% | {:.3} |",
                 milliseconds / times[0],
                 100.0 * quality.worst_overlap,
                 100.0 * quality.mean_overlap,
@@ -54,26 +61,8 @@ pub fn compare(options: &Options) -> std::io::Result<()> {
                 quality.top_speed,
             );
         }
-        if let Some(floor) = times.get(engines.len()) {
-            println!("| {name} | {} | {floor:.3} | {:.1} | | | | |", FLOOR.name, floor / times[0]);
-        }
+        println!("| {name} | {} | {floor:.3} | {:.1} | | | | |", FLOOR.name, floor / times[0]);
         groups.push((name, times));
     }
-    let names: Vec<_> = engines.iter().map(|engine| engine.name).collect();
     options.chart.iter().try_for_each(|path| std::fs::write(path, chart::bars(&names, &groups)))
-}
-
-/// Warms each run up, and returns the mean milliseconds of its timed ticks.
-pub fn time_in_turns(runs: &mut [Run]) -> Vec<f64> {
-    for run in &mut *runs {
-        run.ticks(run.scene.warm_up_ticks);
-    }
-    let ticks = runs[0].scene.timed_ticks;
-    let mut times = vec![Duration::ZERO; runs.len()];
-    for done in (0..ticks).step_by(TURN as usize) {
-        for (run, time) in runs.iter_mut().zip(&mut times) {
-            *time += run.ticks(TURN.min(ticks - done));
-        }
-    }
-    times.iter().map(|time| time.as_secs_f64() * 1e3 / f64::from(ticks)).collect()
 }

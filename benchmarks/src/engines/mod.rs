@@ -1,12 +1,14 @@
-//! The engines, each in the same headless app.
+//! The engines. All but Box2D run in the same headless app.
 
 mod avian;
+mod box2d;
 mod floor;
 mod rapier;
 mod toy;
 
 use crate::scenes::{Disc, Scene, TICK_HZ};
 use bevy::{app::TaskPoolThreadAssignmentPolicy, prelude::*, time::TimeUpdateStrategy};
+pub use box2d::Box2d;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::time::{Duration, Instant};
 
@@ -89,9 +91,16 @@ impl Engine {
     }
 }
 
-impl Run {
+/// A scene that is running on some engine.
+pub trait Timed {
     /// Returns the time that they took, with any despawning and spawning.
-    pub fn ticks(&mut self, count: u32) -> Duration {
+    fn ticks(&mut self, count: u32) -> Duration;
+
+    fn balls(&self) -> Vec<Disc>;
+}
+
+impl Timed for Run {
+    fn ticks(&mut self, count: u32) -> Duration {
         let start = Instant::now();
         for _ in 0..count {
             self.replace_some();
@@ -101,10 +110,12 @@ impl Run {
         start.elapsed()
     }
 
-    pub fn balls(&self) -> Vec<Disc> {
+    fn balls(&self) -> Vec<Disc> {
         (0..self.entities.len()).map(|index| self.ball(index)).collect()
     }
+}
 
+impl Run {
     /// Each new ball takes the place and velocity of the old, so that none overlap.
     fn replace_some(&mut self) {
         if self.scene.replaced_each_tick == 0 || !self.has_run {
@@ -129,10 +140,16 @@ impl Run {
 
 /// By default Bevy keeps cores back for I/O, which would hobble the peers on a small machine.
 pub fn all_cores_compute() -> TaskPoolPlugin {
+    compute_on(bevy::tasks::available_parallelism())
+}
+
+pub fn compute_on(threads: usize) -> TaskPoolPlugin {
     let mut task_pool_options = TaskPoolOptions::default();
-    let min_threads = bevy::tasks::available_parallelism();
-    task_pool_options.compute =
-        TaskPoolThreadAssignmentPolicy { min_threads, ..task_pool_options.compute };
+    task_pool_options.compute = TaskPoolThreadAssignmentPolicy {
+        min_threads: threads,
+        max_threads: threads,
+        ..task_pool_options.compute
+    };
     TaskPoolPlugin { task_pool_options }
 }
 

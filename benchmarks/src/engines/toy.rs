@@ -2,7 +2,6 @@
 
 use super::{Engine, at};
 use crate::scenes::Scene;
-use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
 pub const ENGINE: Engine = Engine {
@@ -14,9 +13,8 @@ pub const ENGINE: Engine = Engine {
         world.insert_resource(Gravity(scene.gravity));
         let mut behaviours = world.resource_mut::<Behaviours>();
         behaviours.set_enabled(SLEEP, scene.may_sleep).expect("sleep is built in");
-        world.spawn(Arena::new(Rect::from_corners(Vec2::ZERO, scene.size), surface(scene)));
-        for &centre in &scene.tiles {
-            world.spawn((Wall::rectangle(Vec2::ONE), at(centre), surface(scene)));
+        for (centre, size) in scene.blocks() {
+            world.spawn((Wall::rectangle(size), at(centre), surface(scene)));
         }
     },
     spawn_ball: |world, scene, ball| {
