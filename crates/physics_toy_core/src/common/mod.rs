@@ -13,6 +13,8 @@ pub(crate) use division::Division;
 pub use fault::Fault;
 pub use id::Id;
 pub use lanes::LaneWidth;
-pub(crate) use lanes::{LANES, larger, larger_lanes, pair_up, smaller, smaller_lanes, unpair};
+pub(crate) use lanes::{
+    LANES, each, larger, larger_lanes, pair_up, smaller, smaller_lanes, unpair,
+};
 pub use threads::{Spawn, Threads};
 pub(crate) use timing::{LEVELS, Level, Substep, Timeline};

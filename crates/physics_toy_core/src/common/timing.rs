@@ -14,6 +14,7 @@ pub(crate) struct Substep {
     pub length: f64,
     /// The length of the whole tick.
     pub tick: f64,
+    pub level: Level,
 }
 
 impl Substep {
@@ -23,7 +24,8 @@ impl Substep {
 
     pub fn nth(index: u32, level: Level, tick: f64) -> Self {
         let length = tick / f64::from(1_u32 << level);
-        Self { start: f64::from(index) * length, end: f64::from(index + 1) * length, length, tick }
+        let start = f64::from(index) * length;
+        Self { start, end: f64::from(index + 1) * length, length, tick, level }
     }
 }
 

@@ -31,7 +31,7 @@ impl Touched {
 pub(crate) struct Pair {
     pub balls: [u32; 2],
     pub touched: Touched,
-    /// Whether the drift was to bring them near enough to rest or touch.
+    /// Whether they may be near enough to rest or touch in the next substep.
     pub is_near: bool,
 }
 
@@ -63,6 +63,23 @@ impl Pair {
                 widest_near_gap(strongest, 0.5 * radii, substep),
             )
             + parting * radii;
+        offset.length_squared() <= reach * reach
+    }
+
+    /// A quicker test, which also passes those that meet in this substep's drift, or pass the other
+    /// after it.
+    #[inline(always)]
+    pub fn may_come_near(
+        &self,
+        [a, b]: [&Body; 2],
+        offset: DVec2,
+        velocity: DVec2,
+        strongest: f64,
+        substep: &Substep,
+    ) -> bool {
+        let radii = a.radius + b.radius;
+        let speed = fastest_resting(strongest, radii, substep) + velocity.abs().element_sum();
+        let reach = radii * (1.0 + PARTING_GAP) + speed * (3.0 * substep.length);
         offset.length_squared() <= reach * reach
     }
 

@@ -1,13 +1,13 @@
 //! How a pair stands, and the rule that sorts impacts from resting contacts.
 
+use super::spring::Spring;
 use crate::{
     bodies::{Bodies, Body, Details, Support, Surface, Wall},
     common::{Substep, larger, larger_lanes, smaller, smaller_lanes},
     geometry::Nearest,
 };
-use fearless_simd::{f64x4, mask64x4, prelude::*};
+use fearless_simd::{f64x8, mask64x8, prelude::*};
 use glam::DVec2;
-use std::f64::consts::TAU;
 
 /// A pair rests if it closes slower than its pressing acceleration gives in this many ticks.
 /// Fewer, and resting balls bounce for ever; more, and real bounces are lost.
@@ -44,9 +44,6 @@ const PUSH_OUT: f64 = 0.1;
 
 /// The overlap, in radii, that is left alone when nothing presses: the rounding of `f32` input.
 const ROUNDING: f64 = 1e-4;
-
-/// Radians that a contact's spring turns in a substep: a quarter cycle. Stiffer springs jitter.
-pub(crate) const SPRING_ANGLE: f64 = TAU / 4.0;
 
 /// The share of a drum's pull that counts as pressure. A ball that rides one is put right in each
 /// of eight substeps, so it never closes at what a whole tick would give.
@@ -136,6 +133,18 @@ impl Proximity {
         Limits { resting_speed, impact_speed, push_out_speed, overlap }
     }
 
+    /// Whether a load is driving the pair together: it touches and closes, though it had an impact in
+    /// the last substep. It must rest at any speed, or it would have one in each and never bear the load.
+    #[inline(always)]
+    pub fn is_driven(&self, balls: [&Body; 2], closing_speed: f64, substep: &Substep) -> bool {
+        let is_loaded = |ball: &&Body| (ball.events > 0) & (ball.support == Support::Pile);
+        // Between ticks, a game may have set any velocity.
+        balls.iter().all(is_loaded)
+            && substep.start > 0.0
+            && closing_speed > 0.0
+            && self.gap < ROUNDING * self.radius
+    }
+
     /// Whether the pair needs substeps: it overlaps, or could come to bear on each other.
     pub fn needs_substeps(&self, closing_speed: f64, tick: f64) -> bool {
         let Limits { resting_speed, overlap, .. } = self.limits(&Substep::whole(tick));
@@ -147,14 +156,14 @@ impl Proximity {
     }
 }
 
-impl<S: Simd> Limits<f64x4<S>> {
+impl<S: Simd> Limits<f64x8<S>> {
     /// [`Proximity::limits`] in each lane.
     #[inline(always)]
     pub fn of_lanes(
-        pressure: f64x4<S>,
-        radius: f64x4<S>,
-        restitution: f64x4<S>,
-        in_pile: mask64x4<S>,
+        pressure: f64x8<S>,
+        radius: f64x8<S>,
+        restitution: f64x8<S>,
+        in_pile: mask64x8<S>,
         substep: &Substep,
     ) -> Self {
         let slowest =
@@ -191,8 +200,8 @@ impl Limits {
     /// How much overlap needs clearing, if positive. What a load explains must be left, or clearing
     /// would lift the load and pump energy into it. `strain` is its force over the pair's mass.
     #[inline(always)]
-    pub fn excess(&self, gap: f64, strain: f64, seconds: f64) -> f64 {
-        let give = strain * (seconds / SPRING_ANGLE) * (seconds / SPRING_ANGLE);
+    pub fn excess(&self, gap: f64, strain: f64, substep: &Substep) -> f64 {
+        let give = strain * Spring::compliance(substep.level, substep.tick);
         -gap - larger(self.overlap, 2.0 * give)
     }
 }

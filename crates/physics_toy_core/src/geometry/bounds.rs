@@ -29,10 +29,10 @@ impl Bounds {
     /// Rounded outward to a lattice whose pitch is a power of two, at most `coarsest`.
     #[inline(always)]
     pub fn snapped(self, coarsest: f32) -> Self {
-        let exponent = (coarsest.to_bits() >> 23).clamp(32, 222);
-        let pitch = f32::from_bits(exponent << 23);
-        let inverse = f32::from_bits((254 - exponent) << 23);
-        Self(((self.0 * inverse).floor() * pitch).min(self.0))
+        let pitch = f32::from_bits((coarsest.to_bits() >> 23).clamp(32, 222) << 23);
+        // Adding this leaves no bit below the pitch. It is several times as quick as `floor`.
+        let rounder = pitch * (1.5 / f32::EPSILON);
+        Self(((self.0 - 0.5 * pitch + rounder) - rounder).min(self.0))
     }
 
     /// Larger by this on every side.

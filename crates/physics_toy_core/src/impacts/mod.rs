@@ -115,24 +115,26 @@ impl Drift<'_> {
                     let [a, b] = pair.balls.map(|ball| &bodies[ball]);
                     let offset = b.position_at(substep.start) - a.position_at(substep.start);
                     let velocity = a.chord - b.chord;
-                    let may_meet = sweep::may_reach_point(
-                        offset,
-                        velocity,
-                        a.radius + b.radius,
-                        substep.length,
-                    );
-                    if level > 0 {
-                        let then = offset - velocity * substep.length;
-                        pair.is_near = may_meet
-                            | pair.may_rest_or_touch([a, b], then, velocity, strongest, substep);
-                    }
+                    let is_listed = if level > 0 {
+                        pair.is_near =
+                            pair.may_come_near([a, b], offset, velocity, strongest, substep);
+                        pair.is_near
+                    } else {
+                        sweep::may_reach_point(
+                            offset,
+                            velocity,
+                            a.radius + b.radius,
+                            substep.length,
+                        )
+                    };
                     // Each is written and only some are counted, since a branch would be mispredicted.
                     meeting[count] = pair.balls;
-                    count += usize::from(may_meet);
+                    count += usize::from(is_listed);
                 }
                 events.extend(
                     meeting[..count]
                         .iter()
+                        .filter(|&&[a, b]| level == 0 || may_meet(&bodies[a], &bodies[b], timeline))
                         .filter_map(|&balls| Event::of_balls(bodies, balls, timeline)),
                 );
             },

@@ -1,10 +1,11 @@
 //! What the forces that the last tick left say about each ball.
 
-use super::RESTING_LEVEL;
 use crate::{
     bodies::{Bodies, Body, Support, WallSet},
-    common::{Level, Substep, larger},
-    contacts::{Pair, PartPairs, Peak, SPRING_ANGLE, WallPair, widest_near_gap},
+    common::{Level, Substep, larger, smaller},
+    contacts::{
+        PARTING_GAP, Pair, PartPairs, Peak, RESTING_LEVEL, Spring, WallPair, widest_near_gap,
+    },
     solver::{Part, SUPPORTING_SHARE},
 };
 
@@ -19,12 +20,8 @@ pub(super) struct Strain {
     pub level: Level,
     /// Its peak force over its smaller radius.
     pub stress: f64,
-}
-
-/// How far a spring gives at this level, in radii, for each unit of stress and of inverse mass.
-pub(super) fn compliance(level: Level, tick: f64) -> f64 {
-    let substep = Substep::nth(0, level, tick).length / SPRING_ANGLE;
-    substep * substep
+    /// The same for the force that it bears now, as far as it has borne that before.
+    pub steady_stress: f64,
 }
 
 /// What is found among one part of the contacts.
@@ -32,10 +29,8 @@ pub(super) fn compliance(level: Level, tick: f64) -> f64 {
 #[repr(align(128))]
 pub(super) struct Loads {
     pub strains: Vec<Strain>,
-    /// The resting pairs that do not put their balls at the resting level.
-    pub idle: Vec<[u32; 2]>,
-    /// Pairs with a ball that no contact has put at the resting level.
-    pub links: Vec<[u32; 2]>,
+    /// The resting pairs that bear no weight.
+    idle: Vec<[u32; 2]>,
     /// Balls that need substeps, though no contact has said so.
     pub seeds: Vec<u32>,
     pub any_resting: bool,
@@ -45,15 +40,15 @@ impl Loads {
     pub fn clear(&mut self) {
         self.strains.clear();
         self.idle.clear();
-        self.links.clear();
         self.seeds.clear();
         self.any_resting = false;
     }
 
-    /// Marks the balls that a part's constraints support. The slices start at its first slot.
-    pub fn weigh(&mut self, part: &mut Part, bodies: &mut [Body], levels: &mut [Level], tick: f64) {
+    /// Marks the balls that a part's constraints support. Each ball's `borne_at` gets a bit for each
+    /// level at which one bears a weight. The slices start at the part's first slot.
+    pub fn weigh(&mut self, part: &mut Part, bodies: &mut [Body], borne_at: &mut [u8], tick: f64) {
         let first = part.first;
-        let most = STIFF_ENOUGH / compliance(RESTING_LEVEL, tick);
+        let most = STIFF_ENOUGH / Spring::compliance(RESTING_LEVEL, tick);
         part.visit(|level, batch| {
             for lane in batch.lanes() {
                 let ends = batch.ends(lane);
@@ -64,6 +59,7 @@ impl Loads {
                 let weight = larger(a.weight(), b.weight());
                 let radius = a.radius.min(b.radius);
                 let supports = force * inverse_mass > SUPPORTING_SHARE * weight;
+                let steady = smaller(force, batch.peaks[lane].force.into());
                 let peak = batch.peaks[lane].after(force as f32, tick as f32);
                 let is_strained =
                     (f64::from(peak.force) * inverse_mass > most * radius) & (weight > 0.0);
@@ -73,14 +69,17 @@ impl Loads {
                         balls,
                         level,
                         stress: f64::from(peak.force) / radius,
+                        steady_stress: steady / radius,
                     });
                 }
-                if !(supports & (weight > 0.0)) {
+                let bears = supports & (weight > 0.0);
+                if !bears {
                     self.idle.push(balls);
                 }
+                self.any_resting |= bears;
                 for end in ends.into_iter().filter(|_| supports) {
-                    let level = &mut levels[end as usize];
-                    self.support(&mut bodies[end as usize], level, Support::Pile, weight, weight);
+                    support(&mut bodies[end as usize], Support::Pile, weight);
+                    borne_at[end as usize] |= u8::from(bears) << level;
                 }
             }
             0
@@ -92,58 +91,70 @@ impl Loads {
         &mut self,
         (pair, pair_level): (&mut WallPair, Level),
         body: &mut Body,
-        level: &mut Level,
+        borne_at: &mut u8,
         tick: f64,
     ) {
+        let steady_stress = smaller(pair.normal_force, pair.peak.force.into()) / body.radius;
         let peak = std::mem::take(&mut pair.peak).after(pair.normal_force as f32, tick as f32);
         let inverse_mass = body.motion.inverse_mass;
         let weight = body.weight();
         if pair.normal_force * inverse_mass > SUPPORTING_SHARE * weight {
-            self.support(body, level, Support::Walls, weight, pair.squeeze);
+            support(body, Support::Walls, pair.squeeze);
+            self.any_resting |= weight > 0.0;
+            *borne_at |= u8::from(weight > 0.0) << pair_level;
             let stress = f64::from(peak.force) / body.radius;
             let is_strained =
-                stress * inverse_mass * compliance(RESTING_LEVEL, tick) > STIFF_ENOUGH;
+                stress * inverse_mass * Spring::compliance(RESTING_LEVEL, tick) > STIFF_ENOUGH;
             if is_strained {
                 pair.peak = peak;
             }
             if is_strained || pair_level > RESTING_LEVEL {
-                self.strains.push(Strain { balls: [pair.ball; 2], level: pair_level, stress });
+                self.strains.push(Strain {
+                    balls: [pair.ball; 2],
+                    level: pair_level,
+                    stress,
+                    steady_stress,
+                });
             }
         }
     }
 
-    /// Looks at the pairs of balls that are not at the resting level by their loads.
+    /// Looks at the pairs of balls that nothing bears, and marks each pair that may be near.
     pub fn find_seeds(
         &mut self,
         pairs: &mut PartPairs,
-        (bodies, levels): (&Bodies, &[Level]),
+        (bodies, borne_at): (&Bodies, &[u8]),
         walls: &WallSet,
         strongest: f64,
         tick: f64,
     ) {
-        let Self { idle, links, seeds, .. } = self;
-        let is_free = |ball: u32| levels[ball as usize] == 0;
-        let mut look_at = |balls: [u32; 2]| {
-            match balls.map(is_free) {
-                [false, false] => return,
-                [true, true] => {}
-                _ => return links.push(balls),
+        let Self { idle, seeds, .. } = self;
+        let whole = Substep::whole(tick);
+        let is_free = |ball: u32| borne_at[ball as usize] == 0;
+        let mut look_at = |pair: &mut Pair| {
+            if !pair.balls.into_iter().all(is_free) {
+                return pair.is_near = true;
             }
-            links.push(balls);
-            let mut pair = Pair::new(balls);
-            let [a, b] = balls.map(|ball| &bodies[ball]);
+            let [a, b] = pair.balls.map(|ball| &bodies[ball]);
+            pair.is_near = pair.is_within(bodies, |radii| {
+                widest_near_gap(strongest, 0.5 * radii, &whole) + PARTING_GAP * radii
+            });
             // With nothing to press them together, only pairs that overlap matter.
             let is_pressed = strongest > 0.0
                 && (a.free_acceleration() != b.free_acceleration() || a.squeeze + b.squeeze > 0.0);
-            if is_pressed || pair.is_within(bodies, |_| 0.0) {
+            if is_pressed || pair.is_near {
                 let (proximity, closing_speed) = pair.measure(bodies);
-                seeds.extend(proximity.needs_substeps(closing_speed, tick).then_some(balls[0]));
+                seeds
+                    .extend(proximity.needs_substeps(closing_speed, tick).then_some(pair.balls[0]));
             }
         };
-        idle.iter().copied().for_each(&mut look_at);
-        pairs.of_balls.iter().flatten().for_each(|pair| look_at(pair.balls));
+        idle.iter().for_each(|&balls| look_at(&mut Pair::new(balls)));
+        for pairs in &mut pairs.of_balls {
+            for pair in pairs {
+                look_at(pair);
+            }
+        }
 
-        let whole = Substep::whole(tick);
         for pair in pairs.on_walls.iter_mut().flatten().filter(|pair| is_free(pair.ball)) {
             let body = &bodies[pair.ball];
             let travel = body.motion.velocity.abs().element_sum() * tick;
@@ -156,22 +167,10 @@ impl Loads {
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn support(
-        &mut self,
-        body: &mut Body,
-        level: &mut Level,
-        on: Support,
-        weight: f64,
-        squeeze: f64,
-    ) {
-        body.support = body.support.max(on);
-        body.squeeze = larger(squeeze, body.squeeze.into()) as f32;
-        if weight > 0.0 {
-            body.level = RESTING_LEVEL;
-            *level = RESTING_LEVEL;
-            self.any_resting = true;
-        }
-    }
+#[inline(always)]
+fn support(body: &mut Body, on: Support, squeeze: f64) {
+    body.support = body.support.max(on);
+    body.squeeze = larger(squeeze, body.squeeze.into()) as f32;
 }

@@ -1,6 +1,7 @@
 //! Islands: sets of balls that pairs link. Each takes its own number of substeps, and sleeps whole.
 
 mod fingerprint;
+mod grouping;
 mod loads;
 mod sleep;
 mod stillness;
@@ -10,4 +11,4 @@ mod union_find;
 pub use sleep::Rest;
 pub(crate) use sleep::Sleep;
 pub(crate) use stillness::Stillness;
-pub(crate) use substeps::{Islands, Plan, RESTING_LEVEL};
+pub(crate) use substeps::{Islands, Plan};

@@ -2,21 +2,18 @@
 //!
 //! An island in which nothing rests or overlaps takes one. A contact spring's stiffness goes with the
 //! square of the substep rate, so deep piles, heavy balls on light ones, and small balls at a low
-//! tick rate all need more than others that rest.
+//! tick rate all need more than others that rest. A large pile that is calm needs fewer.
 
 use super::{
-    loads::{Loads, STIFF_ENOUGH, Strain, compliance},
-    union_find::UnionFind,
+    grouping::{Grouping, Island},
+    loads::{Loads, STIFF_ENOUGH, Strain},
 };
 use crate::{
     bodies::{Bodies, WallSet},
     common::{Division, LEVELS, Level, Substep, Threads, spare},
-    contacts::Pairs,
+    contacts::{CALM_LEVEL, Pairs, RESTING_LEVEL, Spring},
     solver::{ConstraintGraph, Filed},
 };
-
-/// Eight substeps are enough for a pile of like balls fifty deep, in a typical game.
-pub(crate) const RESTING_LEVEL: Level = 3;
 
 const TOP_LEVEL: Level = LEVELS as Level - 1;
 
@@ -29,6 +26,19 @@ const MAY_SOFTEN: f64 = 0.035;
 /// its springs be that much stiffer. Its weight stays true, so no force at rest changes. At the top
 /// level there is no such limit. It never outweighs the heaviest ball of its island.
 const MOST_RAISE: f64 = 6.0;
+
+/// In a calm pile mass matters less, and one squeezed ball should not double the cost of them all.
+const MOST_CALM_RAISE: f64 = 2.0 * MOST_RAISE;
+
+/// A pile of fewer balls than this costs too little to be worth calming.
+const LARGE_PILE: u32 = 256;
+
+/// A pile becomes calm when it has this many balls for each restless one. It stays so down to half that.
+const CALM_MAJORITY: u32 = 32;
+
+/// And a typical ball must travel fewer radii than this in a tick, over the ratio of its heaviest
+/// ball to its lightest. Unlike balls can ring in few substeps, and this ends that before it shows.
+const CALM_TRAVEL: f64 = 0.007;
 
 /// What a tick is planned for.
 #[derive(Clone, Copy)]
@@ -43,12 +53,40 @@ pub(crate) struct Plan<'a> {
     pub only_level: Option<Level>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Island {
-    level: Level,
-    heaviest: f64,
-    /// The worst of its contacts' stress times inverse mass, with masses raised.
-    strain: f64,
+impl Island {
+    fn is_large(&self) -> bool {
+        self.balls >= LARGE_PILE
+    }
+
+    fn calms(&self) -> bool {
+        let leeway = if self.borne_at >> CALM_LEVEL & 1 == 1 { 2 } else { 1 };
+        let evenness = self.least_inverse_mass / self.most_inverse_mass;
+        self.is_large()
+            && self.restless <= leeway * self.balls / CALM_MAJORITY
+            && self.typical_travel() <= f64::from(leeway) * CALM_TRAVEL * evenness
+    }
+
+    fn most_raise(&self) -> f64 {
+        if self.is_calm { MOST_CALM_RAISE } else { MOST_RAISE }
+    }
+}
+
+impl Plan<'_> {
+    fn level_for(&self, island: &Island) -> Level {
+        if island.borne_at == 0 && !island.is_seeded {
+            return 0;
+        }
+        let give = |level| island.strain * Spring::compliance(level, self.tick);
+        // Among many contacts one is often jolted, and that has passed before more substeps could help.
+        let load = if island.is_large() { island.steady_strain } else { island.strain };
+        let is_too_soft = |level| load * Spring::compliance(level, self.tick) > TOO_SOFT;
+        self.only_level.unwrap_or(match island.level.max(RESTING_LEVEL) {
+            level if level < TOP_LEVEL && is_too_soft(level) => level + 1,
+            level if level > RESTING_LEVEL && give(level - 1) < MAY_SOFTEN => level - 1,
+            RESTING_LEVEL if island.is_calm => CALM_LEVEL,
+            level => level,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,9 +95,8 @@ pub(crate) struct Islands {
     pub members: [Vec<u32>; LEVELS],
     /// By slot.
     levels: Vec<Level>,
-    sets: UnionFind,
-    /// At each one's first slot.
-    islands: Vec<Island>,
+    borne_at: Vec<u8>,
+    grouping: Grouping,
     loads: Vec<Loads>,
     /// Balls whose masses are raised for this tick.
     raised: Vec<u32>,
@@ -74,24 +111,25 @@ impl Islands {
         (pairs, graph): (&mut Pairs, &mut ConstraintGraph),
         plan: Plan,
     ) {
-        let Plan { walls, threads, strongest, tick, only_level, .. } = plan;
+        let Plan { walls, threads, division, strongest, tick, .. } = plan;
         self.members.iter_mut().for_each(Vec::clear);
-        self.levels.clear();
-        self.levels.resize(bodies.all.len(), 0);
+        for by_slot in [&mut self.levels, &mut self.borne_at] {
+            by_slot.clear();
+            by_slot.resize(bodies.all.len(), 0);
+        }
         self.weigh(bodies, (pairs, graph), plan);
         threads.share(self.loads.iter_mut().zip(&mut pairs.parts), |(loads, pairs)| {
-            loads.find_seeds(pairs, (bodies, &self.levels), walls, strongest, tick);
+            loads.find_seeds(pairs, (bodies, &self.borne_at), walls, strongest, tick);
         });
         if self.loads.iter().any(|loads| loads.any_resting || !loads.seeds.is_empty()) {
-            self.sets.reset(bodies.all.len());
-            if only_level.is_some() || self.any_load_matters(bodies, tick) {
-                self.plan_by_load(bodies, (pairs, graph), tick, only_level);
-            } else {
-                self.spread_resting_level(bodies);
-            }
-            for (slot, &level) in (0..).zip(&self.levels).filter(|(_, level)| **level > 0) {
-                self.members[usize::from(level)].push(slot);
-            }
+            self.grouping.group(
+                (bodies, &self.borne_at),
+                (pairs, graph),
+                (threads, division),
+                tick,
+            );
+            self.choose_levels(bodies, plan);
+            self.raise_masses(bodies, tick);
         }
         threads.share(&mut pairs.parts, |pairs| pairs.regroup(&self.levels));
         self.regroup(graph, bodies, threads);
@@ -111,7 +149,7 @@ impl Islands {
         plan: Plan,
     ) {
         let Plan { walls, threads, division, tick, .. } = plan;
-        let Self { levels, loads, .. } = self;
+        let Self { borne_at, loads, .. } = self;
         loads.resize_with(division.parts, Loads::default);
         loads.iter_mut().for_each(Loads::clear);
         let whole = Substep::whole(tick);
@@ -123,120 +161,68 @@ impl Islands {
             }
         });
         let (ranges, others) = graph.parts_mut();
-        let slices = division.split(&mut bodies.all).zip(division.split(levels));
+        let slices = division.split(&mut bodies.all).zip(division.split(borne_at));
         let parts = ranges.iter_mut().zip(&mut pairs.parts).zip(slices).zip(&mut *loads);
-        threads.share(parts, |(((part, pairs), ((first, bodies), (_, levels))), loads)| {
-            loads.weigh(part, bodies, levels, tick);
+        threads.share(parts, |(((part, pairs), ((first, bodies), (_, borne_at))), loads)| {
+            loads.weigh(part, bodies, borne_at, tick);
             for (level, on_walls) in (0..).zip(&mut pairs.on_walls) {
                 for pair in on_walls {
                     let ball = (pair.ball - first) as usize;
-                    loads.weigh_wall((pair, level), &mut bodies[ball], &mut levels[ball], tick);
+                    loads.weigh_wall((pair, level), &mut bodies[ball], &mut borne_at[ball], tick);
                 }
             }
         });
-        others.iter_mut().for_each(|part| loads[0].weigh(part, &mut bodies.all, levels, tick));
+        others.iter_mut().for_each(|part| loads[0].weigh(part, &mut bodies.all, borne_at, tick));
     }
 
-    /// Whether a load may call for more substeps or for a raised mass.
-    fn any_load_matters(&self, bodies: &Bodies, tick: f64) -> bool {
-        let mut strains = self.loads.iter().flat_map(|loads| &loads.strains).peekable();
-        if strains.peek().is_none() {
-            return false;
+    fn choose_levels(&mut self, bodies: &mut Bodies, plan: Plan) {
+        let Self { members, levels, grouping, loads, .. } = self;
+        for &seed in loads.iter().flat_map(|loads| &loads.seeds) {
+            grouping.island(seed).is_seeded = true;
         }
-        let inverses = bodies.all.iter().map(|body| body.motion.inverse_mass);
-        let least_inverse = inverses.fold(f64::INFINITY, f64::min);
-        let give = 2.0 * least_inverse * compliance(RESTING_LEVEL, tick);
-        strains.any(|&Strain { balls, level, stress }| {
-            level > RESTING_LEVEL
-                || stress * give > TOO_SOFT
-                || balls.iter().any(|&ball| bodies[ball].motion.inverse_mass > least_inverse)
-        })
-    }
-
-    /// While no load calls for more, all islands that need substeps take the same number. Then it
-    /// does not matter which balls of a pile are linked, and only free balls are looked at.
-    fn spread_resting_level(&mut self, bodies: &mut Bodies) {
-        let Self { levels, sets, loads, .. } = self;
-        let links = loads.iter().flat_map(|loads| &loads.links);
-        let seeds = loads.iter().flat_map(|loads| &loads.seeds);
-        links.clone().for_each(|&link| sets.unite(link));
-        let linked = || links.clone().flatten().copied();
-        let mut promote = |slot: usize, levels: &mut [Level]| {
-            if std::mem::replace(&mut levels[slot], RESTING_LEVEL) == 0 {
-                bodies.all[slot].level = RESTING_LEVEL;
-            }
-        };
-        seeds.for_each(|&seed| promote(seed as usize, levels));
-        for slot in linked() {
-            if levels[slot as usize] > 0 {
-                promote(sets.root(slot), levels);
-            }
-        }
-        for slot in linked() {
-            if levels[sets.root(slot)] > 0 {
-                promote(slot as usize, levels);
-            }
-        }
-    }
-
-    fn plan_by_load(
-        &mut self,
-        bodies: &mut Bodies,
-        (pairs, graph): (&Pairs, &ConstraintGraph),
-        tick: f64,
-        only_level: Option<Level>,
-    ) {
-        let Self { levels, sets, islands, loads, .. } = self;
-        graph.iter().for_each(|filed| sets.unite(filed.constraint.balls));
-        pairs.of_balls().for_each(|pair| sets.unite(pair.balls));
-        let seeds = loads.iter().flat_map(|loads| &loads.seeds);
-        seeds.for_each(|&seed| levels[seed as usize] = RESTING_LEVEL);
-        islands.clear();
-        islands.resize(levels.len(), Island::default());
-        for ((slot, &level), body) in (0..).zip(&*levels).zip(&bodies.all) {
-            let island = &mut islands[sets.root(slot)];
-            island.level = island.level.max(level);
-            island.heaviest = island.heaviest.max(1.0 / body.motion.inverse_mass);
-        }
-        let strains = || loads.iter().flat_map(|loads| &loads.strains);
-        for &Strain { balls: [one, another], level, stress } in strains() {
-            let island = &mut islands[sets.root(one)];
+        grouping.for_each_island(|island| island.is_calm = island.calms());
+        for strain in loads.iter().flat_map(|loads| &loads.strains) {
+            let Strain { balls: [one, another], level, stress, steady_stress } = *strain;
+            let island = grouping.island(one);
             let inverse = |ball: u32| {
-                (bodies[ball].motion.inverse_mass / MOST_RAISE).max(1.0 / island.heaviest)
+                (bodies[ball].motion.inverse_mass / island.most_raise())
+                    .max(island.least_inverse_mass)
             };
             let inverse_mass = inverse(one) + if one == another { 0.0 } else { inverse(another) };
             island.strain = island.strain.max(stress * inverse_mass);
-            if island.level > 0 {
-                island.level = island.level.max(level);
+            island.steady_strain = island.steady_strain.max(steady_stress * inverse_mass);
+            island.level = island.level.max(level);
+        }
+        grouping.choose_levels(|island| plan.level_for(island));
+
+        let parts = plan.division.split(&mut bodies.all).zip(plan.division.split(levels));
+        plan.threads.share(parts, |((first, bodies), (_, levels))| {
+            for ((slot, body), level) in (first..).zip(bodies).zip(levels) {
+                *level = grouping.level(slot);
+                if *level > 0 {
+                    body.level = *level;
+                }
             }
+        });
+        for (slot, &level) in (0..).zip(&*levels).filter(|(_, level)| **level > 0) {
+            members[usize::from(level)].push(slot);
         }
-        for island in islands.iter_mut().filter(|island| island.level > 0) {
-            let give = |level| island.strain * compliance(level, tick);
-            island.level = only_level.unwrap_or(match island.level {
-                level if level < TOP_LEVEL && give(level) > TOO_SOFT => level + 1,
-                level if level > RESTING_LEVEL && give(level - 1) < MAY_SOFTEN => level - 1,
-                level => level,
-            });
-        }
-        for (slot, level) in (0..).zip(&mut *levels) {
-            let wanted = islands[sets.root(slot)].level;
-            if wanted > 0 {
-                *level = wanted;
-                bodies[slot].level = wanted;
-            }
-        }
-        self.raise_masses(bodies, tick);
     }
 
     fn raise_masses(&mut self, bodies: &mut Bodies, tick: f64) {
-        let Self { sets, islands, loads, raised, .. } = self;
+        let Self { grouping, loads, raised, .. } = self;
         for strain in loads.iter().flat_map(|loads| &loads.strains) {
-            let Island { level, heaviest, .. } = islands[sets.root(strain.balls[0])];
-            let needed = 2.0 * strain.stress * compliance(level, tick) / STIFF_ENOUGH;
+            let island = grouping.island(strain.balls[0]);
+            let level = island.level;
+            let heaviest = 1.0 / island.least_inverse_mass;
+            let needed = 2.0 * strain.stress * Spring::compliance(level, tick) / STIFF_ENOUGH;
             for ball in strain.balls.into_iter().filter(|_| level > 0) {
                 let own = bodies.details(ball).mass;
-                let most =
-                    if level == TOP_LEVEL { heaviest } else { heaviest.min(MOST_RAISE * own) };
+                let most = if level == TOP_LEVEL {
+                    heaviest
+                } else {
+                    heaviest.min(island.most_raise() * own)
+                };
                 // Rounded first, so that its weight stays true to the last bit.
                 let share = ((own / needed.min(most)) as f32).max(f32::MIN_POSITIVE);
                 let body = &mut bodies[ball];
@@ -263,7 +249,7 @@ impl Islands {
         graph.take_all_flagged(&mut take);
         graph.flag_uncoloured();
         graph.take_all_flagged(&mut take);
-        moved.sort_unstable_by_key(|&(serials, filed)| (filed.colour.is_none(), serials));
+        moved.sort_unstable_by_key(|&(serials, filed)| filed.colour.is_none().then_some(serials));
         for (_, mut filed) in moved.drain(..) {
             filed.colour = filed.colour.or(graph.first_free(filed.constraint.balls, filed.level));
             graph.add(&filed, bodies, None);

@@ -1,30 +1,67 @@
 //! Sorts balls into sets that are linked by pairs.
 
+use crate::common::Division;
+use std::ops::{DerefMut, Range};
+
+/// A set's root is its first item, so no item's parent comes after it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct UnionFind(Vec<u32>);
+pub(super) struct UnionFind<Parents = Vec<u32>> {
+    first: u32,
+    parents: Parents,
+}
 
 impl UnionFind {
     /// Makes this many sets of one.
     pub fn reset(&mut self, count: usize) {
-        self.0.clear();
-        self.0.extend(0..count as u32);
+        self.parents.clear();
+        self.parents.extend(0..count as u32);
+    }
+
+    /// The sets of each part. None may cross parts yet.
+    pub fn split(&mut self, division: Division) -> impl Iterator<Item = UnionFind<&mut [u32]>> {
+        division.split(&mut self.parents).map(|(first, parents)| UnionFind { first, parents })
+    }
+}
+
+impl<Parents: DerefMut<Target = [u32]>> UnionFind<Parents> {
+    pub fn items(&self) -> Range<u32> {
+        self.first..self.first + self.parents.len() as u32
     }
 
     #[inline(always)]
     pub fn unite(&mut self, items: [u32; 2]) {
-        let [one, another] = items.map(|item| self.root(item));
-        self.0[one.max(another)] = one.min(another) as u32;
+        let [one, another] = items.map(|item| self.root(item) as u32);
+        self.set_parent(one.max(another), one.min(another));
     }
 
     /// The first item of its set.
     #[inline(always)]
     pub fn root(&mut self, item: u32) -> usize {
-        let mut item = item as usize;
-        while self.0[item] as usize != item {
-            self.0[item] = self.0[self.0[item] as usize];
-            item = self.0[item] as usize;
+        // Most paths are this short, and so take no branch that is hard to predict.
+        let mut root = self.flatten(item);
+        while self.parent(root) != root {
+            root = self.flatten(root);
         }
-        item
+        root as usize
+    }
+
+    /// Gives an item its grandparent for a parent, and returns that. Done to each item in order, this
+    /// finds every root.
+    #[inline(always)]
+    pub fn flatten(&mut self, item: u32) -> u32 {
+        let grandparent = self.parent(self.parent(item));
+        self.set_parent(item, grandparent);
+        grandparent
+    }
+
+    #[inline(always)]
+    pub fn parent(&self, item: u32) -> u32 {
+        self.parents[(item - self.first) as usize]
+    }
+
+    #[inline(always)]
+    fn set_parent(&mut self, item: u32, parent: u32) {
+        self.parents[(item - self.first) as usize] = parent;
     }
 }
 
@@ -36,7 +73,7 @@ mod tests {
     #[test]
     fn agrees_with_relabelling_every_item_at_each_link() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut sets = UnionFind::default();
+        let mut sets: UnionFind = UnionFind::default();
         sets.reset(200);
         let mut labels = Vec::from_iter(0..200);
         for _ in 0..300 {

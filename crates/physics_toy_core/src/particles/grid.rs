@@ -37,6 +37,8 @@ pub struct ObstacleGrid {
     pub cells: Vec<u32>,
     /// For each of `all`: the upper corner of its box, and the negated lower one.
     limits: Vec<Vec4>,
+    /// For each column of cells: the top of its highest segment's box.
+    skyline: Vec<f32>,
 }
 
 impl Default for ObstacleGrid {
@@ -74,15 +76,30 @@ impl ObstacleGrid {
             boundary_count: boundary_count as u32,
             ..Layout::default()
         };
-        let mut grid = Self { layout, all, cells: Vec::new(), limits };
+        let mut grid = Self { layout, all, cells: Vec::new(), limits, skyline: Vec::new() };
         while !grid.file_segments(seconds, budget.most_entries) {
             grid.layout.side = grid.layout.side.div_ceil(2);
+        }
+        grid.skyline = vec![f32::MIN; grid.layout.side as usize];
+        for limits in &grid.limits[boundary_count..] {
+            let columns = grid.layout.column(-limits.z)..=grid.layout.column(limits.x);
+            for top in grid.skyline.get_mut(columns).unwrap_or_default() {
+                *top = top.max(limits.y);
+            }
         }
         grid
     }
 
     pub(super) fn boundaries(&self) -> &[Obstacle] {
         &self.all[..self.layout.boundary_count as usize]
+    }
+
+    /// A test with no branch, which passes the short paths that are above all segments near them.
+    #[inline(always)]
+    pub(super) fn is_above(&self, min: Vec2, max: Vec2) -> bool {
+        let first = self.layout.column(min.x);
+        let last = self.layout.column(max.x);
+        (last <= first + 1) & (min.y > self.skyline[first]) & (min.y > self.skyline[last])
     }
 
     /// A quick test that passes all paths that are not close to a segment.
@@ -135,6 +152,12 @@ impl ObstacleGrid {
 }
 
 impl Layout {
+    #[inline(always)]
+    fn column(&self, x: f32) -> usize {
+        (((x - self.min.x) * self.cells_per_length.x) as i32).clamp(0, self.side as i32 - 1)
+            as usize
+    }
+
     #[inline(always)]
     fn cell(&self, point: Vec2) -> UVec2 {
         let cell = (point - self.min) * self.cells_per_length;

@@ -26,7 +26,7 @@ pub type Motion = [f32; 4];
 
 /// Particles in each piece of a threaded step. Those of one age are together, and those near walls
 /// cost the most, so a thread takes the next piece when it is free.
-const PIECE: usize = 16_384;
+const PIECE: usize = 4096;
 
 /// Particles in a vector.
 const GROUP: usize = 4;
@@ -83,16 +83,28 @@ impl Flight {
         let [low, high] = obstacles.clear_box();
         let low = of(low, Vec2::NEG_INFINITY);
         let high = of(high, Vec2::INFINITY);
+        let sky =
+            of(Vec2::new(f32::NEG_INFINITY, obstacles.still.layout.max.y), Vec2::NEG_INFINITY);
 
         let (groups, rest) = motions.as_chunks_mut::<GROUP>();
         for group in groups {
             let old = f32x16::from_slice(simd, group.as_flattened());
             let new = old * own + (old.slide_within_blocks::<2>(old) * crossed + steady);
-            let is_clear = old.min(new).simd_gt(low) & old.max(new).simd_lt(high);
+            let least = old.min(new);
+            let most = old.max(new);
+            let is_clear = least.simd_gt(low) & most.simd_lt(high);
             let before = *group;
             new.store_slice(group.as_flattened_mut());
-            // Four bits to a particle.
+            // Most particles are in the sky, above all. Each has four bits.
+            if (is_clear & least.simd_gt(sky)).all_true() {
+                continue;
+            }
             let mut unclear = !is_clear.to_bitmask() as u16;
+            for index in 0..GROUP {
+                let [min, max] =
+                    [least, most].map(|all| Vec2::from_slice(&all.as_slice()[4 * index..]));
+                unclear |= u16::from(!obstacles.still.is_above(min, max)) << (4 * index);
+            }
             while unclear != 0 {
                 let index = unclear.trailing_zeros() as usize / 4;
                 group[index] = self.step_near_walls(before[index], obstacles);

@@ -57,10 +57,9 @@ impl Obstacles {
             .then(|| Arc::new(ObstacleGrid::new(Vec::new(), moving, seconds, budget)));
     }
 
-    /// The corners of a box that no wall reaches into. Most particles are in the sky, above all.
+    /// The corners of a box that no boundary and no moving wall reaches into.
     pub(super) fn clear_box(&self) -> [Vec2; 2] {
-        let moving_top = self.moving.as_ref().map_or(f32::MIN, |grid| grid.layout.max.y);
-        let top = self.still.layout.max.y.max(moving_top);
+        let top = self.moving.as_ref().map_or(f32::MIN, |grid| grid.layout.max.y);
         [self.open_box[0].max(Vec2::new(f32::MIN, top)), self.open_box[1]]
     }
 

@@ -210,7 +210,7 @@ impl Batch {
         Review {
             rests: limits.rests(beyond, closing_speed, force > 0.0, substep.length),
             normal,
-            excess: limits.excess(gap, force * (a.inverse_mass + b.inverse_mass), substep.length),
+            excess: limits.excess(gap, force * (a.inverse_mass + b.inverse_mass), substep),
         }
     }
 }

@@ -42,6 +42,16 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    /// Calls `visit` with the slots of each constraint.
+    #[inline(always)]
+    pub fn for_each_pair(&self, mut visit: impl FnMut([u32; 2])) {
+        for batches in self.batches.iter().flatten() {
+            for batch in batches {
+                batch.lanes().for_each(|lane| visit(batch.ends(lane).map(|end| self.first + end)));
+            }
+        }
+    }
+
     /// Calls `visit` for each batch, with its level and the place of its first lane. It returns a
     /// bit for each lane to flag.
     #[inline(always)]
@@ -82,6 +92,8 @@ pub(crate) struct ConstraintGraph {
     counts: [usize; LEVELS],
     /// By level: whether the serial constraints may be out of order.
     is_unsorted: [bool; LEVELS],
+    /// About how many constraints have been added out of the order of their slots.
+    pub strays: usize,
 }
 
 impl Default for ConstraintGraph {
@@ -92,6 +104,7 @@ impl Default for ConstraintGraph {
             taken: Vec::new(),
             counts: [0; LEVELS],
             is_unsorted: [false; LEVELS],
+            strays: 0,
         };
         graph.divide(Division::default());
         graph
@@ -159,6 +172,10 @@ impl ConstraintGraph {
     }
 
     /// Those of the ranges, and the two others.
+    pub fn parts(&self) -> (&[Part], &[Part]) {
+        self.parts.split_at(self.parts.len() - 2)
+    }
+
     pub fn parts_mut(&mut self) -> (&mut [Part], &mut [Part]) {
         let ranges = self.parts.len() - 2;
         self.parts.split_at_mut(ranges)
@@ -215,6 +232,7 @@ impl ConstraintGraph {
             Some(_) => range,
         };
         self.counts[level] += 1;
+        self.strays += 1;
         self.is_unsorted[level] |= colour.is_none();
         if let Some(colour) = colour {
             debug_assert!(self.is_free(constraint.balls, colour));

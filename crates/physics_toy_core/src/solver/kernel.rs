@@ -1,51 +1,36 @@
-//! The contact kernel. Each contact is a stiff, heavily damped spring with Coulomb friction.
+//! The contact kernel. Each contact is a [`Spring`] with Coulomb friction.
 
 use super::batch::Batch;
 use crate::{
     bodies::{Body, Support},
-    common::{LANES, Substep, larger_lanes, pair_up, smaller_lanes, unpair},
-    contacts::{LOADED_LEEWAY, Limits, PARTING_GAP, SPRING_ANGLE},
+    common::{LANES, Substep, each, larger_lanes, pair_up, smaller_lanes, unpair},
+    contacts::{LOADED_LEEWAY, Limits, PARTING_GAP, Spring},
 };
-use fearless_simd::{f64x4, mask64x4, prelude::*};
-
-/// The spring's damping ratio. Less makes piles ring; more makes overlap slow to go.
-const DAMPING_RATIO: f64 = 10.0;
-
-/// The share of its overlap that the spring tries to remove in a substep.
-pub(super) const RECOVERY: f64 = SPRING_ANGLE / (2.0 * DAMPING_RATIO + SPRING_ANGLE);
-
-/// The share of its force that the spring gives up in a substep.
-pub(super) const YIELD: f64 = 1.0 / (1.0 + SPRING_ANGLE * (2.0 * DAMPING_RATIO + SPRING_ANGLE));
+use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 /// Along the normal, and across it.
-type Forces<S> = (f64x4<S>, f64x4<S>);
+type Forces<S> = (f64x8<S>, f64x8<S>);
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: [f64; LANES]) -> f64x4<S> {
-    f64x4::simd_from(simd, lanes)
+fn load<S: Simd>(simd: S, lanes: [f64; LANES]) -> f64x8<S> {
+    f64x8::simd_from(simd, lanes)
 }
 
 #[inline(always)]
-fn widen<S: Simd>(simd: S, [a, b, c, d]: [f32; LANES]) -> f64x4<S> {
-    load(simd, [a.into(), b.into(), c.into(), d.into()])
+fn widen<S: Simd>(simd: S, lanes: [f32; LANES]) -> f64x8<S> {
+    load(simd, each(lanes, f64::from))
 }
 
 #[inline(always)]
-fn narrow<S: Simd>(lanes: f64x4<S>) -> [f32; LANES] {
-    let [a, b, c, d] = lanes.into();
-    [a as f32, b as f32, c as f32, d as f32]
+fn narrow<S: Simd>(lanes: f64x8<S>) -> [f32; LANES] {
+    each(lanes.into(), |lane: f64| lane as f32)
 }
 
-/// For each set of lanes, a bit for each: one in those lanes, and zero in the others.
-const LANE_BITS: [[f64; LANES]; 16] = {
-    let mut table = [[0.0; LANES]; 16];
-    let mut index = 0;
-    while index < 16 * LANES {
-        table[index / LANES][index % LANES] = ((index / LANES) >> (index % LANES) & 1) as f64;
-        index += 1;
-    }
-    table
-};
+/// The values in the lanes that have a bit, and zero in the others.
+#[inline(always)]
+fn only_in<S: Simd>(bits: u8, values: f64x8<S>) -> f64x8<S> {
+    mask64x8::from_bitmask(values.simd, bits.into()).select(values, f64x8::splat(values.simd, 0.0))
+}
 
 impl Batch {
     /// Applies the forces of the last substep, as a first guess at this one's.
@@ -57,27 +42,40 @@ impl Batch {
 
     /// One iteration as springs.
     #[inline(always)]
-    pub(super) fn solve<S: Simd>(&mut self, simd: S, bodies: &mut [Body], seconds: f64) {
+    pub(super) fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [Body],
+        spring: Spring,
+        seconds: f64,
+    ) {
+        let Spring { recovery, yielded, over_relaxation } = spring;
         let gap = load(simd, self.gap);
         let mass_rate = widen(simd, self.mass_rate);
         let is_apart = gap.simd_gt(0.0);
         let closing_gap = mass_rate * gap * (1.0 / seconds);
         // The limit is on top of what the load makes the spring give, or heavy loads would sink.
         let limit = mass_rate * widen(simd, self.push_out_speed)
-            + load(simd, self.normal_force) * (YIELD / (1.0 - YIELD));
-        let allowed = is_apart.select(closing_gap, larger_lanes(closing_gap * RECOVERY, -limit));
-        let kept = is_apart.select(f64x4::splat(simd, 1.0), f64x4::splat(simd, 1.0 - YIELD));
+            + load(simd, self.normal_force) * (yielded / (1.0 - yielded));
+        let allowed = is_apart.select(closing_gap, larger_lanes(closing_gap * recovery, -limit));
+        let kept = is_apart.select(f64x8::splat(simd, 1.0), f64x8::splat(simd, 1.0 - yielded));
 
         let meetings = Meetings::of(simd, self, bodies);
-        let forces = self.forces_for(&meetings, allowed, kept);
+        let forces = self.forces_for(&meetings, allowed, kept, over_relaxation);
         self.change_to(forces, meetings, seconds, bodies);
     }
 
     /// Measures where the drift has left the balls, and makes one iteration as if rigid. Returns a
     /// bit for each lane that needs a [review](Self::review).
     #[inline(always)]
-    pub(super) fn relax<S: Simd>(&mut self, simd: S, bodies: &mut [Body], seconds: f64) -> u8 {
-        let zero = f64x4::splat(simd, 0.0);
+    pub(super) fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [Body],
+        spring: Spring,
+        seconds: f64,
+    ) -> u8 {
+        let zero = f64x8::splat(simd, 0.0);
         let gap = self.measure(simd, bodies);
         let meetings = Meetings::of(simd, self, bodies);
         let closing_speed = meetings.closing_speed();
@@ -90,14 +88,15 @@ impl Batch {
         self.touched_now |= touches.to_bitmask() as u8 & self.is_used;
 
         let allowed = widen(simd, self.mass_rate) * larger_lanes(gap, zero) * (1.0 / seconds);
-        let new = self.forces_for(&meetings, allowed, f64x4::splat(simd, 1.0));
+        let new =
+            self.forces_for(&meetings, allowed, f64x8::splat(simd, 1.0), spring.over_relaxation);
         let forces = (is_slow.select(new.0, old.0), is_slow.select(new.1, old.1));
         self.change_to(forces, meetings, seconds, bodies);
         flags
     }
 
     /// Measures every lane, and sets its masses and limits for the tick: as [`Self::prepare`] does,
-    /// four at a time. Returns a bit for each lane that needs a review.
+    /// all at once. Returns a bit for each lane that needs a review.
     #[inline(always)]
     pub(super) fn prepare_all<S: Simd>(
         &mut self,
@@ -121,19 +120,18 @@ impl Batch {
         self.impact_speed = narrow(limits.impact_speed);
         self.overlap = narrow(limits.overlap);
 
-        let is_used = load(simd, LANE_BITS[usize::from(self.is_used) % 16]);
+        let is_used = only_in(self.is_used, f64x8::splat(simd, 1.0));
         let on_a = meetings.a.inverse_mass * substep.length;
         let on_b = meetings.b.inverse_mass * substep.length;
         let on_rims = on_a * (widen(simd, self.rim_responses[0]) + 1.0)
             + on_b * (widen(simd, self.rim_responses[1]) + 1.0);
-        let most = f64x4::splat(simd, f32::MAX.into());
+        let most = f64x8::splat(simd, f32::MAX.into());
         self.mass_rate = narrow(smaller_lanes(is_used / (on_a + on_b), most));
         self.slip_mass_rate = narrow(smaller_lanes(is_used / on_rims, most));
         let parting_gap = radius * PARTING_GAP;
         self.parting_gap =
-            narrow(pressure.simd_gt(0.0).select(parting_gap, f64x4::splat(simd, 0.0)));
-        self.touching_gap =
-            narrow(parting_gap * load(simd, LANE_BITS[usize::from(self.touched_before) % 16]));
+            narrow(pressure.simd_gt(0.0).select(parting_gap, f64x8::splat(simd, 0.0)));
+        self.touching_gap = narrow(only_in(self.touched_before, parting_gap));
         self.touched_now |=
             gap.simd_le(widen(simd, self.touching_gap)).to_bitmask() as u8 & self.is_used;
         self.check(gap, meetings.closing_speed(), substep.length).1
@@ -143,10 +141,10 @@ impl Batch {
     #[inline(always)]
     fn check<S: Simd>(
         &self,
-        gap: f64x4<S>,
-        closing_speed: f64x4<S>,
+        gap: f64x8<S>,
+        closing_speed: f64x8<S>,
         seconds: f64,
-    ) -> (mask64x4<S>, u8) {
+    ) -> (mask64x8<S>, u8) {
         let simd = gap.simd;
         let resting_speed = widen(simd, self.resting_speed);
         let is_loaded = load(simd, self.normal_force).simd_gt(0.0);
@@ -161,14 +159,14 @@ impl Batch {
 
     /// Sets the normals and the gaps, and returns those.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, bodies: &[Body]) -> f64x4<S> {
+    fn measure<S: Simd>(&mut self, simd: S, bodies: &[Body]) -> f64x8<S> {
         let (a_x, a_y, a_radius) = places(simd, self.ends[0], bodies);
         let (b_x, b_y, b_radius) = places(simd, self.ends[1], bodies);
         let x = b_x - a_x;
         let y = b_y - a_y;
         let distance = (x * x + y * y).sqrt();
         let is_apart = distance.simd_gt(0.0);
-        let one = f64x4::splat(simd, 1.0);
+        let one = f64x8::splat(simd, 1.0);
         let inverse = one / is_apart.select(distance, one);
         self.normal = [is_apart.select(x * inverse, one).into(), (y * inverse).into()];
         let gap = distance - (a_radius + b_radius);
@@ -182,13 +180,16 @@ impl Batch {
     fn forces_for<S: Simd>(
         &self,
         meetings: &Meetings<S>,
-        allowed: f64x4<S>,
-        kept: f64x4<S>,
+        allowed: f64x8<S>,
+        kept: f64x8<S>,
+        over_relaxation: f64,
     ) -> Forces<S> {
         let simd = kept.simd;
         let stopping = widen(simd, self.mass_rate) * meetings.closing_speed();
-        let wanted = kept * (load(simd, self.normal_force) - allowed + stopping);
-        let normal_force = larger_lanes(wanted, f64x4::splat(simd, 0.0));
+        let old = load(simd, self.normal_force);
+        let wanted =
+            kept * over_relaxation * (old - allowed + stopping) + old * (1.0 - over_relaxation);
+        let normal_force = larger_lanes(wanted, f64x8::splat(simd, 0.0));
         // Friction acts across the normal, so both forces can be found from the same velocities.
         let grip = widen(simd, self.friction) * normal_force;
         let unlimited = load(simd, self.friction_force)
@@ -221,37 +222,37 @@ fn places<S: Simd>(
     simd: S,
     slots: [u32; LANES],
     bodies: &[Body],
-) -> (f64x4<S>, f64x4<S>, f64x4<S>) {
-    let found = slots.map(|slot| &bodies[slot as usize]);
-    let (x, y) = unpair(simd, found.map(|body| body.position.to_array()));
-    (x, y, load(simd, found.map(|body| body.radius)))
+) -> (f64x8<S>, f64x8<S>, f64x8<S>) {
+    let found = each(slots, |slot| &bodies[slot as usize]);
+    let (x, y) = unpair(simd, each(found, |body| body.position.to_array()));
+    (x, y, load(simd, each(found, |body| body.radius)))
 }
 
 /// What presses a ball in each lane.
 struct Presses<S: Simd> {
     /// The acceleration that no support takes up.
-    free: (f64x4<S>, f64x4<S>),
-    squeeze: f64x4<S>,
-    radius: f64x4<S>,
+    free: (f64x8<S>, f64x8<S>),
+    squeeze: f64x8<S>,
+    radius: f64x8<S>,
     /// One or zero.
-    in_pile: f64x4<S>,
+    in_pile: f64x8<S>,
 }
 
 impl<S: Simd> Presses<S> {
     #[inline(always)]
     fn gather(simd: S, slots: [u32; LANES], bodies: &[Body]) -> Self {
-        let found = slots.map(|slot| &bodies[slot as usize]);
-        let support = widen(simd, found.map(|body| f32::from(body.support as u8)));
+        let found = each(slots, |slot| &bodies[slot as usize]);
+        let support = widen(simd, each(found, |body| f32::from(body.support as u8)));
         let is_free = support.simd_eq(f64::from(Support::Free as u8));
-        let (x, y) = unpair(simd, found.map(|body| body.forces.acceleration.to_array()));
-        let zero = f64x4::splat(simd, 0.0);
+        let (x, y) = unpair(simd, each(found, |body| body.forces.acceleration.to_array()));
+        let zero = f64x8::splat(simd, 0.0);
         Self {
             free: (is_free.select(x, zero), is_free.select(y, zero)),
-            squeeze: widen(simd, found.map(|body| body.squeeze)),
-            radius: load(simd, found.map(|body| body.radius)),
+            squeeze: widen(simd, each(found, |body| body.squeeze)),
+            radius: load(simd, each(found, |body| body.radius)),
             in_pile: support
                 .simd_eq(f64::from(Support::Pile as u8))
-                .select(f64x4::splat(simd, 1.0), zero),
+                .select(f64x8::splat(simd, 1.0), zero),
         }
     }
 }
@@ -260,7 +261,7 @@ impl<S: Simd> Presses<S> {
 struct Meetings<S: Simd> {
     a: Motions<S>,
     b: Motions<S>,
-    normal: (f64x4<S>, f64x4<S>),
+    normal: (f64x8<S>, f64x8<S>),
 }
 
 impl<S: Simd> Meetings<S> {
@@ -274,13 +275,13 @@ impl<S: Simd> Meetings<S> {
     }
 
     #[inline(always)]
-    fn closing_speed(&self) -> f64x4<S> {
+    fn closing_speed(&self) -> f64x8<S> {
         let Self { a, b, normal: (x, y) } = self;
         *x * (a.x - b.x) + *y * (a.y - b.y)
     }
 
     #[inline(always)]
-    fn slip_speed(&self) -> f64x4<S> {
+    fn slip_speed(&self) -> f64x8<S> {
         let Self { a, b, normal: (x, y) } = self;
         *x * (a.y - b.y) - *y * (a.x - b.x) + (a.rim_speed + b.rim_speed)
     }
@@ -288,16 +289,16 @@ impl<S: Simd> Meetings<S> {
     #[inline(always)]
     fn apply(self, batch: &Batch, forces: Forces<S>, seconds: f64, bodies: &mut [Body]) {
         let Self { mut a, mut b, normal: (x, y) } = self;
-        let normal_impulse = forces.0 * seconds;
-        let friction_impulse = forces.1 * seconds;
-        let along_x = x * normal_impulse - y * friction_impulse;
-        let along_y = y * normal_impulse + x * friction_impulse;
-        a.x -= along_x * a.inverse_mass;
-        a.y -= along_y * a.inverse_mass;
-        a.rim_speed -= friction_impulse * (widen(x.simd, batch.rim_responses[0]) * a.inverse_mass);
-        b.x += along_x * b.inverse_mass;
-        b.y += along_y * b.inverse_mass;
-        b.rim_speed -= friction_impulse * (widen(x.simd, batch.rim_responses[1]) * b.inverse_mass);
+        let along_x = x * forces.0 - y * forces.1;
+        let along_y = y * forces.0 + x * forces.1;
+        let on_a = a.inverse_mass * seconds;
+        let on_b = b.inverse_mass * seconds;
+        a.x -= along_x * on_a;
+        a.y -= along_y * on_a;
+        a.rim_speed -= forces.1 * (widen(x.simd, batch.rim_responses[0]) * on_a);
+        b.x += along_x * on_b;
+        b.y += along_y * on_b;
+        b.rim_speed -= forces.1 * (widen(x.simd, batch.rim_responses[1]) * on_b);
         a.scatter(bodies);
         b.scatter(bodies);
     }
@@ -306,19 +307,19 @@ impl<S: Simd> Meetings<S> {
 /// A motion in each lane, and where it came from.
 struct Motions<S: Simd> {
     slots: [u32; LANES],
-    x: f64x4<S>,
-    y: f64x4<S>,
-    rim_speed: f64x4<S>,
-    inverse_mass: f64x4<S>,
+    x: f64x8<S>,
+    y: f64x8<S>,
+    rim_speed: f64x8<S>,
+    inverse_mass: f64x8<S>,
 }
 
 impl<S: Simd> Motions<S> {
     #[inline(always)]
     fn gather(simd: S, slots: [u32; LANES], bodies: &[Body]) -> Self {
-        let found = slots.map(|slot| &bodies[slot as usize].motion);
-        let (x, y) = unpair(simd, found.map(|motion| motion.velocity.to_array()));
+        let found = each(slots, |slot| &bodies[slot as usize].motion);
+        let (x, y) = unpair(simd, each(found, |motion| motion.velocity.to_array()));
         let (rim_speed, inverse_mass) =
-            unpair(simd, found.map(|motion| [motion.rim_speed, motion.inverse_mass]));
+            unpair(simd, each(found, |motion| [motion.rim_speed, motion.inverse_mass]));
         Self { slots, x, y, rim_speed, inverse_mass }
     }
 

@@ -3,8 +3,8 @@
 use super::{passes::Stage, walls};
 use crate::{
     bodies::{Body, Support},
-    common::{Level, Substep},
-    contacts::WallPair,
+    common::{Substep, smaller},
+    contacts::{Spring, WallPair},
 };
 use glam::DVec2;
 
@@ -12,12 +12,8 @@ use glam::DVec2;
 /// side stay in exact free flight.
 pub(crate) const SUPPORTING_SHARE: f64 = 0.01;
 
-/// Under great loads, one pass leaves a pile ringing. So from this level up, a ball slower than this
-/// many radii a second loses this share of each change in its velocity, as in Cundall's local damping.
-/// That leaves rest and steady motion alone.
-const DAMPED_LEVEL: Level = 4;
+/// Only a ball slower than this many radii a second is [damped](Spring::local_damping).
 const RINGING_SPEED: f64 = 2.0;
-const LOCAL_DAMPING: f64 = 0.7;
 
 /// Gives a ball a substep of its forces, and keeps its old velocity in its chord.
 #[inline(always)]
@@ -45,8 +41,8 @@ pub(crate) fn launch(body: &mut Body, substep: &Substep) {
     if supports(change, body, substep) {
         body.support = Support::Pile;
         body.squeeze = body.weight() as f32;
-        if body.level >= DAMPED_LEVEL {
-            damp_ringing(body);
+        if let Some(damping) = Spring::local_damping(substep.level) {
+            damp_ringing(body, damping);
         }
     } else {
         body.support = Support::Free;
@@ -57,11 +53,15 @@ pub(crate) fn launch(body: &mut Body, substep: &Substep) {
     body.launch(substep);
 }
 
-fn damp_ringing(body: &mut Body) {
+#[inline(always)]
+fn damp_ringing(body: &mut Body, damping: f64) {
     let velocity = body.motion.velocity;
-    if velocity.length() < RINGING_SPEED * body.radius {
-        let loss = LOCAL_DAMPING * (velocity - body.chord).length();
-        body.motion.velocity = velocity - velocity.clamp_length_max(loss);
+    let squared = velocity.length_squared();
+    let fastest = RINGING_SPEED * body.radius;
+    if squared < fastest * fastest {
+        // At rest the quotient is NaN, and all of nothing is lost.
+        let lost = damping * (velocity.distance_squared(body.chord) / squared).sqrt();
+        body.motion.velocity = velocity * (1.0 - smaller(lost, 1.0));
     }
 }
 

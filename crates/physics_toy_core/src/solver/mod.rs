@@ -9,11 +9,7 @@ mod passes;
 mod sorting;
 mod walls;
 
-use crate::{
-    bodies::Bodies,
-    common::{Level, Substep},
-    contacts::Overlaps,
-};
+use crate::{bodies::Bodies, common::Substep, contacts::Overlaps};
 pub(crate) use batch::Constraint;
 pub(crate) use graph::{ConstraintGraph, Filed, Part};
 pub(crate) use launch::{OnWalls, SUPPORTING_SHARE, accelerate, launch};
@@ -31,28 +27,14 @@ pub(crate) struct ContactSolver {
 
 impl ContactSolver {
     /// Between [`accelerate`] and [`launch`]: finds velocities that the constraints allow.
-    pub fn solve(
-        &mut self,
-        (level, substep): (Level, &Substep),
-        bodies: &mut Bodies,
-        processor: &Processor,
-    ) {
+    pub fn solve(&mut self, substep: &Substep, bodies: &mut Bodies, processor: &Processor) {
         for stage in [Stage::WarmStart, Stage::Solve] {
-            self.graph.run(Pass { stage, level, seconds: substep.length }, bodies, processor);
+            self.graph.run(Pass::new(stage, substep), bodies, processor);
         }
     }
 
     /// After the drift: takes back the speed that the springs added.
-    pub fn relax(
-        &mut self,
-        (level, substep): (Level, &Substep),
-        bodies: &mut Bodies,
-        processor: &Processor,
-    ) {
-        self.graph.run(
-            Pass { stage: Stage::Relax, level, seconds: substep.length },
-            bodies,
-            processor,
-        );
+    pub fn relax(&mut self, substep: &Substep, bodies: &mut Bodies, processor: &Processor) {
+        self.graph.run(Pass::new(Stage::Relax, substep), bodies, processor);
     }
 }

@@ -1,14 +1,18 @@
 //! Runs the kernel over the constraints of one level, colour by colour.
 
-use super::graph::{ConstraintGraph, Part, flag};
+use super::{
+    batch::Batch,
+    graph::{ConstraintGraph, Part, Place, flag},
+};
 use crate::{
     bodies::{Bodies, Body},
     common::{LANES, LaneWidth, Level, Substep, Threads},
+    contacts::Spring,
 };
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 /// A colour with fewer batches than this does not repay a second thread.
-const MANY_BATCHES: usize = 64;
+const MANY_BATCHES: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -26,9 +30,9 @@ pub(crate) struct Processor {
 
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
-    pub stage: Stage,
-    pub level: Level,
-    pub seconds: f64,
+    stage: Stage,
+    level: Level,
+    seconds: f64,
 }
 
 impl ConstraintGraph {
@@ -86,21 +90,45 @@ fn prepare_part(width: fearless_simd::Level, part: &mut Part, bodies: &[Body], t
 }
 
 impl Pass {
+    pub fn new(stage: Stage, substep: &Substep) -> Self {
+        Self { stage, level: substep.level, seconds: substep.length }
+    }
+
     #[inline(never)]
     fn run(self, width: fearless_simd::Level, part: &mut Part, colour: usize, bodies: &mut [Body]) {
         let level = usize::from(self.level);
         let Some(batches) = part.batches[level].get_mut(colour) else { return };
         let flagged = &mut part.flagged[level];
-        dispatch!(width, simd => match self.stage {
-            Stage::WarmStart => for batch in batches {
-                batch.warm_start(simd, bodies, self.seconds);
-            },
-            Stage::Solve => for batch in batches {
-                batch.solve(simd, bodies, self.seconds);
-            },
-            Stage::Relax => for (index, batch) in (0..).zip(batches) {
-                flag(flagged, colour as u8, index, batch.relax(simd, bodies, self.seconds));
-            },
-        })
+        dispatch!(width, simd => self.run_lanes(simd, batches, flagged, colour as u8, bodies))
+    }
+
+    /// Its arguments are values, so that what follows from them is worked out just once.
+    #[inline(always)]
+    fn run_lanes<S: Simd>(
+        self,
+        simd: S,
+        batches: &mut [Batch],
+        flagged: &mut Vec<Place>,
+        colour: u8,
+        bodies: &mut [Body],
+    ) {
+        let spring = Spring::at(self.level);
+        match self.stage {
+            Stage::WarmStart => {
+                for batch in batches {
+                    batch.warm_start(simd, bodies, self.seconds);
+                }
+            }
+            Stage::Solve => {
+                for batch in batches {
+                    batch.solve(simd, bodies, spring, self.seconds);
+                }
+            }
+            Stage::Relax => {
+                for (index, batch) in (0..).zip(batches) {
+                    flag(flagged, colour, index, batch.relax(simd, bodies, spring, self.seconds));
+                }
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Constraint, ContactSolver, Filed};
 use crate::{
     bodies::{Bodies, WallSet},
-    common::{Level, Substep, Threads},
+    common::{Substep, Threads},
     contacts::{Overlap, Pair, Pairs, Peak, WallPair, widest_near_gap},
 };
 
@@ -19,7 +19,6 @@ pub(super) struct Sorted {
 /// What is the same for all the pairs of a level in a substep.
 #[derive(Clone, Copy)]
 pub(crate) struct Sorting<'a> {
-    pub level: Level,
     pub substep: &'a Substep,
     pub bodies: &'a Bodies,
     pub walls: &'a WallSet,
@@ -31,7 +30,8 @@ impl ContactSolver {
     /// Says whether anything rests.
     pub fn sort_pairs(&mut self, sorting: Sorting, pairs: &mut Pairs, threads: &Threads) -> bool {
         let Self { graph, overlaps, sorted, .. } = self;
-        let Sorting { level, substep, bodies, .. } = sorting;
+        let Sorting { substep, bodies, .. } = sorting;
+        let level = substep.level;
         let index = usize::from(level);
         sorted.resize_with(pairs.parts.len(), Sorted::default);
         threads.share(pairs.parts.iter_mut().zip(&mut *sorted), |(part, sorted)| {
@@ -62,12 +62,11 @@ impl ContactSolver {
 }
 
 impl Sorted {
-    /// After the first substep, it looks only at the pairs that the last drift was to bring near.
     fn sort_balls(&mut self, pairs: &mut Vec<Pair>, sorting: Sorting) {
-        let Sorting { level, substep, bodies, strongest, .. } = sorting;
+        let Sorting { substep, bodies, strongest, .. } = sorting;
         for index in (0..pairs.len()).rev() {
             let pair = &mut pairs[index];
-            if !(pair.is_near | (substep.start == 0.0)) {
+            if !pair.is_near {
                 continue;
             }
             let [a, b] = pair.balls.map(|ball| &bodies[ball]);
@@ -75,8 +74,8 @@ impl Sorted {
             let velocity = a.motion.velocity - b.motion.velocity;
             // Islands that meet in mid-tick are joined in the next.
             if !pair.may_rest_or_touch([a, b], offset, velocity, strongest, substep)
-                || a.level != level
-                || b.level != level
+                || a.level != substep.level
+                || b.level != substep.level
             {
                 continue;
             }
@@ -85,7 +84,9 @@ impl Sorted {
             pair.touched.note(&proximity);
             let excess = -proximity.gap - limits.overlap;
             self.overlaps.extend(Overlap::of_balls(bodies, pair.balls, proximity.normal, excess));
-            if limits.rests(proximity.gap, closing_speed, false, substep.length) {
+            if limits.rests(proximity.gap, closing_speed, false, substep.length)
+                || proximity.is_driven([a, b], closing_speed, substep)
+            {
                 let Pair { balls, touched, .. } = pairs.swap_remove(index);
                 let constraint = Constraint {
                     balls,
@@ -117,9 +118,11 @@ impl Sorted {
             let limits = proximity.limits(substep);
             let strain = pair.normal_force * body.motion.inverse_mass;
             pair.touched.note(&proximity);
-            let excess = limits.excess(pair.gap, strain, substep.length);
+            let excess = limits.excess(pair.gap, strain, substep);
             self.overlaps.extend(Overlap::on_wall(bodies, pair, excess));
-            if limits.rests(pair.gap, closing_speed, strain > 0.0, substep.length) {
+            if limits.rests(pair.gap, closing_speed, strain > 0.0, substep.length)
+                || proximity.is_driven([body; 2], closing_speed, substep)
+            {
                 any_rests = true;
                 pair.is_resting = true;
                 pair.friction = proximity.surface.friction;

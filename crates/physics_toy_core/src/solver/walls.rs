@@ -1,15 +1,15 @@
 //! Resting contacts with walls. They are few, and follow the kernel's law one at a time.
 
-use super::{
-    kernel::{RECOVERY, YIELD},
-    launch::OnWalls,
-    passes::Stage,
+use super::{launch::OnWalls, passes::Stage};
+use crate::{
+    bodies::{Body, Meeting, Motion},
+    contacts::Spring,
 };
-use crate::bodies::{Body, Meeting, Motion};
 
 pub(super) fn run(stage: Stage, on_walls: &mut OnWalls, bodies: &mut [Body]) {
     let seconds = on_walls.substep.length;
     let rate = 1.0 / seconds;
+    let Spring { recovery, yielded, .. } = Spring::at(on_walls.substep.level);
     for pair in on_walls.pairs.iter_mut().filter(|pair| pair.is_resting) {
         let rim_responses = [pair.rim_response, 0.0];
         let body = &mut bodies[(pair.ball - on_walls.first) as usize];
@@ -27,9 +27,9 @@ pub(super) fn run(stage: Stage, on_walls: &mut OnWalls, bodies: &mut [Body]) {
             }
             Stage::Solve if pair.gap > 0.0 => (mass_rate * pair.gap * rate, 1.0),
             Stage::Solve => {
-                let limit =
-                    mass_rate * pair.push_out_speed + pair.normal_force * (YIELD / (1.0 - YIELD));
-                ((mass_rate * pair.gap * rate * RECOVERY).max(-limit), 1.0 - YIELD)
+                let limit = mass_rate * pair.push_out_speed
+                    + pair.normal_force * (yielded / (1.0 - yielded));
+                ((mass_rate * pair.gap * rate * recovery).max(-limit), 1.0 - yielded)
             }
             Stage::Relax => {
                 pair.touched.now |= pair.normal_force > 0.0;

@@ -89,7 +89,7 @@ impl World {
             for level in levels().filter(|&level| begins(level, index)) {
                 let substep = Substep::nth(index >> (finest - level), level, tick);
                 self.substepping.timeline.0[usize::from(level)] = substep;
-                self.begin_substep(level, &substep, census.strongest);
+                self.begin_substep(&substep, census.strongest);
             }
             let end = self.substepping.timeline[finest].end;
             self.drift().run(end, share);

@@ -14,6 +14,9 @@ const FEW: usize = 512;
 /// A box changes about this often while its ball travels far enough to be out of order.
 pub(super) const CHANGES_TO_DISORDER: usize = 64;
 
+/// A sort costs about as much as this many ticks lose when every constraint is out of order.
+const TICKS_TO_REPAY: usize = 32;
+
 /// The width of a strip, in mean radii.
 const STRIP: f64 = 8.0;
 
@@ -21,6 +24,8 @@ const STRIP: f64 = 8.0;
 pub(super) struct Storage {
     /// About how many balls are out of order.
     pub disorder: usize,
+    /// The sum, over the ticks since the last sort, of the constraints that were out of order.
+    stray_ticks: usize,
     keys: Vec<(u64, u32)>,
     order: Vec<u32>,
     new_slots: Vec<u32>,
@@ -38,7 +43,11 @@ impl World {
         let is_uneven = parts > 1 && slots.abs_diff(parts * size as usize) > size as usize / 4;
         let is_ill_divided = is_uneven || parts < wanted || parts > self.processor.threads.count();
         let is_scattered = slots > FEW && (self.storage.disorder > count || 2 * count < slots);
-        if !(is_ill_divided || is_scattered) {
+        let graph = &self.solver.graph;
+        self.storage.stray_ticks += graph.strays.min(graph.count());
+        let is_tangled =
+            slots > FEW && self.storage.stray_ticks > TICKS_TO_REPAY * graph.count().max(count);
+        if !(is_ill_divided || is_scattered || is_tangled) {
             return;
         }
         let bodies = || self.bodies.slots().map(|slot| &self.bodies[slot]);
@@ -65,8 +74,10 @@ impl World {
     }
 
     fn rearrange(&mut self) {
-        let Storage { disorder, keys, order, new_slots, constraints } = &mut self.storage;
+        let Storage { disorder, stray_ticks, keys, order, new_slots, constraints } =
+            &mut self.storage;
         *disorder = 0;
+        *stray_ticks = 0;
         keys.sort_unstable();
         order.clear();
         order.extend(keys.iter().map(|&(_, slot)| slot));
@@ -90,5 +101,6 @@ impl World {
         constraints.sort_unstable_by_key(|filed| filed.constraint.balls[0]);
         graph.divide(self.division);
         constraints.iter().for_each(|filed| graph.add(filed, &self.bodies, None));
+        graph.strays = 0;
     }
 }

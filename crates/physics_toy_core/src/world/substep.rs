@@ -67,10 +67,11 @@ impl Share<'_> {
 impl World {
     /// Sorts a level's pairs, clears overlap, solves its contacts, and sets its balls drifting. No
     /// ball's acceleration exceeds `strongest`.
-    pub(super) fn begin_substep(&mut self, level: Level, substep: &Substep, strongest: f64) {
+    pub(super) fn begin_substep(&mut self, substep: &Substep, strongest: f64) {
+        let level = substep.level;
         let is_many = self.count_at(level) >= MANY;
         let Self { bodies, walls, pairs, solver, processor, .. } = self;
-        let sorting = Sorting { level, substep, bodies, walls, strongest };
+        let sorting = Sorting { substep, bodies, walls, strongest };
         let has_contacts = solver.sort_pairs(sorting, pairs, processor.threads.only_if(is_many));
         let on_walls = pairs.parts.iter().flat_map(|part| &part.on_walls[usize::from(level)]);
         solver.overlaps.clear(bodies, on_walls, walls, substep);
@@ -78,20 +79,20 @@ impl World {
 
         // Otherwise every ball is on the course that its box was made for.
         if has_contacts || level > 0 {
-            self.share(level, substep, |mut share| {
+            self.share(substep, |mut share| {
                 share.for_each(|body, _, _| solver::accelerate(body, substep));
                 share.on_walls.warm_start(share.bodies);
             });
-            self.solver.solve((level, substep), &mut self.bodies, &self.processor);
-            self.launch(level, substep);
+            self.solver.solve(substep, &mut self.bodies, &self.processor);
+            self.launch(substep);
         }
         let threads = std::mem::take(&mut self.processor.threads);
         self.drift().predict(level, strongest, threads.only_if(is_many));
         self.processor.threads = threads;
     }
 
-    fn launch(&mut self, level: Level, substep: &Substep) {
-        self.share(level, substep, |mut share| {
+    fn launch(&mut self, substep: &Substep) {
+        self.share(substep, |mut share| {
             let boxes = share.boxes;
             share.on_walls.solve(share.bodies);
             share.for_each(
@@ -124,12 +125,10 @@ impl World {
                 body.end_tick(ball, substep.tick);
             });
         }
-        self.share(level, substep, |mut share| {
-            share.for_each(|body, _, _| body.advance_to(substep.end))
-        });
+        self.share(substep, |mut share| share.for_each(|body, _, _| body.advance_to(substep.end)));
         if self.substepping.has_contacts[usize::from(level)] {
-            self.solver.relax((level, substep), &mut self.bodies, &self.processor);
-            self.share(level, substep, |mut share| share.on_walls.relax(share.bodies));
+            self.solver.relax(substep, &mut self.bodies, &self.processor);
+            self.share(substep, |mut share| share.on_walls.relax(share.bodies));
         }
     }
 
@@ -181,7 +180,8 @@ impl World {
     }
 
     #[inline(always)]
-    fn share(&mut self, level: Level, substep: &Substep, work: impl Fn(Share) + Sync) {
+    fn share(&mut self, substep: &Substep, work: impl Fn(Share) + Sync) {
+        let level = substep.level;
         let count = self.count_at(level);
         if count == 0 {
             return;
