@@ -74,7 +74,11 @@ fn heavy_balls_among_light_ones_and_low_tick_rates_get_the_substeps_that_they_ne
 
         balls[12..].iter().for_each(|&ball| _ = sim.world().despawn(ball));
         balls[..12].iter().for_each(|&ball| sim.insert(ball, Mass(1.0)));
-        sim.seconds(2.0);
+        for _ in 0..2 * hz as u32 {
+            sim.ticks(1);
+            // The forces of the load that has gone would throw them at thousands.
+            assert!(sim.top_speed(&balls[..12]) < 500.0, "{}", sim.top_speed(&balls[..12]));
+        }
         assert_eq!(sim.stats().substeps, 8);
     }
 }
@@ -154,8 +158,11 @@ fn no_ball_is_lost_when_the_arena_shrinks_slowly_or_at_once() {
             sim.ticks(1);
             sim.assert_inside(&balls, bounds, 0.26);
         }
+        // With no friction, the pile can shift for a dozen seconds.
+        sim.seconds(5.0);
         sim.assert_inside(&balls, bounds, 0.05);
-        assert!(sim.worst_overlap(&balls) < 0.025 && sim.top_speed(&balls) < 1.0);
+        let overlap = sim.worst_overlap(&balls);
+        assert!(overlap < 0.025 && sim.top_speed(&balls) < 1.0, "{per_tick}: {overlap}");
     }
 }
 

@@ -85,8 +85,9 @@ fn a_gas_that_crosses_its_room_many_times_a_tick_stays_in_it_and_is_exact_again_
             let velocity = speed * sim.get::<Velocity>(ball).0;
             sim.insert(ball, Velocity(velocity));
         }
-        sim.ticks(2);
+        sim.ticks(1);
         assert_eq!(sim.stats().crowded, 400);
+        sim.ticks(1);
         sim.assert_inside(&balls, ROOM, 0.26);
 
         sim.world().insert_resource(Gravity(Vec2::ZERO));

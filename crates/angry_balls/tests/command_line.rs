@@ -95,7 +95,7 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 }
 
 /// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
-const GOLDEN_HASH: &str = "fddca37069c668c5";
+const GOLDEN_HASH: &str = "55e2f46585fb1082";
 
 #[test]
 fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {

@@ -4,6 +4,7 @@ mod fingerprint;
 mod grouping;
 mod loads;
 mod sleep;
+mod stale;
 mod stillness;
 mod substeps;
 mod union_find;

@@ -7,6 +7,7 @@
 use super::{
     grouping::{Grouping, Island},
     loads::{Loads, STIFF_ENOUGH, Strain},
+    stale,
 };
 use crate::{
     bodies::{Bodies, WallSet},
@@ -130,6 +131,8 @@ impl Islands {
             );
             self.choose_levels(bodies, plan);
             self.raise_masses(bodies, tick);
+            let strains = self.loads.iter().flat_map(|loads| &loads.strains);
+            stale::drop_forces(strains, bodies, (pairs, graph), threads, tick);
         }
         threads.share(&mut pairs.parts, |pairs| pairs.regroup(&self.levels));
         self.regroup(graph, bodies, threads);

@@ -71,6 +71,13 @@ impl Batch {
         self.normal_force[lane]
     }
 
+    /// Leaves a lane as if it had only just begun to rest.
+    pub fn unload(&mut self, lane: usize) {
+        self.normal_force[lane] = 0.0;
+        self.friction_force[lane] = 0.0;
+        self.peaks[lane] = Peak::default();
+    }
+
     #[inline(always)]
     pub fn touched(&self, lane: usize) -> Touched {
         let bit = |bits: u8| bits >> lane & 1 == 1;
