@@ -31,7 +31,6 @@ mod schedule;
 mod snapshot;
 mod state;
 
-pub use common::unknown_name;
 pub use components::{
     AtRest, Ball, BodyState, Cling, CombineRule, ContactEnded, ContactStarted, Crushed, Forces,
     Hit, Layers, Mass, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Roll,

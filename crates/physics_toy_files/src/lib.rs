@@ -3,15 +3,26 @@
 //! It serves `bevy_physics_toy` and Angry Balls, and may change in any release. Each error is a
 //! phrase for the user, which reads well after a file's name and a colon.
 
+#[cfg(feature = "files")]
 mod mistake;
+mod names;
+#[cfg(feature = "files")]
 mod paths;
+#[cfg(feature = "files")]
 mod read;
+#[cfg(feature = "files")]
 pub mod skim;
+#[cfg(feature = "files")]
 mod version;
+#[cfg(feature = "files")]
 mod write;
 
-pub use mistake::{Mistake, UnknownName};
-pub use paths::{expand_home, typed_path};
-pub use read::{NOT_TEXT, cause, decode, read_at_most, too_large};
-pub use version::version_index;
-pub use write::write_whole;
+pub use names::unknown_name;
+#[cfg(feature = "files")]
+pub use {
+    mistake::Mistake,
+    paths::{expand_home, typed_path},
+    read::{NOT_TEXT, cause, decode, read_at_most, too_large},
+    version::version_index,
+    write::write_whole,
+};

@@ -1,6 +1,6 @@
 //! Puts the RON parser's errors, which speak of Rust's types, in the words of the file.
 
-use crate::{NOT_TEXT, skim};
+use crate::{NOT_TEXT, skim, unknown_name};
 use ron::{Error, error::SpannedError};
 
 const POINT: &str = "a point or a vector is written (x, y)";
@@ -8,9 +8,6 @@ const WHOLE_NUMBER: &str = "a whole number is needed here, from 0 up";
 const DECIMAL_COMMA: &str = "a decimal point is a dot, as in 9.81, and thousands have no comma";
 const BACKSLASH: &str =
     "a backslash has a special meaning in text: write / in a path, and \\\\ elsewhere";
-
-/// Says that there is no thing of a kind by a name, given the names that there are.
-pub type UnknownName = fn(kind: &str, name: &str, known: &[&str]) -> String;
 
 /// What is wrong with RON text, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +22,7 @@ pub struct Mistake {
 
 impl Mistake {
     /// Explains why `text` could not be read as `what`, such as "a scene".
-    pub fn new(error: SpannedError, text: &str, what: &str, unknown_name: UnknownName) -> Self {
+    pub fn new(error: SpannedError, text: &str, what: &str) -> Self {
         let end = error.span.end;
         let line_start: usize = text.split_inclusive('\n').take(end.line - 1).map(str::len).sum();
         let in_line: usize = text[line_start..].chars().take(end.col - 1).map(char::len_utf8).sum();
@@ -37,10 +34,10 @@ impl Mistake {
         let problem = match error.code {
             _ if text.contains('\0') => NOT_TEXT.to_owned(),
             Error::NoSuchStructField { expected, found, .. } => {
-                unknown_name("field", &found, expected)
+                unknown_name("field", &found, expected.iter().copied())
             }
             Error::NoSuchEnumVariant { expected, found, .. } => {
-                unknown_name("choice", &found, expected)
+                unknown_name("choice", &found, expected.iter().copied())
             }
             Error::MissingStructField { field: missing, .. } => {
                 field = skim::holder_at(text, offset);

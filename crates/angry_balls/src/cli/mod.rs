@@ -12,9 +12,10 @@ mod terminal;
 mod window;
 
 use crate::common::{Failure, scenes};
-use bevy_physics_toy::{UnknownBehaviour, scene::PhysicsScene, unknown_name};
+use bevy_physics_toy::{UnknownBehaviour, scene::PhysicsScene};
 use clap::Parser;
 use options::{Cli, Command};
+use physics_toy_files::unknown_name;
 use std::{path::Path, process::ExitCode};
 use terminal::print;
 

@@ -18,7 +18,8 @@ use crate::{
 };
 use angry_balls_pool::{Link, SharedShot};
 use bevy::prelude::*;
-use bevy_physics_toy::{scene::RunningScene, unknown_name};
+use bevy_physics_toy::scene::RunningScene;
+use physics_toy_files::unknown_name;
 
 /// The names of the screens that are neither built-in scenes nor kinds of game.
 pub const POOL: &str = "pool";

@@ -12,7 +12,6 @@ mod v1;
 mod v2;
 
 use crate::{rules::Game, table::RADIUS};
-use bevy_physics_toy::unknown_name;
 pub use link::Link;
 use physics_toy_files::{Mistake, decode, skim, too_large, version_index};
 pub use save::SaveError;
@@ -88,10 +87,7 @@ impl Game {
 /// `what` is the kind of text, such as "a saved game".
 fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T, FormatError> {
     ron::from_str(text).map_err(|error| {
-        let Mistake { line, field, problem } =
-            Mistake::new(error, text, what, |kind, name, known| {
-                unknown_name(kind, name, known.iter().copied())
-            });
+        let Mistake { line, field, problem } = Mistake::new(error, text, what);
         let field = if field.is_empty() { field } else { format!("{field:.100}: ") };
         FormatError(format!("it is damaged, or not {what} (line {line}: {field}{problem:.300})"))
     })

@@ -3,9 +3,6 @@
 pub(crate) mod angles;
 pub(crate) mod faults;
 pub(crate) mod hierarchy;
-pub(crate) mod names;
 pub(crate) mod ranges;
 pub(crate) mod serial;
 pub(crate) mod threads;
-
-pub use names::unknown_name;

@@ -4,13 +4,11 @@ mod parameter;
 mod part;
 mod stopwatch;
 
-use crate::{
-    common::names,
-    schedule::{PhysicsSystems, PhysicsTick},
-};
+use crate::schedule::{PhysicsSystems, PhysicsTick};
 use bevy::prelude::*;
 pub use parameter::{Number, Parameter};
 pub(crate) use part::{Part, PartId};
+use physics_toy_files::unknown_name;
 use std::time::Duration;
 use stopwatch::Stopwatch;
 
@@ -165,7 +163,7 @@ impl Behaviours {
     pub(crate) fn index_of(&self, name: &str) -> Result<usize, UnknownBehaviour> {
         let known = || self.iter().map(|behaviour| behaviour.id.0);
         let found = known().position(|known| known.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| UnknownBehaviour(names::unknown_name("behaviour", name, known())))
+        found.ok_or_else(|| UnknownBehaviour(unknown_name("behaviour", name, known())))
     }
 }
 

@@ -7,9 +7,8 @@ use super::{
     shapes::{self, MAX_SHAPE_BYTES},
     version,
 };
-use crate::common::unknown_name;
 use bevy::prelude::*;
-use physics_toy_files::{Mistake, cause, decode, read_at_most, skim, too_large};
+use physics_toy_files::{Mistake, cause, decode, read_at_most, skim, too_large, unknown_name};
 use ron::{error::SpannedError, extensions::Extensions};
 use std::{
     collections::BTreeSet,
@@ -151,10 +150,7 @@ pub(super) fn ron_options() -> ron::Options {
 }
 
 fn explain(error: SpannedError, source: &Source) -> SceneError {
-    let Mistake { line, field, problem } =
-        Mistake::new(error, &source.text, "a scene", |kind, name, known| {
-            unknown_name(kind, name, known.iter().copied())
-        });
+    let Mistake { line, field, problem } = Mistake::new(error, &source.text, "a scene");
     SceneError { file: source.name.clone(), line: Some(line), field, problem }
 }
 

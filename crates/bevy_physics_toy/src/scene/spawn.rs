@@ -8,12 +8,13 @@ use super::{
 };
 use crate::{
     behaviours::{Cloth, DragConfig, Gravity, LifespanConfig, Tilt},
-    common::{serial::Serial, unknown_name},
+    common::serial::Serial,
     components::{Arena, Paint, PhysicsMaterial, PhysicsMaterials, WallPaint, frames},
     registry::Behaviours,
     state::PhysicsRng,
 };
 use bevy::prelude::*;
+use physics_toy_files::unknown_name;
 
 const STICK_COLOR: Color = Color::srgb(0.45, 0.12, 0.10);
 

@@ -1,37 +1,34 @@
-//! Reset, the seed, and opening and saving scene files.
+//! Reset, the seed, and on a desktop, scene files.
+
+#[cfg(not(target_family = "wasm"))]
+mod files;
 
 use super::{
     Inspector, behaviours_tab::Listed, hand::Hand, history::History, layout::square,
     limits::Overloads, overlays::Records, plots_tab::Samples,
 };
 use crate::{
-    scene::{Notice, RunningScene, SceneFile, SceneOpened},
+    scene::{RunningScene, SceneOpened},
     state::PhysicsRng,
 };
 use bevy::prelude::*;
 use bevy_egui::egui;
-use physics_toy_files::typed_path;
 
-/// What is typed in the tab.
+/// As it is typed.
 #[derive(Resource)]
-struct Form {
-    seed: String,
-    path: String,
-    /// Whether Save has found a file in its way, and waits for an answer.
-    asks_to_replace: bool,
-}
+struct Seed(String);
 
 pub(super) fn plugin(app: &mut App) {
-    let form =
-        Form { seed: "0".to_owned(), path: "my-scene.ron".to_owned(), asks_to_replace: false };
-    app.insert_resource(form).add_observer(forget_old_scene);
+    app.insert_resource(Seed("0".to_owned())).add_observer(forget_old_scene);
+    #[cfg(not(target_family = "wasm"))]
+    files::plugin(app);
 }
 
 fn forget_old_scene(
     _: On<SceneOpened>,
     mut commands: Commands,
     mut inspector: ResMut<Inspector>,
-    mut form: ResMut<Form>,
+    mut seed: ResMut<Seed>,
     running: Res<RunningScene>,
 ) {
     commands.insert_resource(History::default());
@@ -41,20 +38,16 @@ fn forget_old_scene(
     commands.insert_resource(Listed::default());
     commands.queue(|world: &mut World| world.resource_mut::<Hand>().empty());
     inspector.selected = None;
-    form.asks_to_replace = false;
-    form.seed = running.scene().seed().to_string();
+    seed.0 = running.scene().seed().to_string();
 }
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     // Taken out, since a restart fills it in.
-    let mut seed = world.resource::<Form>().seed.clone();
+    let mut seed = world.resource::<Seed>().0.clone();
     restart_controls(ui, world, &mut seed);
-    world.resource_mut::<Form>().seed = seed;
-    // A browser has no files.
-    if cfg!(not(target_family = "wasm")) {
-        ui.separator();
-        world.resource_scope(|world, mut form: Mut<Form>| file_controls(ui, world, &mut form));
-    }
+    world.resource_mut::<Seed>().0 = seed;
+    #[cfg(not(target_family = "wasm"))]
+    files::show(ui, world);
 }
 
 fn button(ui: &mut egui::Ui, label: &str) -> egui::Response {
@@ -97,48 +90,5 @@ fn restart_controls(ui: &mut egui::Ui, world: &mut World, seed: &mut String) {
             RunningScene::restart(world);
         }
         Some(_) => {}
-    }
-}
-
-fn file_controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
-    let label = ui.label("File");
-    let field = text_box(ui, &mut form.path).desired_width(f32::INFINITY);
-    form.asks_to_replace &= !ui.add(field).labelled_by(label.id).changed();
-    let path = typed_path(&form.path);
-    let path = std::path::absolute(&path).unwrap_or(path);
-
-    let mut save = false;
-    if form.asks_to_replace {
-        ui.colored_label(ui.visuals().warn_fg_color, "That file exists.");
-        ui.horizontal(|ui| {
-            save = button(ui, "Replace").clicked();
-            form.asks_to_replace = !(button(ui, "Cancel").clicked() || save);
-        });
-    } else {
-        ui.horizontal(|ui| {
-            if button(ui, "Save").on_hover_text("Saves the scene as it is now").clicked() {
-                form.asks_to_replace = path.is_file();
-                save = !form.asks_to_replace;
-            }
-            if button(ui, "Open").clicked() {
-                world.resource_mut::<SceneFile>().open(&path);
-            }
-        });
-    }
-    if save {
-        SceneFile::save(world, &path);
-    }
-
-    let file = world.resource::<SceneFile>();
-    match &file.notice {
-        _ if file.is_reading() => _ = ui.label("Reading…"),
-        Some(Notice::Failed(error)) => {
-            _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string())
-        }
-        Some(notice) => _ = ui.label(notice.to_string()),
-        None => {}
-    }
-    if let Some(path) = file.path() {
-        ui.weak(format!("The scene starts again whenever {} changes.", path.display()));
     }
 }
