@@ -11,6 +11,7 @@ mod pool;
 mod quality;
 mod scale;
 mod scenes;
+mod sparks;
 mod speed;
 mod timing;
 
@@ -23,7 +24,7 @@ use std::num::NonZeroUsize;
 struct Options {
     #[command(subcommand)]
     command: Option<Command>,
-    /// `speed` and `scale` give the median of this many runs
+    /// `speed`, `scale` and `sparks` give the median of this many runs
     #[arg(long, global = true, default_value = "5")]
     runs: NonZeroUsize,
 }
@@ -40,6 +41,8 @@ enum Command {
     Hostile,
     /// A million particles in a cloud, and 100,000 as entities
     Particles,
+    /// The million-sparks scene, on one thread and two
+    Sparks,
     /// Whole frames of 100,000 particles, against bevy_enoki and bevy_hanabi
     #[cfg(feature = "frames")]
     Frames,
@@ -61,6 +64,7 @@ fn main() -> std::io::Result<()> {
         Command::Accuracy => accuracy::compare(),
         Command::Hostile => hostile::time_all(),
         Command::Particles => particles::compare(),
+        Command::Sparks => sparks::compare(runs.get())?,
         #[cfg(feature = "frames")]
         Command::Frames => frames::compare(),
         Command::Pool => pool::time_breaks(),
