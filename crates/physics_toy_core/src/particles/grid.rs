@@ -94,6 +94,11 @@ impl ObstacleGrid {
         &self.all[..self.layout.boundary_count as usize]
     }
 
+    pub(super) fn is_empty_at(&self, cell: UVec2) -> bool {
+        let index = (cell.y * self.layout.side + cell.x) as usize;
+        self.cells[index] == self.cells[index + 1]
+    }
+
     /// A test with no branch, which passes the short paths that are above all segments near them.
     #[inline(always)]
     pub(super) fn is_above(&self, min: Vec2, max: Vec2) -> bool {
@@ -159,9 +164,13 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn cell(&self, point: Vec2) -> UVec2 {
+    pub(super) fn cell(&self, point: Vec2) -> UVec2 {
         let cell = (point - self.min) * self.cells_per_length;
         cell.max(Vec2::ZERO).min(Vec2::splat((self.side - 1) as f32)).as_ivec2().as_uvec2()
+    }
+
+    pub(super) fn centre(&self, cell: UVec2) -> Vec2 {
+        self.min + (cell.as_vec2() + 0.5) / self.cells_per_length
     }
 
     /// Every cell that a segment may reach into: in each row, those beside its piece in that row.

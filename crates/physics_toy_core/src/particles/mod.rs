@@ -4,6 +4,7 @@
 
 mod birth;
 mod bounce;
+mod clearing;
 mod grid;
 mod obstacle;
 mod obstacles;
@@ -85,6 +86,8 @@ impl Flight {
         let high = of(high, Vec2::INFINITY);
         let sky =
             of(Vec2::new(f32::NEG_INFINITY, obstacles.still.layout.max.y), Vec2::NEG_INFINITY);
+        let clearing_low = of(obstacles.clearing[0], Vec2::NEG_INFINITY);
+        let clearing_high = of(obstacles.clearing[1], Vec2::INFINITY);
 
         let (groups, rest) = motions.as_chunks_mut::<GROUP>();
         for group in groups {
@@ -95,8 +98,10 @@ impl Flight {
             let is_clear = least.simd_gt(low) & most.simd_lt(high);
             let before = *group;
             new.store_slice(group.as_flattened_mut());
-            // Most particles are in the sky, above all. Each has four bits.
-            if (is_clear & least.simd_gt(sky)).all_true() {
+            // Most particles are in the sky, above all, or else in a room. Each has four bits.
+            if (is_clear & least.simd_gt(sky)).all_true()
+                || (is_clear & least.simd_gt(clearing_low) & most.simd_lt(clearing_high)).all_true()
+            {
                 continue;
             }
             let mut unclear = !is_clear.to_bitmask() as u16;

@@ -29,6 +29,8 @@ pub struct Obstacles {
     pub moving: Option<Arc<ObstacleGrid>>,
     /// The corners of a box that no boundary reaches into.
     open_box: [Vec2; 2],
+    /// The corners of a box among the still segments that none reaches into.
+    pub(super) clearing: [Vec2; 2],
     source: Option<Arc<Source>>,
 }
 
@@ -48,6 +50,7 @@ impl Obstacles {
         if self.source.as_deref() != Some(&source) {
             self.still = Arc::new(still_grid(walls, collider));
             self.open_box = open_box(self.still.boundaries());
+            self.clearing = self.still.clearing();
             self.source = Some(Arc::new(source));
         }
         let moving = collider.pieces_of(walls.loose().filter(|wall| moves(wall)));
