@@ -1,7 +1,7 @@
 //! All pairs but the resting ones between balls, by part and by level.
 
 use super::pair::{Pair, WallPair};
-use crate::common::{Division, LEVELS, Level};
+use crate::common::{Division, LEVELS, Level, spare};
 
 /// The pairs of one part's balls. A pair is at the higher of its balls' levels.
 #[derive(Clone, Debug, Default)]
@@ -89,6 +89,7 @@ impl PartPairs {
         let of = |ball: u32| usize::from(levels[ball as usize]);
         refile(&mut self.of_balls, |list| list, |pair| of(pair.balls[0]).max(of(pair.balls[1])));
         refile(&mut self.on_walls, |list| list, |pair| of(pair.ball));
+        self.of_balls.iter_mut().for_each(spare::release);
     }
 }
 

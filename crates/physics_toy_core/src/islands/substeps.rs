@@ -258,5 +258,6 @@ impl Islands {
             graph.add(&filed, bodies, None);
         }
         spare::release(moved);
+        graph.release_spare();
     }
 }

@@ -8,7 +8,7 @@
 use super::batch::{Batch, Constraint};
 use crate::{
     bodies::Bodies,
-    common::{Division, LANES, LEVELS, Level, Substep, Threads},
+    common::{Division, LANES, LEVELS, Level, Substep, Threads, spare},
     contacts::Touched,
 };
 
@@ -297,6 +297,14 @@ impl ConstraintGraph {
                 take(filed);
                 true
             });
+        }
+    }
+
+    /// Gives back the room of levels that a large pile has left.
+    pub fn release_spare(&mut self) {
+        for Part { batches, flagged, .. } in &mut self.parts {
+            batches.iter_mut().flatten().for_each(spare::release);
+            flagged.iter_mut().for_each(spare::release);
         }
     }
 

@@ -94,13 +94,13 @@ impl World {
         };
         self.pairs.rearrange(new_slots, self.division);
         let graph = &mut self.solver.graph;
-        constraints.clear();
         constraints.extend(graph.iter());
         let balls = constraints.iter_mut().flat_map(|filed| &mut filed.constraint.balls);
         balls.for_each(|ball| *ball = new_slots[*ball as usize]);
         constraints.sort_unstable_by_key(|filed| filed.constraint.balls[0]);
         graph.divide(self.division);
-        constraints.iter().for_each(|filed| graph.add(filed, &self.bodies, None));
+        constraints.drain(..).for_each(|filed| graph.add(&filed, &self.bodies, None));
+        spare::release(constraints);
         graph.strays = 0;
     }
 }
