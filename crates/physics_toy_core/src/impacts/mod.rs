@@ -47,6 +47,17 @@ pub(crate) struct Impacts {
     pub latecomers: Vec<u32>,
 }
 
+impl Impacts {
+    pub fn begin_step(&mut self) {
+        self.together.updates = 0;
+    }
+
+    #[cfg(test)]
+    pub fn updates(&self) -> usize {
+        self.together.updates
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 #[repr(align(128))]
 struct Shortlist {

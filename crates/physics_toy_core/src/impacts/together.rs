@@ -10,16 +10,23 @@ use glam::{DVec2, DVec3};
 /// The sweeps stop when one changes no closing speed by more than this share of the fastest.
 const TOLERANCE: f64 = 1e-14;
 
+const FEWEST_SWEEPS: usize = 4;
 const MOST_SWEEPS: usize = 256;
 
 /// Fewer sweeps are made of many links, to stay within this many updates.
 const MOST_UPDATES: usize = 1 << 16;
+
+/// After this many updates in a step, each solve makes the fewest sweeps. A wall that ploughs into
+/// inelastic balls has them solved again at every new touch.
+const UPDATES_A_STEP: usize = 1 << 22;
 
 /// Each sweep of friction takes the slip of a link that shares no ball all the way to zero.
 const FRICTION_SWEEPS: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Together {
+    /// So far in this step.
+    pub updates: usize,
     /// By slot: how many of the links each ball has. All are zero between calls.
     degrees: Vec<u32>,
     /// By link: the most that its friction can do, and its change in this sweep.
@@ -29,7 +36,9 @@ pub(super) struct Together {
 impl Together {
     pub fn solve(&mut self, links: &mut [Link], bodies: &mut Bodies) {
         let fastest = links.iter().map(Link::closing_speed_before).fold(0.0, f64::max);
-        for _ in 0..(MOST_UPDATES / links.len()).clamp(4, MOST_SWEEPS) {
+        let allowed = MOST_UPDATES.min(UPDATES_A_STEP.saturating_sub(self.updates));
+        for _ in 0..(allowed / links.len()).clamp(FEWEST_SWEEPS, MOST_SWEEPS) {
+            self.updates += links.len();
             let mut largest = 0.0_f64;
             for link in &mut *links {
                 let mass = link.mass(bodies);
@@ -79,7 +88,7 @@ impl Together {
 
     /// Each sweep finds all its impulses from the same velocities, so no link is favoured.
     fn rub(&mut self, links: &mut [Link], bodies: &mut Bodies) {
-        let Self { degrees, frictions } = self;
+        let Self { degrees, frictions, .. } = self;
         degrees.resize(bodies.all.len(), 0);
         links.iter().flat_map(Link::ends).for_each(|&ball| degrees[ball as usize] += 1);
         let normal = |link: &Link| link.proximity.normal.extend(0.0);

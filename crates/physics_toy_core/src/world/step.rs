@@ -48,6 +48,7 @@ impl World {
         let walls_changed = self.walls.has_changed_for(seconds);
         self.walls.begin_step(seconds);
         self.sensors.begin_step(seconds);
+        self.impacts.begin_step();
         self.orphan_forgotten();
         self.recall_rests();
         if self.may_sleep {
@@ -183,5 +184,37 @@ impl World {
             );
             self.bodies.recycle();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Ball, DVec2, Surface, Wall, WallShape, World};
+
+    #[test]
+    fn the_work_of_ploughing_into_inelastic_balls_is_bounded_in_each_step() {
+        let dull = Surface::new(0.01, 0.0);
+        let mut world = World::default();
+        for index in 0..1000_u32 {
+            let site = 2.0 * DVec2::new((index % 32).into(), (index / 32).into());
+            let velocity = 10.0 * DVec2::from_angle((index * index).into());
+            let ball = Ball::new(site, 0.5).with_velocity(velocity);
+            world.add_ball(ball.with_surface(dull)).unwrap();
+        }
+        let plough = |corner, outward| {
+            let shape = WallShape::Boundary { point: DVec2::splat(corner), outward };
+            Wall::new(shape).with_surface(dull).with_encloses(true)
+        };
+        let sides = DVec2::AXES.map(|axis| (world.add_wall(plough(63.0, axis)).unwrap(), axis));
+        let mut most = 0;
+        for step in 0..42 {
+            for (id, outward) in sides {
+                let wall = plough(63.0 - 0.33 * f64::from(step), outward).with_id(id);
+                world.walls_mut().set(id, &[wall]).unwrap();
+            }
+            world.step(1.0 / 60.0);
+            most = most.max(world.impacts.updates());
+        }
+        assert!((4_000_000..8_000_000).contains(&most), "{most}");
     }
 }
