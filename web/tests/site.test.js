@@ -62,7 +62,7 @@ test("a bad link gets a message, and leaves a game to play", async (test) => {
   await site.says(page, /missing or changed/);
   const cases = [
     [`#shot=${"A".repeat(100_000)}`, /limit of 4096 bytes/],
-    ["#v=2&scene=pi", /version 2/],
+    ["#v=3&scene=pi", /version 3/],
     ["#scene=galtn", /did you mean `galton`/],
   ];
   for (const [link, words] of cases) {
