@@ -13,6 +13,7 @@ mod scale;
 mod scenes;
 mod sparks;
 mod speed;
+mod structures;
 mod timing;
 
 use clap::{Parser, Subcommand};
@@ -24,7 +25,7 @@ use std::num::NonZeroUsize;
 struct Options {
     #[command(subcommand)]
     command: Option<Command>,
-    /// `speed`, `scale` and `sparks` give the median of this many runs
+    /// `speed`, `structures`, `scale` and `sparks` give the median of this many runs
     #[arg(long, global = true, default_value = "5")]
     runs: NonZeroUsize,
 }
@@ -37,6 +38,8 @@ enum Command {
     Scale,
     /// Energy, cut angles and a cradle, with each peer also at its best setting
     Accuracy,
+    /// A pyramid, a tower, a net, ropes and pendulums on each engine
+    Structures(structures::Options),
     /// Scenes that are meant to be too much
     Hostile,
     /// A million particles in a cloud, and 100,000 as entities
@@ -62,6 +65,7 @@ fn main() -> std::io::Result<()> {
         Command::Speed(options) => speed::compare(&options, runs.get())?,
         Command::Scale => scale::compare(runs.get())?,
         Command::Accuracy => accuracy::compare(),
+        Command::Structures(options) => structures::compare(&options, runs.get()),
         Command::Hostile => hostile::time_all(),
         Command::Particles => particles::compare(),
         Command::Sparks => sparks::compare(runs.get())?,

@@ -49,9 +49,37 @@ pub struct Disc {
     pub radius: f32,
 }
 
+/// From one ball to another, or to a fixed point. It is as long as they are apart.
+#[derive(Clone, Copy)]
+pub struct Rod {
+    pub ball: usize,
+    pub end: End,
+}
+
+#[derive(Clone, Copy)]
+pub enum End {
+    Ball(usize),
+    Fixed(Vec2),
+}
+
+impl Rod {
+    pub fn span(&self, balls: &[Disc]) -> f32 {
+        let end = match self.end {
+            End::Ball(other) => balls[other].position,
+            End::Fixed(point) => point,
+        };
+        balls[self.ball].position.distance(end)
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Scene {
     pub balls: Vec<Disc>,
+    /// Whether each ball stands for the square round it.
+    pub are_squares: bool,
+    /// The density of the last ball, if it is not 1.
+    pub load: Option<f32>,
+    pub rods: Vec<Rod>,
     /// The centres of static unit squares.
     pub tiles: Vec<Vec2>,
     /// The box runs from the origin to here.

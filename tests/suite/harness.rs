@@ -38,7 +38,7 @@ fn watch_solver(app: &mut App) {
     #[derive(Resource, Default)]
     struct Sound(Vec<Entity>);
 
-    let note = |balls: Query<(Entity, &Transform, &Velocity, &Spin), With<Ball>>,
+    let note = |balls: Query<(Entity, &Transform, &Velocity, &Spin), With<BodyState>>,
                 mut sound: ResMut<Sound>| {
         let is_sound = |(_, place, velocity, spin): &(_, &Transform, &Velocity, &Spin)| {
             place.is_finite() && velocity.is_finite() && spin.is_finite()
@@ -82,6 +82,7 @@ impl Sim {
         listen::<SensorEntered>(&mut app);
         listen::<SensorExited>(&mut app);
         listen::<Crushed>(&mut app);
+        listen::<JointBroke>(&mut app);
         set_up(&mut app);
         watch_solver(&mut app);
         app.finish();
@@ -223,7 +224,19 @@ impl Sim {
     }
 
     pub fn mass(&self, ball: Entity) -> f64 {
-        self.get::<Ball>(ball).mass(self.app.world().get(ball))
+        self.app.world().entity(ball).get_components::<Bulk>().unwrap().mass()
+    }
+
+    pub fn angle(&self, body: Entity) -> f64 {
+        self.get::<Angle>(body).radians()
+    }
+
+    pub fn spin(&self, body: Entity) -> f64 {
+        self.get::<BodyState>(body).spin()
+    }
+
+    pub fn inertia(&self, body: Entity) -> f64 {
+        self.app.world().entity(body).get_components::<Bulk>().unwrap().inertia()
     }
 
     pub fn heard<M: Message>(&self) -> &[M] {
@@ -243,9 +256,8 @@ impl Sim {
         let gravity = self.app.world().resource::<Gravity>().as_dvec2();
         let energy = |&ball: &Entity| {
             let state = self.get::<BodyState>(ball);
-            let rim_speed = state.spin() * f64::from(self.get::<Ball>(ball).radius);
-            let kinetic = 0.5 * state.velocity().length_squared() + 0.2 * rim_speed * rim_speed;
-            self.mass(ball) * (kinetic - gravity.dot(state.position()))
+            let of_travel = 0.5 * state.velocity().length_squared() - gravity.dot(state.position());
+            self.mass(ball) * of_travel + 0.5 * self.inertia(ball) * state.spin().powi(2)
         };
         balls.iter().map(energy).sum()
     }
@@ -287,6 +299,28 @@ pub fn at(x: f32, y: f32) -> Transform {
 
 pub fn ball(radius: f32, position: Vec2, velocity: Vec2) -> impl Bundle {
     (Ball::new(radius), Transform::from_translation(position.extend(0.0)), Velocity(velocity))
+}
+
+pub fn block(size: Vec2, position: Vec2) -> impl Bundle {
+    (Block::rectangle(size), Transform::from_translation(position.extend(0.0)))
+}
+
+/// With no bounce.
+pub fn rough(friction: f32) -> Surface {
+    Surface::new(0.0, friction)
+}
+
+/// On Earth, in metres a second squared.
+pub const G: f64 = 9.81;
+
+/// Runs a case at 60 Hz under Earth's gravity, in two length units. It gets the length of a metre.
+pub fn on_earth(case: impl Fn(Sim, f32)) {
+    for metre in [1.0, 100.0] {
+        println!("with a metre of {metre}");
+        let mut sim = Sim::new(60.0);
+        sim.set_gravity(0.0, -9.81 * metre);
+        case(sim, metre);
+    }
 }
 
 /// An endless floor at y = 0.

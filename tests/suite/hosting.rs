@@ -103,7 +103,10 @@ fn components_are_registered_and_survive_serde() {
         Lifespan::new(1.0),
         Rocket::new(3, 1.0),
         Emitter::new(point, point, 1.0, 1.0),
-        Tether::new(point, 1.0)
+        Block::rectangle(point),
+        RollingResistance(0.1),
+        Belt(1.0),
+        LockRotation
     );
     check_all!(
         Paint::glow(Color::WHITE),

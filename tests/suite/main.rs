@@ -1,5 +1,8 @@
 //! What a user can see of the plugin, tested through a real headless `App`.
 
+mod block_behaviours;
+mod block_scenes;
+mod blocks;
 mod bounce;
 mod boxes;
 mod changing_walls;
@@ -27,6 +30,8 @@ mod inspector;
 mod inspector_fields;
 mod inspector_hosts;
 mod inspector_tools;
+mod joint_edits;
+mod joints;
 mod layers;
 mod layout;
 mod links;
@@ -48,6 +53,7 @@ mod properties;
 mod pushes;
 mod queries;
 mod rollback;
+mod rolling_and_floating;
 mod samples;
 mod saving;
 mod scene_errors;

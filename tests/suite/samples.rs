@@ -63,7 +63,10 @@ fn assert_has_the_samples_values(sim: &mut Sim) {
         (Vec2::splat(9.0), 2.0)
     );
     assert_eq!(sim.get::<RandomWalk>(balls[4]).diffusion, 0.1);
-    assert_eq!(sim.get::<Tether>(balls[5]).length, 2.5);
+    let rope: Joint = sim.get(spawned.joints[0]);
+    assert_eq!((rope.a.body, rope.kind), (Some(balls[5]), JointKind::Rope { length: Some(2.5) }));
+    let liquid = sim.all::<Liquid>()[0];
+    assert!(!sim.get::<Liquid>(liquid).buoyant);
     assert_eq!(sim.get::<VelocityField>(balls[6]).spread, -0.1);
     assert_eq!(sim.get::<Formula>(balls[7]).until, Some(20.0));
     assert_eq!(sim.all::<Parked>(), [balls[9]]);
@@ -190,5 +193,6 @@ fn every_type_that_games_could_save_by_reflection_keeps_its_path() {
     let registry = sim.app.world().resource::<AppTypeRegistry>().read();
     let paths = include_str!("../data/v1/type-paths.txt").lines();
     let lost: Vec<_> = paths.filter(|path| registry.get_with_type_path(path).is_none()).collect();
-    assert!(lost.is_empty(), "{lost:?}");
+    // The changelog says how to make a rope of this.
+    assert_eq!(lost, ["bevy_physics_toy::behaviours::tether::Tether"]);
 }

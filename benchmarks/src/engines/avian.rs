@@ -19,9 +19,16 @@ pub const ENGINE: Engine = Engine {
         }
     },
     spawn_ball: |world, scene, ball| {
-        let body = (RigidBody::Dynamic, Collider::circle(ball.radius), surface(scene));
+        let side = 2.0 * ball.radius;
+        let shape = if scene.are_squares { Collider::rectangle(side, side) } else { Collider::circle(ball.radius) };
+        let body = (RigidBody::Dynamic, shape, surface(scene));
         let ball = (body, at(ball.position), LinearVelocity(ball.velocity));
         if scene.may_sleep { world.spawn(ball) } else { world.spawn((ball, SleepingDisabled)) }.id()
+    },
+    set_density: |mut ball, density| _ = ball.insert(ColliderDensity(density)),
+    spawn_rod: |world, ball, end, length| {
+        let other = end.unwrap_or_else(|point| world.spawn((RigidBody::Static, at(point))).id());
+        world.spawn(DistanceJoint::new(other, ball).with_limits(length, length));
     },
     sweep: |mut ball| {
         ball.insert((SweptCcd::default(), SpeculativeMargin::ZERO));

@@ -2,7 +2,7 @@
 #![allow(unsafe_code, reason = "it is a C library")]
 
 use super::Timed;
-use crate::scenes::{Disc, Scene, TICK_HZ};
+use crate::scenes::{Disc, End, Scene, TICK_HZ};
 use bevy::math::{Vec2, vec2};
 use boxdd_sys::ffi::*;
 use std::time::{Duration, Instant};
@@ -40,7 +40,7 @@ impl Box2d {
                 let polygon = b2MakeBox(0.5 * size.x, 0.5 * size.y);
                 b2CreatePolygonShape(b2CreateBody(world, &block), &shape, &polygon);
             }
-            let add = |ball: &Disc| {
+            let add = |(index, ball): (usize, &Disc)| {
                 let body = b2BodyDef {
                     type_: b2BodyType_b2_dynamicBody,
                     position: vector(ball.position),
@@ -48,14 +48,30 @@ impl Box2d {
                     ..b2DefaultBodyDef()
                 };
                 let body = b2CreateBody(world, &body);
-                b2CreateCircleShape(
-                    body,
-                    &shape,
-                    &b2Circle { center: vector(Vec2::ZERO), radius: ball.radius },
-                );
+                let load = scene.load.filter(|_| index + 1 == scene.balls.len());
+                let shape = b2ShapeDef { density: load.unwrap_or(shape.density), ..shape };
+                if scene.are_squares {
+                    b2CreatePolygonShape(body, &shape, &b2MakeBox(ball.radius, ball.radius));
+                } else {
+                    let circle = b2Circle { center: vector(Vec2::ZERO), radius: ball.radius };
+                    b2CreateCircleShape(body, &shape, &circle);
+                }
                 body
             };
-            Self { world, bodies: scene.balls.iter().map(add).collect(), scene: scene.clone() }
+            let bodies: Vec<_> = scene.balls.iter().enumerate().map(add).collect();
+            for rod in &scene.rods {
+                let mut joint = b2DefaultDistanceJointDef();
+                joint.length = rod.span(&scene.balls);
+                joint.base.bodyIdB = bodies[rod.ball];
+                joint.base.bodyIdA = match rod.end {
+                    End::Ball(other) => bodies[other],
+                    End::Fixed(point) => {
+                        b2CreateBody(world, &b2BodyDef { position: vector(point), ..b2DefaultBodyDef() })
+                    }
+                };
+                b2CreateDistanceJoint(world, &joint);
+            }
+            Self { world, bodies, scene: scene.clone() }
         }
     }
 }

@@ -16,6 +16,8 @@ pub const ENGINE: Engine = Engine {
         let (place, velocity) = (at(ball.position), Velocity(ball.velocity));
         if scene.may_sleep { world.spawn(place) } else { world.spawn((place, velocity)) }.id()
     },
+    set_density: |_, _| {},
+    spawn_rod: |_, _, _, _| {},
     sweep: |_| {},
     state: |ball| Some((ball.get::<Transform>()?.translation.truncate(), Vec2::ZERO)),
 };

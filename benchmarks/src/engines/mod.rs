@@ -6,7 +6,7 @@ mod floor;
 mod rapier;
 mod toy;
 
-use crate::scenes::{Disc, Scene, TICK_HZ};
+use crate::scenes::{Disc, End, Rod, Scene, TICK_HZ};
 use bevy::{app::TaskPoolThreadAssignmentPolicy, prelude::*, time::TimeUpdateStrategy};
 pub use box2d::Box2d;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -22,6 +22,9 @@ pub struct Engine {
     /// Sets up all but the balls.
     set_stage: fn(&mut World, &Scene),
     spawn_ball: fn(&mut World, &Scene, Disc) -> Entity,
+    set_density: fn(EntityWorldMut, f32),
+    /// To a ball or a fixed point, with this length.
+    spawn_rod: fn(&mut World, Entity, Result<Entity, Vec2>, f32),
     /// Turns on continuous collision detection.
     sweep: fn(EntityWorldMut),
     /// A ball's position and velocity.
@@ -85,7 +88,17 @@ impl Engine {
             }
             entity
         };
-        let entities = scene.balls.iter().map(spawn).collect();
+        let entities: Vec<_> = scene.balls.iter().map(spawn).collect();
+        if let Some((&last, density)) = entities.last().zip(scene.load) {
+            (self.set_density)(world.entity_mut(last), density);
+        }
+        for rod @ &Rod { ball, end } in &scene.rods {
+            let end = match end {
+                End::Ball(other) => Ok(entities[other]),
+                End::Fixed(point) => Err(point),
+            };
+            (self.spawn_rod)(world, entities[ball], end, rod.span(&scene.balls));
+        }
         let rng = Xoshiro256PlusPlus::seed_from_u64(2);
         Run { app, scene: scene.clone(), engine: self, entities, rng, has_run: false }
     }

@@ -2,6 +2,7 @@
 
 use super::{Engine, at};
 use crate::scenes::Scene;
+use bevy::math::Vec2;
 use bevy_physics_toy::prelude::*;
 
 pub const ENGINE: Engine = Engine {
@@ -18,8 +19,19 @@ pub const ENGINE: Engine = Engine {
         }
     },
     spawn_ball: |world, scene, ball| {
-        let body = (Ball::new(ball.radius), surface(scene));
-        world.spawn((body, at(ball.position), Velocity(ball.velocity))).id()
+        let body = (surface(scene), at(ball.position), Velocity(ball.velocity));
+        if scene.are_squares {
+            world.spawn((body, Block::rectangle(Vec2::splat(2.0 * ball.radius)))).id()
+        } else {
+            world.spawn((body, Ball::new(ball.radius))).id()
+        }
+    },
+    set_density: |mut ball, density| {
+        let area = ball.get::<Ball>().expect("it is a ball").mass(None) as f32;
+        ball.insert(Mass(density * area));
+    },
+    spawn_rod: |world, ball, end, length| {
+        world.spawn(Joint::rod(ball, end.map_or_else(JointEnd::from, JointEnd::from)).with_length(length));
     },
     sweep: |_| {},
     state: |ball| {

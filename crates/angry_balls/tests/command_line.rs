@@ -67,7 +67,9 @@ fn every_switch_matters_to_some_built_in_scene() {
         ("shapes", "moving-walls,emitter"),
         ("brownian", "random-walk"),
         ("formula", "formula,velocity-field"),
-        ("cradle", "tether"),
+        ("cradle", "joints"),
+        ("dominoes", "block-collision,rolling-resistance"),
+        ("afloat", "buoyancy,belts"),
         ("fountain", "clouds,effects,gravity,drag,walls,lifespan"),
         ("pile", "sleep"),
     ];

@@ -1,4 +1,4 @@
-//! Exact, fast 2D physics for Bevy games of balls, walls and sparks.
+//! Exact, fast 2D physics for Bevy games of balls, blocks and sparks.
 //!
 //! Add [`PhysicsToyPlugin`] and spawn a [`Ball`]. Each of the [`behaviours`] is one system with its
 //! own switch in [`Behaviours`], and a game adds its own with [`AddBehaviour`].
@@ -32,10 +32,12 @@ mod snapshot;
 mod state;
 
 pub use components::{
-    AtRest, Ball, BodyState, Cling, CombineRule, ContactEnded, ContactStarted, Crushed, Forces,
-    Hit, Layers, Mass, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Roll,
-    SensorEntered, SensorExited, ShowSpin, Spin, Steering, SteeringItem, Stiffness, Surface, Trail,
-    Velocity, WallPaint,
+    Angle, AtRest, Ball, Block, BlockPart, BodyState, Broken, Bulk, BulkItem, Cling, CombineRule,
+    ContactEnded, ContactHook, ContactStarted, Crushed, Forces, Hit, Joint, JointAnchor,
+    JointBroke, JointEnd, JointKind, JointLoad, Layers, LockRotation, Mass, Motor, Paint,
+    PaintStyle, Parked, PendingContact, PhysicsMaterial, PhysicsMaterials, Roll, SensorEntered,
+    SensorExited, ShowSpin, Spin, Steering, SteeringItem, Stiffness, Surface, Trail, Velocity,
+    WallPaint,
 };
 pub use forecast::{BallMut, Forecast, SolverCopy};
 /// The solver beneath the plugin, for a [`SolverCopy`].
@@ -62,17 +64,18 @@ pub mod prelude {
     #[cfg(feature = "inspector")]
     pub use crate::inspector::PhysicsInspectorPlugin;
     pub use crate::{
-        AddBehaviour, Among, AtRest, Ball, Behaviour, BehaviourId, Behaviours, BodyState, Cling,
-        CombineRule, ContactEnded, ContactStarted, Crushed, Forces, Forecast, Hit, KeepState,
-        Layers, Mass, Paint, PaintStyle, Parameter, Parked, PhysicsClock, PhysicsMaterial,
-        PhysicsMaterials, PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick,
-        PhysicsToyPlugin, Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin,
-        Steering, Stiffness, Surface, Totals, Trail, Velocity, WallPaint, behaviours::*,
-        particles::*,
+        AddBehaviour, Among, Angle, AtRest, Ball, Behaviour, BehaviourId, Behaviours, Block,
+        BlockPart, BodyState, Broken, Bulk, Cling, CombineRule, ContactEnded, ContactHook,
+        ContactStarted, Crushed, Forces, Forecast, Hit, Joint, JointAnchor, JointBroke, JointEnd,
+        JointKind, JointLoad, KeepState, Layers, LockRotation, Mass, Motor, Paint, PaintStyle,
+        Parameter, Parked, PendingContact, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
+        PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
+        Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering,
+        Stiffness, Surface, Totals, Trail, Velocity, WallPaint, behaviours::*, particles::*,
     };
 }
 
-/// Simulates every [`Ball`], with all the built-in [`behaviours`] switched on.
+/// Simulates every [`Ball`], [`Block`] and [`Joint`], with all the built-in [`behaviours`] switched on.
 ///
 /// It runs [`PhysicsTick`] from `FixedPostUpdate`, in the stages of [`PhysicsSystems`], and then
 /// interpolates each ball's `Transform` for drawing. It spawns no camera, window or wall, reads no

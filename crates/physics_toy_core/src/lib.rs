@@ -1,4 +1,4 @@
-//! An exact solver for 2D balls and walls, with no ECS.
+//! An exact solver for 2D balls, blocks, joints and walls, with no ECS.
 //!
 //! Fast pairs collide at their exact time of impact. Pairs that close slowly become soft resting
 //! contacts, so piles settle without a flood of events. Every threshold comes from radii,
@@ -29,22 +29,27 @@ mod bodies;
 mod broad_phase;
 mod common;
 mod contacts;
+mod equations;
 mod geometry;
 mod impacts;
 mod islands;
+mod joints;
 pub mod particles;
 mod queries;
 mod solver;
 mod world;
 
 pub use bodies::{
-    Ball, BallHandle, BallState, Cloth, CombineRule, Forces, Layers, Sphere, Surface, Wall,
+    Ball, BallHandle, BallState, Cloth, CombineRule, Forces, Layers, Sphere, Surface, Torque, Wall,
     WallMotion, WallSet, rooms,
 };
 pub use common::{Fault, Id, LaneWidth, Spawn, Threads};
-pub use contacts::{Contact, Impact, Peak, Report};
-pub use geometry::WallShape;
+pub use contacts::{
+    Bearing, Breakage, Contact, Hook, Impact, Peak, PendingContact, Report, RestingManifold,
+};
+pub use geometry::{BlockShape, Convex, WallShape};
 pub use glam::DVec2;
 pub use islands::Rest;
+pub use joints::{Freedom, Joint, JointHandle, JointKind, JointLoad, JointMemory, Motor};
 pub use queries::{Spot, Survey, Thing};
 pub use world::{Memory, World};

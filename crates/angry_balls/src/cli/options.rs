@@ -64,7 +64,7 @@ pub struct SimOptions {
     /// How much time to simulate
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub seconds: f64,
-    /// Print one JSON object, with every ball in full precision
+    /// Print one JSON object, with every body in full precision
     #[arg(long)]
     pub json: bool,
     /// Behaviours to switch off, such as gravity,circle-collision

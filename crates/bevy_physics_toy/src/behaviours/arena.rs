@@ -6,7 +6,8 @@ use crate::{
         serial::{Kind, Serial, owner},
     },
     components::{
-        Arena, Ball, BodyState, Cushion, Layers, Parked,
+        Arena, BodyState, Cushion, Layers, Parked,
+        coating::Coating,
         contact::InSolver,
         frames::{BadParent, Places, turn_normal},
     },
@@ -38,6 +39,7 @@ struct ArenaData {
     arena: &'static Arena,
     cushion: Option<&'static Cushion>,
     layers: Option<&'static Layers>,
+    coating: Option<&'static Coating>,
 }
 
 #[derive(SystemParam)]
@@ -49,7 +51,9 @@ pub(crate) struct Arenas<'w, 's> {
 impl Arenas<'_, '_> {
     /// Adds an entity's sides in world space, if it is an arena in play.
     pub fn add_sides(&self, entity: Entity, sides: &mut Vec<core::Wall>) -> Result<(), Unfit> {
-        let Ok(ArenaDataItem { serial, arena, cushion, layers, .. }) = self.all.get(entity) else {
+        let Ok(ArenaDataItem { serial, arena, cushion, layers, coating, .. }) =
+            self.all.get(entity)
+        else {
             return Ok(());
         };
         if arena.bounds.min.cmpgt(arena.bounds.max).any() {
@@ -62,7 +66,7 @@ impl Arenas<'_, '_> {
                 point: to_world.transform_point2(corner.into()),
                 outward: turn_normal(&to_world, outward.into()),
             };
-            let wall = core::Wall::new(shape)
+            let wall = Coating::apply(coating, core::Wall::new(shape))
                 .with_id(serial.id(entity, Kind::Arena, side))
                 .with_surface(surface.to_core());
             sides.push(wall.with_nose(Cushion::rise(cushion)).with_layers(Layers::to_core(layers)));
@@ -116,7 +120,7 @@ pub(super) fn hand_in(
     arenas: Arenas,
     mut balls: Query<
         (Entity, &BodyState, &mut InSolver, Option<&Layers>, Option<&HeldBy>),
-        (With<Ball>, Without<Parked>),
+        Without<Parked>,
     >,
     held: Query<Entity, With<HeldBy>>,
     mut rooms: Local<Rooms>,

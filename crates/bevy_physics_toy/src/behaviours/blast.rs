@@ -2,7 +2,7 @@
 
 use crate::{
     common::{faults::Faults, ranges, serial::Serial},
-    components::{Ball, Layers, Mass, Parked, Steering, frames::Places},
+    components::{Bulk, Layers, Parked, Steering, frames::Places},
     particles::space::Space,
     registry::{AddBehaviour, Behaviour, BehaviourId},
     schedule::PhysicsSystems,
@@ -13,7 +13,7 @@ use bevy::{math::DVec2, prelude::*};
 /// Sets off each [`Blast`]. While it is off, they wait.
 pub const BLAST: BehaviourId = BehaviourId::new("blast");
 
-/// Spawn one, and in the next tick it throws balls straight away from its centre and despawns.
+/// Spawn one, and in the next tick it throws balls and blocks straight away from its centre and despawns.
 /// Walls give no shelter.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
@@ -71,7 +71,7 @@ pub(super) fn plugin(app: &mut App) {
 fn set_off(
     mut commands: Commands,
     blasts: Query<(&Serial, Entity, &Blast), Without<Parked>>,
-    mut balls: Query<(Steering, &Ball, Option<&Mass>, Option<&Layers>), Without<Parked>>,
+    mut balls: Query<(Steering, Bulk, Option<&Layers>), Without<Parked>>,
     places: Places,
     mut faults: Faults,
 ) {
@@ -83,9 +83,9 @@ fn set_off(
             faults.report("Blast", entity, "it must be finite, and its reach above zero");
             continue;
         }
-        for (mut steering, ball, mass, layers) in &mut balls {
+        for (mut steering, bulk, layers) in &mut balls {
             if Layers::to_core(layers).member & blast.mask != 0
-                && let Some(kick) = blast.kick(steering.position(), ball.mass(mass))
+                && let Some(kick) = blast.kick(steering.position(), bulk.mass())
             {
                 steering.set_velocity(steering.velocity() + kick);
             }

@@ -4,7 +4,7 @@
 
 use crate::{
     common::ranges,
-    components::{Ball, Forces, Mass, Parked, Steering, contact::InSolver},
+    components::{Bulk, Forces, Parked, Steering, contact::InSolver},
     pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
@@ -55,15 +55,12 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A ball that it stops stays put, unless what pulls it is the stronger.
 fn hold_stopped(
-    mut balls: Query<
-        (&Deceleration, Steering, &mut Forces, &mut InSolver, &Ball, Option<&Mass>),
-        Without<Parked>,
-    >,
+    mut balls: Query<(&Deceleration, Steering, &mut Forces, &mut InSolver, Bulk), Without<Parked>>,
     simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
-    for (rate, steering, mut forces, mut in_solver, ball, mass) in &mut balls {
-        let pull = simulation.acceleration(&forces, ball.mass(mass), &in_solver).length();
+    for (rate, steering, mut forces, mut in_solver, bulk) in &mut balls {
+        let pull = simulation.acceleration(&forces, bulk.mass(), &in_solver).length();
         let (_, stops) = rate.slow(steering.velocity(), time.delta_secs_f64());
         if stops && pull > 0.0 && pull <= f64::from(rate.0) {
             forces.acceleration = Vec2::ZERO;
@@ -74,17 +71,17 @@ fn hold_stopped(
 }
 
 fn slow_for_half_a_tick(
-    mut balls: Query<(&Deceleration, Steering, &Ball), Without<Parked>>,
+    mut balls: Query<(&Deceleration, Steering, Bulk), Without<Parked>>,
     time: Res<Time>,
 ) {
-    for (rate, mut steering, ball) in &mut balls {
+    for (rate, mut steering, bulk) in &mut balls {
         let velocity = steering.velocity();
         let (slowed, _) = rate.slow(velocity, time.delta_secs_f64());
         if slowed != velocity {
             steering.set_velocity(slowed);
         }
         if steering.spin() != 0.0 {
-            let spin = rate.slow_spin(steering.spin(), ball.radius.into(), time.delta_secs_f64());
+            let spin = rate.slow_spin(steering.spin(), bulk.reach(), time.delta_secs_f64());
             steering.set_spin(spin);
         }
     }

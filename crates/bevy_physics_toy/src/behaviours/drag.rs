@@ -2,7 +2,7 @@
 
 use crate::{
     common::{ranges, threads},
-    components::{Ball, Forces, Mass},
+    components::{Ball, Bulk, BulkItem, Forces, Mass},
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::PhysicsSystems,
     state::KeepState,
@@ -13,7 +13,8 @@ use std::f64::consts::PI;
 /// Slows every ball that has an [`AirDrag`]. However strong, it never reverses one.
 pub const DRAG: BehaviourId = BehaviourId::new("drag");
 
-/// A ball's drag. The three kinds add up, and none may be negative.
+/// A ball's or a block's drag. The three kinds add up, and none may be negative. They slow a block's
+/// spin too.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(
     feature = "serialize",
@@ -32,7 +33,7 @@ pub struct AirDrag {
     /// c in a = −c·|v|·v, per length.
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub quadratic: f32,
-    /// C_d in F = ½·ρ·A·C_d·v², where A = πr² and ρ is [`DragConfig::fluid_density`].
+    /// C_d in F = ½·ρ·A·C_d·v², where A is the area of its outline and ρ is [`DragConfig::fluid_density`].
     #[reflect(@ranges::NOT_NEGATIVE)]
     pub coefficient: f32,
 }
@@ -54,9 +55,10 @@ impl AirDrag {
         Self { coefficient, ..default() }
     }
 
-    fn slow(&self, forces: &mut Forces, config: &DragConfig, ball: &Ball, mass: Option<&Mass>) {
-        forces.linear_drag += self.linear;
-        forces.quadratic_drag += self.total_quadratic(config.fluid_density, ball, mass);
+    /// c in a = −c·|v|·v for this ball or block, in a fluid of this density.
+    #[inline]
+    pub(super) fn quadratic_of(&self, fluid_density: f32, bulk: &BulkItem) -> f32 {
+        self.quadratic + 0.5 * fluid_density * self.coefficient * (bulk.area() / bulk.mass()) as f32
     }
 
     /// c in a = −c·|v|·v for this ball in a fluid of this density, from both kinds of v² drag.
@@ -104,12 +106,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_behaviour(behaviour, apply_drag);
 }
 
-fn apply_drag(
-    config: Option<Res<DragConfig>>,
-    mut balls: Query<(&mut Forces, &AirDrag, &Ball, Option<&Mass>)>,
-) {
+fn apply_drag(config: Option<Res<DragConfig>>, mut balls: Query<(&mut Forces, &AirDrag, Bulk)>) {
     let config = config.as_deref().cloned().unwrap_or_default();
-    threads::share(&mut balls, |(mut forces, drag, ball, mass)| {
-        drag.slow(&mut forces, &config, ball, mass)
+    threads::share(&mut balls, |(mut forces, drag, bulk)| {
+        forces.linear_drag += drag.linear;
+        forces.quadratic_drag += drag.quadratic_of(config.fluid_density, &bulk);
     });
 }

@@ -2,10 +2,14 @@
 
 pub(crate) mod arena;
 mod ball_spawner;
+mod belts;
 mod blast;
+mod block_collision;
+mod buoyancy;
 mod circle_collision;
 mod cloth;
 mod clouds;
+mod contact_hooks;
 mod cue_shot;
 mod deceleration;
 mod drag;
@@ -14,25 +18,30 @@ mod emitter;
 mod firework;
 mod formula;
 mod gravity;
+mod joints;
 mod lifespan;
 mod liquid;
 mod mirror_bounce;
 mod moving_walls;
 mod random_walk;
+mod rolling_resistance;
 mod seek;
 mod sensors;
 mod sleep;
 mod speed_cap;
-mod tether;
 mod tilt;
 mod velocity_field;
 mod walls;
 mod wrap;
 
+pub use belts::{BELTS, Belt};
 pub use blast::{BLAST, Blast};
+pub use block_collision::BLOCK_COLLISION;
+pub use buoyancy::BUOYANCY;
 pub use circle_collision::CIRCLE_COLLISION;
 pub use cloth::{CLOTH, Cloth};
 pub use clouds::CLOUDS;
+pub use contact_hooks::CONTACT_HOOKS;
 pub use cue_shot::{CUE_SHOT, Strike};
 pub use deceleration::{DECELERATION, Deceleration};
 pub use drag::{AirDrag, DRAG, DragConfig};
@@ -41,16 +50,17 @@ pub use emitter::{EMITTER, Emitter};
 pub use firework::{FIREWORK, Launcher, Rocket};
 pub use formula::{FORMULA, Formula, Wave};
 pub use gravity::{GRAVITY, Gravity, GravityScale};
+pub use joints::JOINTS;
 pub use lifespan::{LIFESPAN, Lifespan, LifespanConfig};
 pub use liquid::{LIQUID, Liquid};
 pub use mirror_bounce::{MIRROR_BOUNCE, Mirrors};
 pub use moving_walls::MOVING_WALLS;
 pub use random_walk::{RANDOM_WALK, RandomWalk};
+pub use rolling_resistance::{ROLLING_RESISTANCE, RollingResistance};
 pub use seek::{SEEK, Seek};
 pub use sensors::SENSORS;
 pub use sleep::SLEEP;
 pub use speed_cap::{SPEED_CAP, SpeedCap};
-pub use tether::{TETHER, Tether};
 pub use tilt::{TILT, Tilt};
 pub use velocity_field::{Method, VELOCITY_FIELD, VelocityField};
 pub use walls::WALLS;
@@ -86,9 +96,9 @@ const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
             SPEED_CAP,
         ],
     ),
-    (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, SEEK]),
-    (PhysicsSystems::Contacts, &[CLOTH, DECELERATION, TETHER]),
-    (PhysicsSystems::Report, &[TETHER, WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH]),
+    (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, BUOYANCY, SEEK]),
+    (PhysicsSystems::Contacts, &[CLOTH, DECELERATION]),
+    (PhysicsSystems::Report, &[WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH]),
 ];
 
 pub(crate) fn plugin(app: &mut App) {
@@ -97,7 +107,8 @@ pub(crate) fn plugin(app: &mut App) {
         (lifespan::plugin, firework::plugin, cue_shot::plugin, cloth::plugin, emitter::plugin),
         (moving_walls::plugin, mirror_bounce::plugin, liquid::plugin, seek::plugin),
         (speed_cap::plugin, wrap::plugin, random_walk::plugin, velocity_field::plugin),
-        (formula::plugin, tilt::plugin, tether::plugin),
+        (formula::plugin, tilt::plugin, block_collision::plugin, joints::plugin),
+        (rolling_resistance::plugin, belts::plugin, buoyancy::plugin, contact_hooks::plugin),
         (sensors::plugin, blast::plugin, deceleration::plugin, sleep::plugin),
         (ball_spawner::plugin, effects::plugin, clouds::plugin),
     ));

@@ -18,14 +18,24 @@ pub(crate) struct Serial(u64);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Ball,
+    Block,
     Arena,
     Wall,
     Chain,
+    Joint,
 }
+
+/// Where the kind begins in the solver's serial.
+const KIND_SHIFT: u32 = 61;
 
 impl Kind {
     pub fn of(id: Id) -> Self {
-        [Self::Ball, Self::Arena, Self::Wall, Self::Chain][(id.serial >> 62) as usize]
+        [Self::Ball, Self::Block, Self::Arena, Self::Wall, Self::Chain, Self::Joint]
+            [(id.serial >> KIND_SHIFT) as usize]
+    }
+
+    pub fn is_body(self) -> bool {
+        matches!(self, Self::Ball | Self::Block)
     }
 }
 
@@ -35,12 +45,15 @@ impl Serial {
 
     /// The solver's name for its ball, or for one of its walls.
     pub fn id(&self, entity: Entity, kind: Kind, part: usize) -> Id {
-        Id { serial: ((kind as u64) << 62) ^ (self.0 + part as u64), owner: entity.to_bits() }
+        Id {
+            serial: ((kind as u64) << KIND_SHIFT) ^ (self.0 + part as u64),
+            owner: entity.to_bits(),
+        }
     }
 
     /// The serial that a wall's or a ball's id was made from.
     pub fn of(id: Id) -> Self {
-        Self(id.whole().serial & (u64::MAX >> 2))
+        Self(id.whole().serial & ((1 << KIND_SHIFT) - 1))
     }
 }
 

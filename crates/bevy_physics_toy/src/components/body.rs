@@ -1,6 +1,8 @@
 //! The components of a ball.
 
-use super::{Layers, Surface, contact::InSolver, frames::Frame, rest::Stillness};
+use super::{
+    Angle, Layers, Surface, block::Form, contact::InSolver, frames::Frame, rest::Stillness,
+};
 use crate::{
     common::{ranges, serial::Serial},
     state::KeepState,
@@ -70,21 +72,21 @@ impl Ball {
 #[type_path = "bevy_physics_toy::body"]
 pub struct Parked;
 
-/// Of a ball or a wall, in lengths a second. The game may set it at any time.
+/// Of a ball, a block or a wall, in lengths a second. The game may set it at any time.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[type_path = "bevy_physics_toy::body"]
 pub struct Velocity(pub Vec2);
 
-/// Of a ball or a wall, in radians a second, anticlockwise. Friction trades a ball's with velocity.
+/// Of a ball, a block or a wall, in radians a second, anticlockwise.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[type_path = "bevy_physics_toy::body"]
 pub struct Spin(pub f32);
 
-/// Above zero. Without one, a ball's mass is its area.
+/// Above zero. Without one, a ball's or a block's mass is its area.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
@@ -117,7 +119,7 @@ impl Default for Stiffness {
     }
 }
 
-/// What acts on a ball in the coming tick beside gravity, after which it is cleared.
+/// What acts on a ball or a block in the coming tick beside gravity, after which it is cleared.
 ///
 /// Add to it from a behaviour in [`PhysicsSystems::Forces`](crate::PhysicsSystems::Forces), or from
 /// `FixedUpdate`. A force from there acts in every tick of that update, at any clock speed.
@@ -135,18 +137,37 @@ pub struct Forces {
     pub linear_drag: f32,
     /// c in a = −c·|v|·v, per length.
     pub quadratic_drag: f32,
-    /// Anticlockwise. Divided by 0.4·m·r² to give radians a second squared.
+    /// Anticlockwise. Divided by the moment of inertia, which is 0.4·m·r² for a ball, to give radians a
+    /// second squared.
     pub torque: f32,
     /// Momentum to add at the start of the tick. Unlike the rest, it waits out a pause.
     pub impulse: Vec2,
+    /// Angular momentum to add in the same way, anticlockwise.
+    #[reflect(default)]
+    pub angular_impulse: f32,
 }
 
 impl Forces {
+    /// Adds a force at a point. `arm` runs to that from the body's [centre](BodyState::position).
+    pub fn push_at(&mut self, force: Vec2, arm: Vec2) {
+        self.force += force;
+        self.torque += arm.perp_dot(force);
+    }
+
+    /// The same for an impulse.
+    pub fn strike_at(&mut self, impulse: Vec2, arm: Vec2) {
+        self.impulse += impulse;
+        self.angular_impulse += arm.perp_dot(impulse);
+    }
+
     /// What the impulse and the torque add to a ball's velocity and spin, if there is either.
     #[inline]
     pub(crate) fn kick(&self, mass: f64, radius: f64, seconds: f64) -> Option<(DVec2, f64)> {
-        let spin = || f64::from(self.torque) * seconds / (INERTIA * mass * radius * radius);
-        (self.impulse != Vec2::ZERO || self.torque != 0.0)
+        let spin = || {
+            (f64::from(self.torque) * seconds + f64::from(self.angular_impulse))
+                / (INERTIA * mass * radius * radius)
+        };
+        (self.impulse != Vec2::ZERO || self.torque != 0.0 || self.angular_impulse != 0.0)
             .then(|| (self.impulse.as_dvec2() / mass, spin()))
     }
 
@@ -160,7 +181,7 @@ impl Forces {
     }
 }
 
-/// A ball's world position and motion in full precision, from the moment that it is spawned.
+/// A ball's or a block's world position and motion in full precision, from the moment that it is spawned.
 ///
 /// `Transform`, [`Velocity`] and [`Spin`] are rounded copies of it. Whatever the game changes in
 /// them is taken in before the next tick.
@@ -205,7 +226,7 @@ impl BodyState {
         )
     }
 
-    /// The centre, in world space.
+    /// The centre of mass, in world space.
     pub fn position(&self) -> DVec2 {
         self.position
     }
@@ -218,6 +239,20 @@ impl BodyState {
     /// Radians a second, anticlockwise.
     pub fn spin(&self) -> f64 {
         self.spin
+    }
+
+    /// Takes in each axis that the game has moved, as a jump with no path. Says whether there was any.
+    #[inline(always)]
+    pub(crate) fn adopt_position(&mut self, transform: &Transform, frame: &Frame) -> bool {
+        let local = transform.translation.truncate();
+        let moved = local.cmpne(self.shown);
+        if moved.any() {
+            let kept = frame.to_local(self.position);
+            self.position = frame.to_world(DVec2::select(moved, local.as_dvec2(), kept));
+            self.previous = self.position;
+            self.shown = local;
+        }
+        moved.any()
     }
 
     /// Takes in each value that is no longer the rounded copy of its own.
@@ -285,6 +320,20 @@ impl SteeringItem<'_, '_> {
         self.state.previous = position;
         self.state.position = position;
     }
+}
+
+/// A body's state and angle, with whatever the game has set since the last tick.
+pub(crate) fn true_state(world: &World, body: Entity) -> Option<(BodyState, Angle)> {
+    let entity = world.get_entity(body).ok()?;
+    let mut state = entity.get::<BodyState>()?.clone();
+    let mut angle = entity.get::<Angle>().cloned().unwrap_or_default();
+    let frame = Frame::of(world, body).unwrap_or_default();
+    match entity.get::<Form>().filter(|_| !entity.contains::<Ball>()) {
+        Some(form) => angle.adopt(&mut state, entity.get()?, &frame, form),
+        None => state.adopt_position(entity.get()?, &frame),
+    };
+    state.adopt_motion(entity.get()?, entity.get()?);
+    Some((state, angle))
 }
 
 /// Makes a new ball's state true at once.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use physics_toy_core::BallHandle;
 
-/// A ball that passes through other balls, though walls still stop it; or a wall that stops none.
+/// A ball or a block that passes through all others, though walls still stop it; or a wall that stops none.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
@@ -60,6 +60,23 @@ pub(crate) struct Treatment {
     pub senses: bool,
     /// Whether it meets balls across the join of its [`Wrap`].
     pub wraps: bool,
+    pub is_locked: bool,
+    pub is_hooked: bool,
+    pub rolling_resistance: f32,
+}
+
+impl Treatment {
+    pub fn apply(self, body: physics_toy_core::Ball) -> physics_toy_core::Ball {
+        let body =
+            if self.is_locked { body.with_inertia(f64::INFINITY).with_spin(0.0) } else { body };
+        body.with_gravity_scale(self.gravity_scale.into())
+            .with_solid(!self.is_ghost)
+            .with_mirrors(self.mirrors)
+            .with_senses(self.senses)
+            .with_room(self.room)
+            .with_hook(self.is_hooked)
+            .with_rolling_resistance(self.rolling_resistance)
+    }
 }
 
 impl Default for Treatment {
@@ -72,6 +89,9 @@ impl Default for Treatment {
             mirrors: false,
             senses: false,
             wraps: false,
+            is_locked: false,
+            is_hooked: false,
+            rolling_resistance: 0.0,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where parents put an entity. It is worked out afresh, since `GlobalTransform` lags a frame behind.
 
-use super::{Ball, CueStick, pose::Pose};
+use super::{Ball, Block, CueStick, pose::Pose};
 use crate::common::hierarchy::MAX_ANCESTORS;
 use bevy::{
     ecs::{entity_disabling::Disabled, query::Allow, system::SystemParam},
@@ -9,7 +9,7 @@ use bevy::{
 };
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("its parents must not flatten it, nor be balls or cue sticks")]
+#[error("its parents must not flatten it, nor be balls, blocks or cue sticks")]
 pub(crate) struct BadParent;
 
 /// An entity's own placement, and its parent.
@@ -93,7 +93,7 @@ pub(crate) struct Parents<'w, 's> {
         'w,
         's,
         (Option<&'static Transform>, Option<&'static ChildOf>),
-        (Without<Ball>, Without<CueStick>, Allow<Disabled>),
+        (Without<Ball>, Without<Block>, Without<CueStick>, Allow<Disabled>),
     >,
 }
 
@@ -129,6 +129,12 @@ impl Frame {
     #[inline(always)]
     pub fn to_world(self, local: DVec2) -> DVec2 {
         self.0.map_or(local, |to_world| to_world.transform_point2(local))
+    }
+
+    /// Radians that it turns its x axis, anticlockwise.
+    #[inline(always)]
+    pub fn angle(self) -> f64 {
+        self.0.map_or(0.0, |to_world| libm::atan2(to_world.x_axis.y, to_world.x_axis.x))
     }
 
     pub fn affine(self) -> DAffine2 {

@@ -1,6 +1,6 @@
 //! Named materials.
 
-use super::{Ball, Cling, CombineRule, Cushion, Mass, Stiffness, Surface};
+use super::{Ball, Block, Cling, CombineRule, Cushion, Mass, Stiffness, Surface};
 use bevy::prelude::*;
 
 /// What a ball or a wall is made of.
@@ -9,8 +9,8 @@ use bevy::prelude::*;
 pub struct PhysicsMaterial {
     /// How it bounces and grips.
     pub surface: Surface,
-    /// Mass for each unit of a ball's area, πr². A [`Liquid`](crate::behaviours::Liquid)'s density is
-    /// for each unit of volume, so the two cannot be compared.
+    /// Mass for each unit of area. A body floats in a [`Liquid`](crate::behaviours::Liquid) whose density
+    /// is more.
     pub density: f32,
     /// What a ball of it has beside its surface.
     pub cling: Option<Cling>,
@@ -45,13 +45,18 @@ impl PhysicsMaterial {
         self.cushion.map_or(self.surface, |(surface, _)| surface)
     }
 
-    /// Makes a ball, a wall or a chain of this material.
+    /// Makes a ball, a block, a wall or a chain of this material.
     pub fn apply_to(&self, entity: &mut EntityWorldMut) {
         entity.remove::<(Cling, Cushion, Stiffness)>();
         if let Some(&ball) = entity.get::<Ball>() {
             entity.insert((self.surface, Mass((ball.mass(None) * f64::from(self.density)) as f32)));
             self.stiffness.inspect(|&stiffness| _ = entity.insert(stiffness));
             self.cling.inspect(|&cling| _ = entity.insert(cling));
+        } else if let Some(block) = entity.get::<Block>() {
+            let mass =
+                block.shape().map(|shape| Mass((shape.area() * f64::from(self.density)) as f32));
+            entity.insert(self.surface);
+            mass.into_iter().for_each(|mass| _ = entity.insert(mass));
         } else {
             entity.insert(self.wall_surface());
             self.cushion.inspect(|&(_, cushion)| _ = entity.insert(cushion));

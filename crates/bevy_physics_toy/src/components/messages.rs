@@ -12,9 +12,10 @@ use physics_toy_core::Report;
 pub struct Hit {
     /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
-    /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
+    /// The ball or block. Of two, it is the observed one; or in a message, a ball before a block, and
+    /// otherwise the one that was spawned first.
     pub body: Entity,
-    /// The other ball, wall, chain or arena.
+    /// The other ball, block, wall, chain or arena.
     pub other: Entity,
     /// Where they touched, in world space.
     pub point: Vec2,
@@ -42,9 +43,10 @@ pub struct Hit {
 pub struct ContactStarted {
     /// Whose observer this is for. In a message it is `body`.
     pub entity: Entity,
-    /// The ball. Of two, it is the observed one; or in a message, the one that was spawned first.
+    /// The ball or block. Of two, it is the observed one; or in a message, a ball before a block, and
+    /// otherwise the one that was spawned first.
     pub body: Entity,
-    /// The other ball, wall, chain or arena, which makes one contact however many sides are touched.
+    /// The other ball, block, wall, chain or arena, which makes one contact however many sides are touched.
     pub other: Entity,
     /// As [`Hit::is_first`].
     pub is_first: bool,
@@ -111,6 +113,24 @@ pub struct SensorExited {
     pub body: Entity,
     /// As in the [`SensorEntered`]. It may no longer exist.
     pub sensor: Entity,
+    /// As [`Hit::is_first`].
+    pub is_first: bool,
+    /// As [`Hit::is_repeat`].
+    pub is_repeat: bool,
+}
+
+/// A [`Joint`](crate::Joint) has borne more than its breaking force, and is now [`Broken`](crate::Broken).
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBroke {
+    /// Whose observer this is for: the joint, or its first body. In a message it is `joint`.
+    pub entity: Entity,
+    /// The joint.
+    pub joint: Entity,
+    /// Its first body.
+    pub body: Entity,
+    /// The force that was too much for it.
+    pub force: f32,
     /// As [`Hit::is_first`].
     pub is_first: bool,
     /// As [`Hit::is_repeat`].
@@ -187,6 +207,29 @@ impl Encounter for Hit {
     }
 }
 
+impl Encounter for JointBroke {
+    accessors!(joint);
+
+    fn place(&self, place_of: impl FnOnce(Entity) -> Vec2) -> Vec2 {
+        place_of(self.body)
+    }
+
+    fn all(report: &Report) -> impl Iterator<Item = [Self; 2]> {
+        report.broken.iter().map(|breakage| {
+            let [joint, body] = breakage.ids.map(owner);
+            let force = breakage.force as f32;
+            [joint, body].map(|entity| Self {
+                entity,
+                joint,
+                body,
+                force,
+                is_first: true,
+                is_repeat: false,
+            })
+        })
+    }
+}
+
 macro_rules! contact_encounters {
     ($($kind:ty: $list:ident),*) => {$(
         impl Encounter for $kind {
@@ -201,7 +244,7 @@ macro_rules! contact_encounters {
                     let [body, other] = ids.map(owner);
                     let message = Self { entity: body, body, other, is_first: true, is_repeat: false };
                     let swapped = Self { body: other, other: body, ..message };
-                    let theirs = if Kind::of(ids[1]) == Kind::Ball { swapped } else { message };
+                    let theirs = if Kind::of(ids[1]).is_body() { swapped } else { message };
                     [message, Self { entity: other, ..theirs }]
                 })
             }

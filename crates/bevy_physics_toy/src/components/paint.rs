@@ -3,7 +3,8 @@
 use crate::{common::ranges, state::keep_looks};
 use bevy::prelude::*;
 
-/// Has the plugin draw this [`Ball`](crate::Ball) or [`CueStick`](super::CueStick).
+/// Has the plugin draw this [`Ball`](crate::Ball), [`Block`](crate::Block), [`Joint`](crate::Joint) or
+/// [`CueStick`](super::CueStick).
 ///
 /// It obeys the entity's `RenderLayers`, and its own or its parents' `Visibility`. All balls on the
 /// same layers are drawn together, at the z of the highest one. A ball with a
@@ -14,7 +15,7 @@ use bevy::prelude::*;
 #[non_exhaustive]
 #[type_path = "bevy_physics_toy::paint"]
 pub struct Paint {
-    /// The ball's colour, or that of the stick's butt.
+    /// Its colour, or that of the stick's butt.
     pub color: Color,
     /// What the ball looks like.
     pub style: PaintStyle,

@@ -1,6 +1,6 @@
 //! Notices when a ball has come to rest.
 
-use super::{Ball, Parked, Spin, Velocity};
+use super::{Bulk, Parked, Spin, Velocity};
 use crate::{
     schedule::{PhysicsSystems, PhysicsTick},
     state::{KeepState, keep_looks},
@@ -13,7 +13,7 @@ const STILL_SPEED: f32 = 0.05;
 /// How long it must stay still to be at rest, in seconds. The top of a flight is much shorter.
 const REST_SECONDS: f32 = 0.25;
 
-/// The plugin puts this on a ball that has been slower than 0.05 radii a second for a quarter of a
+/// The plugin puts this on a ball or a block that has been slower than 0.05 radii a second for a quarter of a
 /// second, and takes it off in the first tick in which it is not.
 ///
 /// Filter by it, or observe `On<Add, AtRest>` and `On<Remove, AtRest>`.
@@ -63,12 +63,12 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn mark_resting(
     mut commands: Commands,
-    mut balls: Query<(Entity, &mut Stillness, &Ball, &Velocity, &Spin), Without<Parked>>,
+    mut balls: Query<(Entity, &mut Stillness, Bulk, &Velocity, &Spin), Without<Parked>>,
     time: Res<Time>,
 ) {
-    balls.iter_mut().for_each(|(entity, mut stillness, ball, velocity, spin)| {
+    balls.iter_mut().for_each(|(entity, mut stillness, bulk, velocity, spin)| {
         let stillness = stillness.bypass_change_detection();
-        stillness.watch(velocity.0, spin.0, ball.radius, time.delta_secs());
+        stillness.watch(velocity.0, spin.0, bulk.size() as f32, time.delta_secs());
         if stillness.is_marked != stillness.is_at_rest() {
             stillness.is_marked = stillness.is_at_rest();
             let mut ball = commands.entity(entity);

@@ -2,12 +2,15 @@
 //! rounds and shades.
 
 use super::{
+    joints::{Ends, PaintedJoint},
     quads::Quads,
     visibility::{Visibilities, VisibilityLink},
 };
 use crate::{
-    behaviours::{Lifespan, Tether},
-    components::{Ball, Paint, PaintStyle, ShowSpin, Trail, Velocity, trail::TrailPath},
+    behaviours::Lifespan,
+    components::{
+        Ball, BodyState, Broken, Paint, PaintStyle, ShowSpin, Trail, Velocity, trail::TrailPath,
+    },
     schedule::PhysicsClock,
 };
 use bevy::{
@@ -31,17 +34,13 @@ const STREAK_SECONDS: f32 = 0.05;
 /// Where a shadow falls, in radii. The shader's light comes from the other side.
 const SHADOW_OFFSET: Vec2 = Vec2::new(0.2, -0.26);
 
-/// A tether's colour, and half its width in radii of its ball.
-const STRING: LinearRgba = LinearRgba::rgb(0.5, 0.5, 0.55);
-const STRING_WIDTH: f32 = 0.035;
-
 /// How far in front of the highest ball the first batch is, and each next one in front of that.
 const BATCH_GAP: f32 = 1e-3;
 
 /// One draw each, from back to front. The shader knows them by number.
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Batch {
-    /// Trails, streaks and strings.
+    /// Trails, streaks and joints.
     Lines = 0,
     Shadows = 1,
     Spheres = 2,
@@ -87,7 +86,6 @@ struct Painted {
     lifespan: Option<&'static Lifespan>,
     shows_spin: Has<ShowSpin>,
     trail: Option<(&'static Trail, &'static TrailPath)>,
-    tether: Option<&'static Tether>,
     layers: Option<&'static RenderLayers>,
     link: VisibilityLink,
 }
@@ -118,9 +116,13 @@ fn draw_balls(
     mut commands: Commands,
     mut batches: Query<
         (Entity, &Batch, &RenderLayers, &Mesh2d, &mut GlobalTransform),
-        Without<Ball>,
+        Without<BodyState>,
     >,
-    balls: Query<Painted>,
+    (balls, joints, ends): (
+        Query<Painted, With<BodyState>>,
+        Query<PaintedJoint, Without<Broken>>,
+        Ends,
+    ),
     visibilities: Visibilities,
     clock: Option<Res<PhysicsClock>>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -135,6 +137,14 @@ fn draw_balls(
         let picture =
             layers.map_or(&mut plain, |layers| pictures.entry(layers.clone()).or_default());
         picture.add(&ball, now);
+    }
+    for joint in joints.iter().filter(|joint| visibilities.is_shown(joint.link)) {
+        let layers = joint.layers.filter(|&layers| *layers != RenderLayers::default());
+        let picture =
+            layers.map_or(&mut plain, |layers| pictures.entry(layers.clone()).or_default());
+        let [lines, _, spheres, _] = &mut picture.quads;
+        let z = joint.draw(&ends, lines, spheres);
+        picture.top = picture.top.into_iter().chain(z).reduce(f32::max);
     }
     pictures.insert(RenderLayers::default(), plain);
 
@@ -193,9 +203,6 @@ impl Picture {
         if let Some((trail, path)) = painted.trail {
             let past = path.past(now).map(|(age, point)| (point, 1.0 - age / trail.seconds));
             lines.add_trail(centre, past, radius * trail.width, color);
-        }
-        if let Some(tether) = painted.tether {
-            lines.add_line([centre, tether.anchor], STRING_WIDTH * radius, STRING, [1.0; 2]);
         }
         let z = painted.place.translation().z;
         if z.is_finite() && self.top.is_none_or(|top| z > top) {

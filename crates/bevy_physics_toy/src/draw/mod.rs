@@ -1,6 +1,8 @@
-//! Draws the bodies that ask for it: balls and particles in batches, and walls and sticks with lyon.
+//! Draws the bodies that ask for it: balls, joints and particles in batches, and the rest with lyon.
 
 mod balls;
+mod blocks;
+mod joints;
 pub(crate) mod particles;
 mod quads;
 mod sticks;
@@ -26,5 +28,11 @@ pub(crate) fn add_if_rendering(app: &mut App) {
     // pipelines that are gone. It makes new ones for each camera that it has forgotten.
     app.sub_app_mut(RenderApp).init_gpu_resource::<ViewKeyCache>();
     load_shader_library!(app, "output.wgsl");
-    app.add_plugins((balls::plugin, particles::plugin, sticks::plugin, walls::plugin));
+    app.add_plugins((
+        balls::plugin,
+        blocks::plugin,
+        particles::plugin,
+        sticks::plugin,
+        walls::plugin,
+    ));
 }

@@ -11,7 +11,7 @@ use bevy_prototype_lyon::{
     entity::Shape,
     geometry::{ShapeBuilder, ShapeBuilderBase},
     path::ShapePath,
-    prelude::{FillOptions, LineCap, LineJoin, StrokeOptions},
+    prelude::{FillOptions, FillRule, LineCap, LineJoin, StrokeOptions},
 };
 
 /// lyon's arithmetic overflows on larger coordinates.
@@ -65,7 +65,7 @@ fn draw_outlines(
 
         let mut entity = commands.entity(entity);
         entity.try_insert(DrawnAt(scale));
-        match shape(lines, &outline, width / scale) {
+        match shape(lines, &outline, width / scale, false) {
             Some(shape) => entity.try_insert(shape),
             None => entity.try_remove::<(Shape, Mesh2d)>(),
         };
@@ -109,7 +109,12 @@ fn refresh(
 }
 
 /// Nothing, where lyon would panic or the renderer would complain of an empty shape.
-fn shape(mut lines: Vec<Polyline>, outline: &WallPaint, width: f32) -> Option<Shape> {
+pub(super) fn shape(
+    mut lines: Vec<Polyline>,
+    outline: &WallPaint,
+    width: f32,
+    loops_add_up: bool,
+) -> Option<Shape> {
     let is_tame = |point: &Vec2| point.abs().cmplt(Vec2::splat(LARGEST)).all();
     lines.retain(|line| line.points.len() > 1 && line.points.iter().all(is_tame));
     if lines.is_empty() || !(0.0..LARGEST).contains(&width) {
@@ -130,11 +135,12 @@ fn shape(mut lines: Vec<Polyline>, outline: &WallPaint, width: f32) -> Option<Sh
             .with_tolerance(tolerance),
         color: outline.color,
     };
+    let rule = if loops_add_up { FillRule::NonZero } else { FillRule::EvenOdd };
     let stroked = ShapeBuilder::with(&path).stroke(stroke);
     Some(match outline.fill.filter(|_| lines.iter().any(|line| line.closed)) {
-        Some(color) => {
-            stroked.fill(Fill { options: FillOptions::tolerance(tolerance), color }).build()
-        }
+        Some(color) => stroked
+            .fill(Fill { options: FillOptions::tolerance(tolerance).with_fill_rule(rule), color })
+            .build(),
         None => stroked.build(),
     })
 }

@@ -1,15 +1,13 @@
 //! Reading and steering a ball in a forecast.
 
-use crate::components::{BodyState, Spin, Steering, Velocity, frames::Frame};
+use crate::components::{BodyState, Steering, body::true_state};
 use bevy::prelude::*;
 use physics_toy_core::BallState;
 use std::ops::{Deref, DerefMut};
 
 /// With whatever has been set since the last tick.
 pub(super) fn state_of(world: &World, ball: Entity) -> Option<BallState> {
-    let mut state = world.get::<BodyState>(ball)?.clone();
-    state.adopt_position(world.get(ball)?, &Frame::of(world, ball).ok()?);
-    state.adopt_motion(world.get::<Velocity>(ball)?, world.get::<Spin>(ball)?);
+    let (state, _) = true_state(world, ball)?;
     Some(BallState { position: state.position, velocity: state.velocity, spin: state.spin })
 }
 

@@ -5,8 +5,8 @@ mod scratch;
 
 use crate::{
     components::{
-        ContactEnded, ContactStarted, Hit, SensorEntered, SensorExited, contact::InSolver,
-        messages::Encounter,
+        ContactEnded, ContactStarted, Hit, JointBroke, SensorEntered, SensorExited,
+        contact::InSolver, messages::Encounter,
     },
     pipeline::{delivery, step::Simulation},
     registry::{BehaviourId, Behaviours},
@@ -73,7 +73,8 @@ impl Forecast {
         self.scratch.run(self.tick);
     }
 
-    /// Where a ball is in the forecast, and how it moves.
+    /// Where a ball or a block is in the forecast, and how it moves. A block's angle is in its
+    /// [`Angle`](crate::Angle).
     pub fn ball(&self, entity: Entity) -> Option<BallState> {
         ball::state_of(&self.scratch.world, self.copy_of(entity)?)
     }
@@ -151,6 +152,11 @@ impl Forecast {
 
     /// The [`SensorExited`]s of the last tick.
     pub fn sensors_exited(&self) -> impl Iterator<Item = SensorExited> {
+        self.messages()
+    }
+
+    /// The [`JointBroke`]s of the last tick.
+    pub fn joints_broken(&self) -> impl Iterator<Item = JointBroke> {
         self.messages()
     }
 

@@ -4,14 +4,14 @@ use super::{
     Inspector, Units,
     editor::{Editor, Row, labelled, title},
     field::figures,
-    layout,
+    layout, picking,
 };
 use crate::{
     behaviours::{AirDrag, Liquid, VelocityField},
     common::ranges,
     components::{
-        AtRest, Ball, BodyState, Chain, CueStroke, Forces, Mass, PhysicsMaterials, Spin, Surface,
-        Velocity, WallPaint, pose::Pose,
+        Angle, AtRest, Ball, Block, BodyState, Bulk, Chain, CueStroke, Forces, Joint, JointLoad,
+        Mass, PhysicsMaterials, Spin, Surface, Velocity, WallPaint, pose::Pose,
     },
 };
 use bevy::{
@@ -21,10 +21,14 @@ use bevy::{
 use bevy_egui::egui;
 use std::{any::TypeId, ops::RangeInclusive};
 
+/// That a body lists.
+const MOST_JOINTS: usize = 8;
 const OWN_CRATE: &str = env!("CARGO_CRATE_NAME");
 
 /// These are working state, or have rows of their own.
-const UNLISTED: [TypeId; 6] = [
+const UNLISTED: [TypeId; 8] = [
+    TypeId::of::<Angle>(),
+    TypeId::of::<JointLoad>(),
     TypeId::of::<Velocity>(),
     TypeId::of::<Spin>(),
     TypeId::of::<BodyState>(),
@@ -47,14 +51,14 @@ const NOTES: [(TypeId, &str); 3] = [
         "Linear and quadratic slow any mass alike. The coefficient gives a force, which slows a \
          heavier ball less.",
     ),
-    (TypeId::of::<Liquid>(), "It only drags. It gives no buoyancy, so nothing floats."),
+    (TypeId::of::<Liquid>(), "A body floats if its mass over its area is less than this density."),
     (TypeId::of::<VelocityField>(), "It sets the velocity outright. It is not a force."),
 ];
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let &Inspector { selected, units, .. } = world.resource();
     let Some(entity) = selected else {
-        ui.label("Click or tap a ball, a wall or an emitter's square. Pause if it is too quick.");
+        ui.label("Click or tap a body, a joint, a wall or an emitter's square. Pause if it is too quick.");
         return;
     };
     let registry = world.get_resource_or_init::<AppTypeRegistry>().clone();
@@ -69,12 +73,13 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     ui.push_id(entity.id(), |ui| {
         motion(ui, &mut entity, &Rows { registry: &registry, units });
         material(ui, &mut entity, units);
+        joint(ui, &mut entity, units);
         for (about, can_go) in in_steady_order(ui, listed(&entity, &registry)) {
             let is_own = crate_of(about) == OWN_CRATE;
             let editor = Editor { registry: &registry, units, is_own, changed: false };
             ui.push_id(about.type_id(), |ui| component(ui, &mut entity, about, can_go, editor));
         }
-        if !entity.is_despawned() && entity.contains::<Ball>() {
+        if !entity.is_despawned() && entity.contains::<BodyState>() {
             ui.separator();
             add_menu(ui, &mut entity, &registry);
         }
@@ -120,9 +125,10 @@ impl Rows<'_> {
 }
 
 fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, rows: &Rows) {
-    let ball = entity.get::<Ball>().copied();
+    let mass = entity.get_components::<Bulk>().ok().map(|bulk| bulk.mass() as f32);
     let is_wall = entity.contains::<Pose>();
-    let Some(mut transform) = entity.get_mut::<Transform>().filter(|_| is_wall || ball.is_some())
+    let is_block = entity.contains::<Block>();
+    let Some(mut transform) = entity.get_mut::<Transform>().filter(|_| is_wall || mass.is_some())
     else {
         return;
     };
@@ -130,12 +136,14 @@ fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, rows: &Rows) {
     if let Some(position) = rows.edit(ui, "position", position, ranges::ANY, "L") {
         transform.translation = position.extend(transform.translation.z);
     }
-    if is_wall {
+    if is_wall || is_block {
         let degrees = transform.right().truncate().to_angle().to_degrees();
         if let Some(degrees) = rows.edit(ui, "angle", degrees, ranges::ANY, "°") {
             transform.rotation = Quat::from_rotation_z(degrees.to_radians());
         }
-        if let Some(scale) = rows.edit(ui, "scale", transform.scale.x, ranges::POSITIVE, "×") {
+        if is_wall
+            && let Some(scale) = rows.edit(ui, "scale", transform.scale.x, ranges::POSITIVE, "×")
+        {
             transform.scale = vec3(scale, scale, transform.scale.z);
         }
     }
@@ -149,10 +157,31 @@ fn motion(ui: &mut egui::Ui, entity: &mut EntityWorldMut, rows: &Rows) {
     {
         entity.insert(Spin(spin));
     }
-    if let Some(mass) = ball.map(|ball| ball.mass(entity.get()) as f32)
+    if let Some(mass) = mass
         && let Some(mass) = rows.edit(ui, "mass", mass, ranges::POSITIVE, "M")
     {
         entity.insert(Mass(mass));
+    }
+}
+
+/// What a joint bears. A body lists its joints, since a hinge is hard to click.
+fn joint(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
+    if let Some(&JointLoad { force, torque }) = entity.get() {
+        ui.label(format!("It bears a force of {} {}", figures(force.into()), units.name("M·L/s²")));
+        ui.label(format!("and a torque of {} {}", figures(torque.into()), units.name("M·L/s²·L")));
+    }
+    let body = entity.id();
+    let mut own = picking::all::<Joint>(entity.world());
+    own.retain(|(_, joint)| joint.bodies().any(|end| end == body));
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for (other, joint) in own.into_iter().take(MOST_JOINTS) {
+            let kind = bevy::reflect::enums::Enum::variant_name(&joint.kind).to_lowercase();
+            chosen = ui.button(format!("Its {kind}")).clicked().then_some(other.id()).or(chosen);
+        }
+    });
+    if chosen.is_some() {
+        entity.resource_mut::<Inspector>().selected = chosen;
     }
 }
 

@@ -1,8 +1,12 @@
 //! The tools: selecting, carrying, throwing, adding and deleting.
 
-use super::{Gesture, Inspector, Tab, layout, overlays, picking, stage::Stage};
+use super::{
+    Gesture, Inspector, Tab, layout, overlays, picking,
+    pull::{self, Pull},
+    stage::Stage,
+};
 use crate::{
-    behaviours::{AirDrag, Lifespan, Tether},
+    behaviours::{AirDrag, Lifespan},
     common::serial::in_order,
     components::{
         Arena, Ball, Ghost, Mass, Paint, Parked, Surface, Velocity, Wall, WallPaint, pose::Pose,
@@ -31,13 +35,14 @@ pub enum Tool {
     /// It is left to the game. A click also selects.
     #[default]
     Play,
-    /// Drags a ball or a wall, and throws a ball. Anywhere else it is as [`Tool::Play`].
+    /// Drags a ball or a wall, and throws a ball. It pulls a block or a jointed ball by a force.
+    /// Anywhere else it is as [`Tool::Play`].
     Grab,
     /// Adds a ball like the selected one. A drag launches it.
     Ball,
     /// Draws a wall.
     Wall,
-    /// Despawns the balls and walls that it passes over. A click also opens a side of an arena.
+    /// Despawns the bodies, joints and walls that it passes over. A click also opens a side of an arena.
     Delete,
 }
 
@@ -64,6 +69,7 @@ struct Stroke {
     target: Option<Entity>,
     /// From the pointer to the target's origin, if a drag would carry it.
     grip: Option<Vec2>,
+    pull: Option<Pull>,
     from: Vec2,
     to: Vec2,
     /// [`REACH`], in lengths.
@@ -79,10 +85,12 @@ struct Carried {
     goal: Vec2,
     /// As it was picked up.
     velocity: Vec2,
+    /// With none, it is put at its goal.
+    pull: Option<Pull>,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Hand>().add_systems(BeforeTick, hold_ball).add_systems(
+    app.init_resource::<Hand>().add_systems(BeforeTick, hold_body).add_systems(
         PhysicsTick,
         sweep_wall.after(PhysicsSystems::Launch).before(PhysicsSystems::Contacts),
     );
@@ -119,6 +127,11 @@ pub(super) fn follow(mut gestures: Vec<Gesture>, world: &mut World, stage: &Stag
             stroke.preview(stage);
         }
         hand.carried.inspect(|carried| carried.place(world));
+        if let Some((body, pull)) =
+            hand.carried.and_then(|carried| Some((carried.entity, carried.pull?)))
+        {
+            pull.draw(world, body, stage);
+        }
     });
     gestures
 }
@@ -137,12 +150,16 @@ impl Hand {
         let reach = points * stage.lengths_per_point(at);
         let target = picking::anything_at(world, at, reach);
         let grip = target.filter(|_| tool == Tool::Grab).and_then(|body| grip(body, at, world));
+        let pull = grip
+            .and(target)
+            .and_then(|body| Pull::of(world, body, at, stage.size_at(at).max_element()));
         let path = Vec::new();
         *self = Self {
             stroke: Some(Stroke {
                 tool,
                 target,
                 grip,
+                pull,
                 from: at,
                 to: at,
                 reach,
@@ -166,7 +183,8 @@ impl Hand {
                 Some(carried) => carried.velocity,
                 None => world.get::<Velocity>(entity).map_or(Vec2::ZERO, |velocity| velocity.0),
             };
-            self.carried = Some(Carried { entity, goal: to + grip, velocity });
+            let pull = stroke.pull.map(|pull| Pull { goal: to, ..pull });
+            self.carried = Some(Carried { entity, goal: to + grip, velocity, pull });
         }
         if stroke.tool == Tool::Delete {
             let first =
@@ -194,7 +212,9 @@ impl Hand {
         let Some(carried) = self.carried else { return };
         let is_paused = world.resource::<PhysicsClock>().is_paused();
         carried.place(world);
-        if world.get::<Ball>(carried.entity).is_some() {
+        if carried.pull.is_some() {
+            // It flies on as the pull has left it.
+        } else if world.get::<Ball>(carried.entity).is_some() {
             let velocity = throw.filter(|_| !is_paused).unwrap_or(carried.velocity);
             world.entity_mut(carried.entity).insert(Velocity(velocity));
         } else if !is_paused {
@@ -265,11 +285,13 @@ impl Carried {
         let is_paused = world.resource::<PhysicsClock>().is_paused();
         let Ok(entity) = world.get_entity(self.entity) else { return };
         let mut goal = self.goal;
-        if let Some(ball) = entity.get::<Ball>() {
-            if let Some(tether) = entity.get::<Tether>() {
-                goal =
-                    tether.anchor + (goal - tether.anchor).clamp_length_max(tether.length.max(0.0));
-            }
+        if self.pull.is_some() {
+            let Some(allowed) = pull::within_reach(world, self.entity, goal).filter(|_| is_paused)
+            else {
+                return;
+            };
+            goal = allowed;
+        } else if let Some(ball) = entity.get::<Ball>() {
             goal = inside_an_arena(world, goal, ball.radius);
             world.entity_mut(self.entity).insert(Velocity::default());
         } else if !is_paused {
@@ -299,8 +321,12 @@ fn inside_an_arena(world: &World, goal: Vec2, radius: f32) -> Vec2 {
     places.min_by(|one, other| one.distance(goal).total_cmp(&other.distance(goal))).unwrap_or(goal)
 }
 
-fn hold_ball(world: &mut World) {
-    world.resource::<Hand>().carried.inspect(|carried| carried.place(world));
+fn hold_body(world: &mut World) {
+    let Some(carried) = world.resource::<Hand>().carried else { return };
+    match carried.pull {
+        Some(pull) => _ = pull.apply(world, carried.entity),
+        None => carried.place(world),
+    }
 }
 
 /// A dragged wall travels, so that it pushes balls aside instead of swallowing them.

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 const SECONDS: f64 = 10.0;
 const BYTES: usize = 128 << 20;
 
-/// With more balls and walls than this, copying them at every tick would slow the scene too much.
+/// With more bodies, joints and walls than this, copying them at every tick would slow the scene too much.
 const MOST_BODIES: usize = 20_000;
 
 /// The state before each recent tick, oldest first.
@@ -48,7 +48,7 @@ pub(super) fn can_step_back(world: &World) -> bool {
 
 fn remember(world: &mut World) {
     let stats = world.resource::<PhysicsStats>();
-    let is_affordable = stats.balls + stats.walls <= MOST_BODIES;
+    let is_affordable = stats.balls + stats.blocks + stats.joints + stats.walls <= MOST_BODIES;
     let snapshot = is_affordable.then(|| Snapshot::take(world)).flatten();
     let most_ticks = (SECONDS / world.resource::<Time>().delta_secs_f64()) as usize;
     let mut history = world.resource_mut::<History>();

@@ -14,6 +14,7 @@ mod overlays;
 mod panel;
 mod picking;
 mod plots_tab;
+mod pull;
 #[cfg(feature = "scene")]
 mod scene_tab;
 mod stage;

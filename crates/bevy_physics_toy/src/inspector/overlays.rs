@@ -4,7 +4,8 @@ use super::{Inspector, Tab, picking, stage::Stage};
 use crate::{
     common::serial::owner,
     components::{
-        Ball, BodyState, Forces, Mass, Velocity, Wall, contact::InSolver, trail::TrailPath,
+        Angle, Ball, Block, BodyState, Bulk, Forces, Velocity, Wall, contact::InSolver,
+        trail::TrailPath,
     },
     pipeline::step::Simulation,
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
@@ -36,13 +37,13 @@ const TRAIL: Color32 = Color32::from_rgba_premultiplied(130, 130, 130, 130);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Overlays {
-    /// An arrow for each ball's velocity.
+    /// An arrow for each body's velocity.
     pub velocity: bool,
-    /// Arrows for each ball's drag, and for the sum of its other [`Forces`].
+    /// Arrows for each body's drag, and for the sum of its other [`Forces`].
     pub forces: bool,
     /// Resting contacts, and recent hits.
     pub contacts: bool,
-    /// Each ball's recent path.
+    /// Each body's recent path.
     pub trails: bool,
 }
 
@@ -71,16 +72,16 @@ pub(super) fn plugin(app: &mut App) {
 /// Runs even while the overlay is off, so that it can be switched on in a pause.
 fn record_forces(
     mut records: ResMut<Records>,
-    balls: Query<(Entity, &Ball, Option<&Mass>, &Forces, &InSolver, &Velocity)>,
+    balls: Query<(Entity, Bulk, &Forces, &InSolver, &Velocity)>,
     simulation: Res<Simulation>,
     time: Res<Time>,
 ) {
     records.forces.clear();
     records.strongest *= 1.0 - (0.2 * time.delta_secs()).min(1.0);
-    for (entity, ball, mass, forces, in_solver, velocity) in balls.iter().take(MOST_MARKS) {
+    for (entity, bulk, forces, in_solver, velocity) in balls.iter().take(MOST_MARKS) {
         let gravity = simulation.asked.gravity.as_vec2() * in_solver.asked.gravity_scale;
         let forces = &Forces { acceleration: forces.acceleration + gravity, ..*forces };
-        let [pull, drag] = pull_and_drag(forces, ball.mass(mass) as f32, velocity.0);
+        let [pull, drag] = pull_and_drag(forces, bulk.mass() as f32, velocity.0);
         if (pull + drag).length().is_finite() {
             records.forces.push((entity, *forces));
             records.strongest = records.strongest.max(pull.length()).max(drag.length());
@@ -157,12 +158,16 @@ fn draw_sources(world: &World, stage: &Stage, selected: Option<Entity>) {
 }
 
 fn centre_of(world: &World, ball: Entity) -> Option<Vec2> {
-    world.get::<Ball>(ball)?;
-    Some(picking::placement(world, ball).translation).filter(|centre| centre.is_finite())
+    world.get::<BodyState>(ball)?;
+    let own = world
+        .get::<Block>(ball)
+        .and(world.get::<Angle>(ball))
+        .map_or(Vec2::ZERO, |angle| angle.centre.as_vec2());
+    Some(picking::placement(world, ball).transform_point2(own)).filter(|centre| centre.is_finite())
 }
 
 fn draw_velocities(world: &World, stage: &Stage) {
-    for (entity, _) in picking::all::<Ball>(world).into_iter().take(MOST_MARKS) {
+    for (entity, _) in picking::all::<BodyState>(world).into_iter().take(MOST_MARKS) {
         if let Some(centre) = centre_of(world, entity.id())
             && let Some(velocity) = entity.get::<Velocity>()
         {
@@ -177,7 +182,7 @@ fn draw_forces(world: &World, stage: &Stage) {
         let Some(centre) = centre_of(world, ball) else { continue };
         // With the velocity as it is now, which may have been typed or stepped back in a pause.
         let velocity = world.get::<Velocity>(ball).map_or(Vec2::ZERO, |velocity| velocity.0);
-        let mass = world.get::<Ball>(ball).map_or(0.0, |shape| shape.mass(world.get(ball)));
+        let mass = world.entity(ball).get_components::<Bulk>().map_or(0.0, |bulk| bulk.mass());
         let forces = pull_and_drag(&forces, mass as f32, velocity);
         let lengths_per_force = LONGEST_FORCE * stage.lengths_per_point(centre) / records.strongest;
         for (force, color) in forces.into_iter().zip([PULL, DRAG]) {
@@ -209,6 +214,14 @@ fn draw_contacts(world: &World, stage: &Stage) {
             let opacity = if is_asleep { 0.35 } else { 1.0 };
             stage.line(ends, Stroke::new(2.0, CONTACT.gamma_multiply(opacity)));
         }
+    }
+    let heaviest = simulation.manifold_forces().map(|(.., force)| force).fold(heaviest, f64::max);
+    for (point, normal, force) in simulation.manifold_forces().take(3 * MOST_MARKS) {
+        let point = point.as_vec2();
+        let half = normal.as_vec2()
+            * stage.lengths_per_point(point)
+            * 2.0_f32.lerp(12.0, (force / heaviest).sqrt() as f32);
+        stage.line([point - half, point + half], Stroke::new(2.0, CONTACT));
     }
     let now = world.resource::<PhysicsClock>().seconds();
     for &(time, point) in world.resource::<Records>().hits.iter().filter(|(time, _)| *time <= now) {

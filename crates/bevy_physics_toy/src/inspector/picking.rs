@@ -3,7 +3,10 @@
 use crate::{
     behaviours::{Emitter, Launcher, Liquid},
     common::hierarchy::MAX_ANCESTORS,
-    components::{Arena, Ball, Chain, Paint, Parked, Wall},
+    components::{
+        Arena, Ball, Block, BlockPart, Broken, Chain, Joint, JointKind, Paint, Parked, Polyline,
+        Wall, fitting::Stance,
+    },
 };
 use bevy::{
     math::{Affine2, Affine3A},
@@ -39,7 +42,7 @@ pub(super) fn all<C: Component>(world: &World) -> Vec<(EntityRef<'_>, &C)> {
     query.iter(world).filter(|(entity, _)| !is_hidden(entity)).collect()
 }
 
-/// The straight pieces of a wall, a chain or an arena, in the world.
+/// The straight pieces of a wall, a chain, an arena, a block or a joint, in the world.
 pub(super) fn segments(world: &World, entity: Entity) -> impl Iterator<Item = [Vec2; 2]> {
     let to_world = placement(world, entity);
     let lone = world.get::<Wall>(entity).map(|wall| Vec::from_iter(wall.outline().segments()));
@@ -51,11 +54,27 @@ pub(super) fn segments(world: &World, entity: Entity) -> impl Iterator<Item = [V
             .zip(closed)
             .filter_map(|(ends, side)| side.and(Some(ends)))
     });
-    lone.into_iter()
-        .flatten()
-        .chain(links)
-        .chain(sides)
-        .map(move |ends| ends.map(|end| to_world.transform_point2(end)))
+    let loops = world
+        .get::<Block>(entity)
+        .into_iter()
+        .flat_map(|block| &block.parts)
+        .flat_map(BlockPart::loops);
+    let edges =
+        loops.flat_map(|points| Vec::from_iter(Polyline { points, closed: true }.segments()));
+    let own = lone.into_iter().flatten().chain(links).chain(sides).chain(edges);
+    own.map(move |ends| ends.map(|end| to_world.transform_point2(end)))
+        .chain(run_of(world, entity).into_iter().flatten())
+}
+
+/// Where a joint runs, unless it is broken.
+fn run_of(world: &World, entity: Entity) -> Option<Vec<[Vec2; 2]>> {
+    let joint = world.get::<Joint>(entity).filter(|_| world.get::<Broken>(entity).is_none())?;
+    let [from, to] =
+        [joint.a, joint.b].map(|end| Some(end.point(&Stance::of(world, end.body)?).as_vec2()));
+    Some(match joint.kind {
+        JointKind::Pulley { wheels, .. } => vec![[from?, wheels[0]], wheels, [wheels[1], to?]],
+        _ => vec![[from?, to?]],
+    })
 }
 
 /// Left, right, bottom and top.
@@ -73,20 +92,33 @@ pub(super) fn nearest_side(world: &World, entity: Entity, point: Vec2) -> Option
     distances.into_iter().enumerate().min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
-/// The ball or wall that is nearest to a point, within `reach`. A ball comes first.
+/// The body, joint or wall that is nearest to a point, within `reach`. A ball comes first.
 pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
     let to_ball =
         |entity, ball: &Ball| placement(world, entity).translation.distance(point) - ball.radius;
     let to_wall = |entity, wall: &Wall| {
-        let is_inside = wall.thickness != 0.0 && is_enclosed(world, entity, point);
+        let is_inside = wall.thickness != 0.0 && encloses(segments(world, entity), point);
         if is_inside { 0.0 } else { distance_to_lines(world, entity, point) - wall.radius }
     };
     let to_chain = |entity, chain: &Chain| {
         let is_inside =
-            chain.lines.iter().all(|line| line.closed) && is_enclosed(world, entity, point);
+            chain.lines.iter().all(|line| line.closed) && encloses(segments(world, entity), point);
         distance_to_lines(world, entity, point).min(if is_inside { reach } else { f32::INFINITY })
     };
+    let to_block = |entity, block: &Block| {
+        let local = placement(world, entity).inverse().transform_point2(point);
+        let covers = |part: &BlockPart| {
+            let lines = Vec::from_iter(
+                part.loops().into_iter().map(|points| Polyline { points, closed: true }),
+            );
+            encloses(lines.iter().flat_map(Polyline::segments), local)
+        };
+        if block.parts.iter().any(covers) { 0.0 } else { distance_to_lines(world, entity, point) }
+    };
+    let to_joint = |entity, _: &Joint| distance_to_lines(world, entity, point);
     nearest(world, reach, to_ball)
+        .or_else(|| nearest(world, reach, to_block))
+        .or_else(|| nearest(world, reach, to_joint))
         .or_else(|| nearest(world, reach, to_wall))
         .or_else(|| nearest(world, reach, to_chain))
 }
@@ -152,11 +184,11 @@ fn distance_to_lines(world: &World, entity: Entity, point: Vec2) -> f32 {
     segments(world, entity).map(|ends| distance_to(ends, point)).fold(f32::INFINITY, f32::min)
 }
 
-/// Whether a ray to the right crosses its lines an odd number of times.
-fn is_enclosed(world: &World, entity: Entity, point: Vec2) -> bool {
+/// Whether a ray to the right crosses the sides an odd number of times.
+fn encloses(sides: impl Iterator<Item = [Vec2; 2]>, point: Vec2) -> bool {
     let crosses = |[from, to]: &[Vec2; 2]| {
         (from.y > point.y) != (to.y > point.y)
             && from.x.lerp(to.x, (point.y - from.y) / (to.y - from.y)) > point.x
     };
-    segments(world, entity).filter(crosses).count() % 2 == 1
+    sides.filter(crosses).count() % 2 == 1
 }

@@ -53,7 +53,9 @@ pub(super) fn parameter_dimension(behaviour: &str, label: &str) -> &'static str 
         ("velocity-field", "spread") => "/s",
         ("random-walk", "diffusion") => "L²/s",
         ("cloth", "spin decay") => "rad/s²",
-        ("tether", "length") => "L",
+        ("joints", "spring stiffness") => "M/s²",
+        ("joints", "spring damping") => "M/s",
+        ("belts", _) => "L/s",
         _ => "",
     }
 }
@@ -62,9 +64,14 @@ pub(super) fn parameter_dimension(behaviour: &str, label: &str) -> &'static str 
 pub(super) fn field_dimension(owner: &str, label: &str) -> &'static str {
     match (owner, label) {
         ("Deceleration", _) | ("Seek", "acceleration") => "L/s²",
-        ("Strike" | "SpeedCap", _) | ("Launcher", "spread") => "L/s",
+        ("Strike" | "SpeedCap" | "Belt", _) | ("Launcher", "spread") => "L/s",
         ("Roll", _) | ("TurnTo", "speed") | (_, "turn") => "rad/s",
-        ("TurnTo", "angle") => "rad",
+        ("TurnTo" | "BlockPart", "angle") | (_, "rest angle") => "rad",
+        ("Motor", _) => "",
+        ("JointKind", "stiffness") => "M/s²",
+        ("JointKind", "damping") => "M/s",
+        ("Joint", "breaks at") => "M·L/s²",
+        ("BlockPart", "size") => "L",
         ("Rect", "min" | "max") | ("Outline", "width") => "L",
         ("Blast", "strength") => "M·L/s",
         ("Tip", "offset") => "radii",

@@ -3,8 +3,8 @@
 use super::step::Simulation;
 use crate::{
     components::{
-        BodyState, ContactEnded, ContactStarted, Crushed, Hit, SensorEntered, SensorExited,
-        messages::Encounter,
+        BodyState, ContactEnded, ContactStarted, Crushed, Hit, JointBroke, SensorEntered,
+        SensorExited, messages::Encounter,
     },
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick, RunPhysics},
     state::{self, Members, Part, Renaming, Snapshots},
@@ -24,6 +24,7 @@ macro_rules! for_each_kind {
         $function::<SensorEntered>($argument);
         $function::<SensorExited>($argument);
         $function::<Crushed>($argument);
+        $function::<JointBroke>($argument);
     };
 }
 

@@ -73,7 +73,7 @@ pub(super) struct Input {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Unfit {
+pub(super) enum Unfit {
     #[error(transparent)]
     Value(#[from] core::Fault),
     #[error(transparent)]
@@ -192,7 +192,8 @@ impl InputItem<'_, '_> {
         let had = std::mem::replace(&mut ball.optional, news.optional);
         ball.is_pushed = forces != Forces::default();
 
-        let is_new = !world.contains(handle);
+        // The entity may have been a block.
+        let is_new = !world.contains(handle) || had >> 7 == 1;
         let is_rebuilt = is_new
             || news.build
             || had != news.optional
@@ -209,7 +210,7 @@ impl InputItem<'_, '_> {
             BallState {
                 position: state.position,
                 velocity: state.velocity + velocity,
-                spin: state.spin + spin,
+                spin: if asked.is_locked { 0.0 } else { state.spin + spin },
             }
         });
         let forces = forces.to_core(mass);
@@ -238,7 +239,7 @@ impl InputItem<'_, '_> {
     }
 
     fn to_core(&self, state: BallState, treatment: Treatment) -> core::Ball {
-        core::Ball::new(state.position, self.ball.radius.into())
+        let ball = core::Ball::new(state.position, self.ball.radius.into())
             .with_id(self.serial.id(self.entity, Kind::Ball, 0))
             .with_velocity(state.velocity)
             .with_spin(state.spin)
@@ -247,11 +248,7 @@ impl InputItem<'_, '_> {
             .with_sphere(
                 self.roll.as_ref().map(|roll| sphere::to_core(roll.0, self.cling.as_deref())),
             )
-            .with_gravity_scale(treatment.gravity_scale.into())
-            .with_layers(Layers::to_core(self.layers.as_deref()))
-            .with_solid(!treatment.is_ghost)
-            .with_mirrors(treatment.mirrors)
-            .with_senses(treatment.senses)
-            .with_room(treatment.room)
+            .with_layers(Layers::to_core(self.layers.as_deref()));
+        treatment.apply(ball)
     }
 }

@@ -57,7 +57,7 @@ pub(crate) fn is_image(id: Id) -> bool {
 
 /// Whether a pair that the solver found is no mere copy of another.
 pub(crate) fn is_real([first, second]: [Id; 2]) -> bool {
-    !is_image(first) || Kind::of(second) == Kind::Ball && !is_image(second)
+    !is_image(first) || Kind::of(second).is_body() && !is_image(second)
 }
 
 pub(crate) fn hand_in(

@@ -42,20 +42,6 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 impl BodyState {
-    /// Takes in each axis that the game has moved, as a jump with no path. Says whether there was any.
-    #[inline(always)]
-    pub(crate) fn adopt_position(&mut self, transform: &Transform, frame: &Frame) -> bool {
-        let local = transform.translation.truncate();
-        let moved = local.cmpne(self.shown);
-        if moved.any() {
-            let kept = frame.to_local(self.position);
-            self.position = frame.to_world(DVec2::select(moved, local.as_dvec2(), kept));
-            self.previous = self.position;
-            self.shown = local;
-        }
-        moved.any()
-    }
-
     /// Places the `Transform` at `world`, and marks it as changed only if it moves.
     #[inline(always)]
     pub(crate) fn show(&mut self, world: DVec2, transform: &mut Mut<Transform>, frame: &Frame) {

@@ -61,6 +61,10 @@ pub(crate) fn drop_those_of_game(world: &mut World) {
 fn drop_all_but_leftovers(mut balls: Query<(Entity, &mut Forces)>, leftovers: Res<Leftovers>) {
     for (ball, mut forces) in &mut balls {
         let kept = leftovers.0.get(&ball).copied().unwrap_or_default();
-        forces.set_if_neq(Forces { impulse: forces.impulse, ..kept });
+        forces.set_if_neq(Forces {
+            impulse: forces.impulse,
+            angular_impulse: forces.angular_impulse,
+            ..kept
+        });
     }
 }

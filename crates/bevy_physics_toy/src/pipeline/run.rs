@@ -1,6 +1,6 @@
 //! Runs the ticks that are due, from the schedule that the game chose.
 
-use super::{PhysicsStats, delivery, placement, pushes, stats, wall_placement};
+use super::{PhysicsStats, blocks, delivery, placement, pushes, stats, wall_placement};
 use crate::{
     components::{show_spin, swipe},
     registry::Behaviours,
@@ -27,7 +27,10 @@ pub(crate) fn run_from(app: &mut App, host: InternedScheduleLabel) {
     // A game cannot name it to order against, and bevy_ggrs refuses a schedule with an ambiguity.
     app.add_systems(host, notice_skipping.after(RunPhysics).ambiguous_with_all());
     delivery::run_from(app, is_fixed);
-    let show_balls = || (placement::carry_parked, placement::show_all_true_positions).chain();
+    let show_balls = || {
+        (placement::carry_parked, placement::show_all_true_positions, blocks::show_true_places)
+            .chain()
+    };
     if !is_fixed {
         let run = (show_balls(), run_due_ticks, show_balls());
         app.add_systems(host, run.chain().in_set(RunPhysics));
@@ -38,6 +41,7 @@ pub(crate) fn run_from(app: &mut App, host: InternedScheduleLabel) {
     let interpolate = (
         wall_placement::interpolate_poses,
         placement::interpolate_positions,
+        blocks::interpolate_places,
         show_spin::interpolate_turns,
     );
     app.add_plugins(swipe::plugin)

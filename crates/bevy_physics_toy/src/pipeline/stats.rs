@@ -15,7 +15,11 @@ use std::time::Duration;
 pub struct PhysicsStats {
     /// Balls simulated, sparks included.
     pub balls: usize,
-    /// Those of them that [sleep](crate::behaviours::SLEEP).
+    /// Blocks simulated.
+    pub blocks: usize,
+    /// Joints that took part.
+    pub joints: usize,
+    /// Balls and blocks that [sleep](crate::behaviours::SLEEP).
     pub asleep: usize,
     /// Living entities with a [`Lifespan`](crate::behaviours::Lifespan), and particles in clouds.
     pub particles: usize,

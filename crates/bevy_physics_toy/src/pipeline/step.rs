@@ -1,13 +1,15 @@
 //! Steps the solver, and writes back the balls that it moved.
 
 use super::{
+    blocks, coatings,
     hand_in::{self, Census},
-    images,
+    images, joints,
 };
 use crate::{
     common::threads,
     components::{
-        Ball, BodyState, Forces, Parked, Roll, Spin, Velocity, contact::InSolver, frames::Parents,
+        Ball, Block, BodyState, Forces, Parked, Roll, Spin, Velocity, contact::InSolver,
+        frames::Parents,
     },
     schedule::{PhysicsSystems, PhysicsTick},
 };
@@ -27,6 +29,10 @@ pub(crate) struct Simulation {
     pub(super) census: Census,
     /// When the results of the last step were written. Any later change is another's doing.
     pub(super) written: Tick,
+    /// How many of its bodies are blocks.
+    pub block_count: usize,
+    /// Whether the step that is due must ask hooks.
+    waits_for_hooks: bool,
 }
 
 /// What behaviours have asked of the coming step, for all balls at once. The step clears it, so a
@@ -35,6 +41,9 @@ pub(crate) struct Simulation {
 pub(crate) struct Settings {
     pub gravity: DVec2,
     pub balls_collide: bool,
+    pub blocks_collide: bool,
+    pub joints_hold: bool,
+    pub has_hooks: bool,
     pub may_sleep: bool,
 }
 
@@ -49,7 +58,11 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Simulation>().add_systems(
         PhysicsTick,
         (
-            (hand_in::balls, images::hand_in, solve).chain(),
+            (hand_in::balls, blocks::hand_in, images::hand_in, remove_absent).chain(),
+            (joints::hand_in_angles, joints::hand_in, solve).chain(),
+            coatings::step_with_hooks
+                .run_if(|simulation: Res<Simulation>| simulation.waits_for_hooks),
+            (joints::write, blocks::write).chain_ignore_deferred(),
             (write_rolls, write_balls, images::fold, hold_parked).chain(),
         )
             .chain()
@@ -57,16 +70,25 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
-    let Simulation { world, asked, census, .. } = &mut *simulation;
-    let Settings { gravity, balls_collide, may_sleep } = std::mem::take(asked);
+fn remove_absent(mut simulation: ResMut<Simulation>) {
+    let Simulation { world, census, .. } = &mut *simulation;
     census.remove_absent(world);
+}
+
+fn solve(mut simulation: ResMut<Simulation>, time: Res<Time>) {
+    let Simulation { world, asked, waits_for_hooks, .. } = &mut *simulation;
+    let Settings { gravity, balls_collide, blocks_collide, has_hooks, may_sleep, .. } =
+        std::mem::take(asked);
     // The behaviour has checked it.
     let _ = world.set_gravity(gravity);
     world.allow_collisions(balls_collide);
     world.allow_sleep(may_sleep);
     world.set_threads(threads::compute_pool().clone());
-    world.step(time.delta_secs_f64());
+    world.allow_block_collisions(blocks_collide);
+    *waits_for_hooks = has_hooks;
+    if !has_hooks {
+        world.step(time.delta_secs_f64());
+    }
 }
 
 fn write_balls(
@@ -121,7 +143,7 @@ fn write_rolls(simulation: Res<Simulation>, mut balls: Query<(&InSolver, &mut Ro
 fn hold_parked(
     mut balls: Query<
         (&mut Forces, &mut InSolver, &mut BodyState),
-        Or<(With<Parked>, Without<Ball>)>,
+        Or<(With<Parked>, (Without<Ball>, Without<Block>))>,
     >,
 ) {
     for (mut forces, mut ball, mut state) in &mut balls {

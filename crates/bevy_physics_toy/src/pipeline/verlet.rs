@@ -6,7 +6,7 @@
 //! run, and a steady force, a pulse or a step stays exact.
 
 use crate::{
-    components::{Ball, Forces, Mass, Parked, Steering},
+    components::{Bulk, BulkItem, Forces, Parked, Steering},
     schedule::{PhysicsSystems, PhysicsTick},
     state::KeepState,
 };
@@ -57,23 +57,20 @@ impl ForceHistory {
     }
 }
 
-fn sample(forces: &Forces, ball: &Ball, mass: Option<&Mass>) -> Vec2 {
+fn sample(forces: &Forces, bulk: &BulkItem) -> Vec2 {
     // The step names a bad value.
-    Some(forces.to_core(ball.mass(mass)).acceleration.as_vec2())
+    Some(forces.to_core(bulk.mass()).acceleration.as_vec2())
         .filter(|sample| sample.is_finite())
         .unwrap_or_default()
 }
 
 fn correct(
     mut commands: Commands,
-    mut balls: Query<
-        (Entity, &mut ForceHistory, Steering, &Forces, &Ball, Option<&Mass>),
-        Without<Parked>,
-    >,
+    mut balls: Query<(Entity, &mut ForceHistory, Steering, &Forces, Bulk), Without<Parked>>,
     time: Res<Time>,
 ) {
-    for (entity, mut history, mut steering, forces, ball, mass) in &mut balls {
-        let change = history.follow(sample(forces, ball, mass));
+    for (entity, mut history, mut steering, forces, bulk) in &mut balls {
+        let change = history.follow(sample(forces, &bulk));
         if change != Vec2::ZERO && change.is_finite() {
             steering.set_velocity(
                 steering.velocity() + change.as_dvec2() * (0.5 * time.delta_secs_f64()),
@@ -87,16 +84,16 @@ fn correct(
 
 fn begin_histories(
     mut commands: Commands,
-    balls: Query<(Entity, Ref<Forces>, &Ball, Option<&Mass>), Without<Parked>>,
+    balls: Query<(Entity, Ref<Forces>, Bulk), Without<Parked>>,
     known: Query<(), With<ForceHistory>>,
 ) {
-    balls.iter().for_each(|(entity, forces, ball, mass)| {
+    balls.iter().for_each(|(entity, forces, bulk)| {
         if forces.is_changed()
             && (forces.acceleration, forces.force) != default()
             && !known.contains(entity)
         {
             let mut history = ForceHistory::default();
-            history.follow(sample(&forces, ball, mass));
+            history.follow(sample(&forces, &bulk));
             commands.entity(entity).try_insert(history);
         }
     });

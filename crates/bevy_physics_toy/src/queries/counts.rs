@@ -20,10 +20,12 @@ fn count(
     clouds: Query<&CloudParticles>,
 ) {
     let report = simulation.report();
-    let balls = simulation.ball_count() - images.count;
+    let bodies = simulation.ball_count() - images.count;
     *stats = PhysicsStats {
-        balls,
-        asleep: report.asleep.min(balls),
+        balls: bodies - simulation.block_count,
+        blocks: simulation.block_count,
+        joints: simulation.joint_count(),
+        asleep: report.asleep.min(bodies),
         particles: particles.count() + clouds.iter().map(CloudParticles::count).sum::<usize>(),
         walls: simulation.walls().all().len(),
         impacts: report.impacts.len(),

@@ -25,7 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((counts::plugin, survey::plugin));
 }
 
-/// Searches the balls and walls. It reads none of their components, so it can stand beside any `Query`.
+/// Searches the balls, blocks and walls. It reads none of their components, so it can stand beside any `Query`.
 ///
 /// It sees at once what is spawned, despawned or given a component, even while the clock is paused. A
 /// value that is changed in place shows from the next tick or the next `Update`, whichever is first.
@@ -46,19 +46,25 @@ pub struct PhysicsQuery<'w, 's> {
 pub struct Among {
     mask: u32,
     balls: bool,
+    blocks: bool,
     walls: bool,
     except: Option<Entity>,
 }
 
 impl Among {
-    /// Every ball and wall.
-    pub const ALL: Self = Self { mask: Layers::ALL, balls: true, walls: true, except: None };
+    /// Every ball, block and wall.
+    pub const ALL: Self =
+        Self { mask: Layers::ALL, balls: true, blocks: true, walls: true, except: None };
 
     /// Only balls.
-    pub const BALLS: Self = Self { walls: false, ..Self::ALL };
+    pub const BALLS: Self = Self { blocks: false, ..Self::BODIES };
+    /// Only blocks.
+    pub const BLOCKS: Self = Self { balls: false, ..Self::BODIES };
+    /// Only balls and blocks.
+    pub const BODIES: Self = Self { walls: false, ..Self::ALL };
 
     /// Only walls, chains and arenas.
-    pub const WALLS: Self = Self { balls: false, ..Self::ALL };
+    pub const WALLS: Self = Self { balls: false, blocks: false, ..Self::ALL };
 
     /// Only what is on one of these [`Layers`].
     pub const fn on_layers(self, mask: u32) -> Self {
@@ -182,8 +188,13 @@ impl PhysicsQuery<'_, '_> {
 
     fn admits(&self, among: Among) -> impl Fn(&Thing) -> bool {
         move |thing| {
-            (if thing.is_ball { among.balls } else { among.walls })
-                && thing.layers.member & among.mask != 0
+            (if thing.is_ball {
+                among.balls
+            } else if thing.is_block() {
+                among.blocks
+            } else {
+                among.walls
+            }) && thing.layers.member & among.mask != 0
                 && !images::is_image(thing.id)
                 && among.except != Some(owner(thing.id))
                 && self.exists(owner(thing.id))

@@ -8,8 +8,8 @@ use crate::{
         serial::{Kind, Serial},
     },
     components::{
-        Arena, Ball, BodyState, Chain, Ghost, Layers, OneWay, Parked, Sensor, Wall,
-        contact::InSolver, frames::Places, pose::Pose,
+        Angle, Arena, Ball, Block, BodyState, Chain, Ghost, Layers, OneWay, Parked, Sensor, Wall,
+        block::Form, contact::InSolver, frames::Places, pose::Pose,
     },
     pipeline::{
         fixture::{FixtureData, Mount, Role, Solid},
@@ -24,13 +24,13 @@ use bevy::{
         change_detection::Tick,
         entity::EntityHashMap,
         entity_disabling::Disabled,
-        query::Allow,
+        query::{Allow, QueryData},
         system::{SystemChangeTick, SystemParam},
     },
     prelude::*,
 };
-use physics_toy_core::{self as core, Survey};
-use std::sync::OnceLock;
+use physics_toy_core::{self as core, BlockShape, Survey};
+use std::sync::{Arc, OnceLock};
 
 #[derive(Resource, Default)]
 pub(super) struct Surveyed {
@@ -47,7 +47,7 @@ pub(super) struct Demand;
 
 /// The components that say where an entity is, and whether a query finds it.
 type Geometry = (
-    (Ball, Wall, Chain, Arena),
+    (Ball, Block, Wall, Chain, Arena),
     (Transform, ChildOf, Layers, OneWay),
     (Parked, Disabled, Sensor, Ghost),
 );
@@ -129,7 +129,8 @@ struct Changes<'w, 's> {
         (
             (Entity, &'static InSolver),
             (
-                Ref<'static, Ball>,
+                AnyOf<(Ref<'static, Ball>, Ref<'static, Block>)>,
+                Option<&'static Angle>,
                 Option<Ref<'static, Layers>>,
                 Ref<'static, BodyState>,
                 Ref<'static, Transform>,
@@ -174,12 +175,15 @@ fn find_changes(
     }
 
     let mut found = Vec::new();
-    for ((entity, in_solver), (ball, layers, state, transform)) in &changes.balls {
+    for ((entity, in_solver), ((ball, block), angle, layers, state, transform)) in &changes.balls {
         let is_elsewhere = || {
             let stepped = simulation.state(in_solver.handle);
             is_amended(entity) || stepped.is_none_or(|stepped| stepped.position != state.position)
         };
-        if any_is_new!(Some(ball), layers)
+        let is_turned =
+            block.is_some() && angle.is_some_and(|angle| angle.shown != transform.rotation);
+        if any_is_new!(ball, block, layers)
+            || is_turned
             || is_new(transform.last_changed()) && transform.translation.truncate() != state.shown
             || is_new(state.last_changed()) && is_elsewhere()
         {
@@ -202,13 +206,51 @@ fn find_changes(
     found
 }
 
+#[derive(QueryData)]
+struct Body {
+    serial: &'static Serial,
+    shape: AnyOf<(&'static Ball, (&'static Block, &'static Form, &'static Angle))>,
+    state: &'static BodyState,
+    transform: &'static Transform,
+    child_of: Option<&'static ChildOf>,
+    layers: Option<&'static Layers>,
+}
+
+impl BodyItem<'_, '_> {
+    fn to_core(
+        &self,
+        entity: Entity,
+        places: &Places,
+    ) -> Option<(core::Ball, Option<Arc<BlockShape>>)> {
+        let frame = places.frame(self.child_of).ok()?;
+        let mut state = self.state.clone();
+        let (body, kind, shape) = if let Some(ball) = self.shape.0 {
+            state.adopt_position(self.transform, &frame);
+            (core::Ball::new(state.position, ball.radius.into()), Kind::Ball, None)
+        } else {
+            let (block, form, angle) = self.shape.1?;
+            let form =
+                if form.is_of(block) { form.clone() } else { Form::of(block, &mut default()) };
+            let mut angle = angle.clone();
+            angle.adopt(&mut state, self.transform, &frame, &form);
+            let shape = form.shape().ok()?.clone();
+            (
+                core::Ball::of_block(state.position, &shape).with_angle(angle.radians),
+                Kind::Block,
+                Some(shape),
+            )
+        };
+        Some((
+            body.with_id(self.serial.id(entity, kind, 0)).with_layers(Layers::to_core(self.layers)),
+            shape,
+        ))
+    }
+}
+
 fn amend(
     In(entities): In<Vec<Entity>>,
     mut surveyed: ResMut<Surveyed>,
-    balls: Query<
-        (&Serial, &Ball, &BodyState, &Transform, Option<&ChildOf>, Option<&Layers>),
-        Without<Parked>,
-    >,
+    bodies: Query<Body, Without<Parked>>,
     fixtures: Query<FixtureData, <Solid as Role>::Filter>,
     arenas: Arenas,
     places: Places,
@@ -218,16 +260,7 @@ fn amend(
     let has_walls = behaviours.is_some_and(|behaviours| behaviours.is_enabled(WALLS));
     let mut walls = Vec::new();
     for entity in entities {
-        let ball =
-            balls.get(entity).ok().and_then(
-                |(serial, ball, state, transform, child_of, layers)| {
-                    let mut state = state.clone();
-                    state.adopt_position(transform, &places.frame(child_of).ok()?);
-                    let ball = core::Ball::new(state.position, ball.radius.into())
-                        .with_id(serial.id(entity, Kind::Ball, 0));
-                    Some(ball.with_layers(Layers::to_core(layers)))
-                },
-            );
+        let body = bodies.get(entity).ok().and_then(|body| body.to_core(entity, &places));
         walls.clear();
         // What cannot be simulated is left out, and the tick warns of it.
         let _ = arenas.add_sides(entity, &mut walls);
@@ -238,6 +271,6 @@ fn amend(
             fixture.pose.begin_tick();
             fixture.add_parts(&mut walls);
         }
-        survey.amend(entity.to_bits(), ball, if has_walls { &walls } else { &[] });
+        survey.amend(entity.to_bits(), body, if has_walls { &walls } else { &[] });
     }
 }

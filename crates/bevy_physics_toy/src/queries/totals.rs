@@ -1,20 +1,20 @@
 //! Energy and momentum.
 
 use crate::{
-    behaviours::{GRAVITY, Gravity, GravityScale},
-    components::{Ball, BodyState, Mass, Parked, Roll, body::INERTIA},
+    behaviours::{GRAVITY, Gravity, GravityScale, JOINTS},
+    components::{BodyState, Broken, Bulk, Joint, JointKind, Parked, Roll, fitting::Stance},
     registry::Behaviours,
 };
 use bevy::{math::DVec2, prelude::*};
 
-/// The energy and momentum of some balls, with any velocity or spin that the game has set since
+/// The energy and momentum of some balls and blocks, with any velocity or spin that the game has set since
 /// the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
     /// Of travel and spin together.
     pub kinetic_energy: f64,
-    /// In [`Gravity`] alone, from zero at the origin.
+    /// In [`Gravity`], from zero at the origin, and in springs.
     pub potential_energy: f64,
     /// Mass times velocity.
     pub momentum: DVec2,
@@ -23,23 +23,28 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// Of every ball whose values are finite, unless it is [`Parked`].
+    /// Of every ball, block and spring whose values are finite, unless it is [`Parked`].
     pub fn of_all(world: &World) -> Self {
-        let Some(mut balls) = world.try_query_filtered::<Entity, With<Ball>>() else {
-            return Self::default();
-        };
-        Self::of(world, balls.iter(world))
+        fn all<C: Component>(world: &World) -> Vec<Entity> {
+            let query = world.try_query_filtered::<Entity, With<C>>();
+            query.map(|mut query| query.iter(world).collect()).unwrap_or_default()
+        }
+        Self::of(world, all::<BodyState>(world).into_iter().chain(all::<Joint>(world)))
     }
 
-    /// Of those of these entities that are balls with finite values.
+    /// Of those of these entities that are balls, blocks or springs with finite values.
     pub fn of(world: &World, balls: impl IntoIterator<Item = Entity>) -> Self {
         let falling =
             world.get_resource::<Behaviours>().is_some_and(|list| list.is_enabled(GRAVITY));
         let gravity = world.get_resource::<Gravity>().filter(|_| falling);
         let gravity = gravity.map_or(DVec2::ZERO, |gravity| gravity.as_dvec2());
-        let each = balls
-            .into_iter()
-            .filter_map(|ball| Self::of_one(world.get_entity(ball).ok()?, gravity));
+        let are_joined =
+            world.get_resource::<Behaviours>().is_some_and(|list| list.is_enabled(JOINTS));
+        let entities = balls.into_iter().filter_map(|entity| world.get_entity(entity).ok());
+        let each = entities.filter(|entity| !entity.contains::<Parked>()).filter_map(|entity| {
+            Self::of_one(entity, gravity)
+                .or_else(|| Self::of_spring(world, entity).filter(|_| are_joined))
+        });
         each.filter(|one| one.energy().is_finite()).fold(Self::default(), |sum, one| Self {
             kinetic_energy: sum.kinetic_energy + one.kinetic_energy,
             potential_energy: sum.potential_energy + one.potential_energy,
@@ -53,13 +58,23 @@ impl Totals {
         self.kinetic_energy + self.potential_energy
     }
 
+    fn of_spring(world: &World, entity: EntityRef) -> Option<Self> {
+        let Joint { kind, a, b, .. } =
+            entity.get::<Joint>().filter(|_| !entity.contains::<Broken>())?;
+        let JointKind::Spring { length, stiffness, .. } = *kind else { return None };
+        let span =
+            a.point(&Stance::of(world, a.body)?).distance(b.point(&Stance::of(world, b.body)?));
+        let stretch = span - f64::from(length?);
+        Some(Self { potential_energy: 0.5 * f64::from(stiffness) * stretch * stretch, ..default() })
+    }
+
     fn of_one(entity: EntityRef, gravity: DVec2) -> Option<Self> {
-        let ball = entity.get::<Ball>().filter(|_| !entity.contains::<Parked>())?;
+        let bulk = entity.get_components::<Bulk>().ok()?;
         let mut state = entity.get::<BodyState>()?.clone();
         state.adopt_motion(entity.get()?, entity.get()?);
-        let mass = ball.mass(entity.get::<Mass>());
+        let mass = bulk.mass();
         let scale = entity.get::<GravityScale>().map_or(1.0, |scale| scale.0.into());
-        let inertia = INERTIA * mass * f64::from(ball.radius).powi(2);
+        let inertia = bulk.inertia();
         let own_turning = inertia * state.spin;
         let rolling = inertia * entity.get::<Roll>().map_or(0.0, |roll| roll.length_squared());
         let momentum = mass * state.velocity;

@@ -90,12 +90,7 @@ impl AssetLoader for SceneLoader {
         let draft = Draft::parse(path.to_string(), &bytes)?;
 
         let mut files = HashMap::new();
-        for file in draft
-            .content
-            .shapes
-            .iter()
-            .filter_map(|shape| shapes::confined(shape.file.as_ref()?).ok())
-        {
+        for file in draft.content.files().filter_map(|file| shapes::confined(file).ok()) {
             if !files.contains_key(&file) {
                 let beside = AssetPath::from(path.path().with_file_name(&file))
                     .with_source(path.source().clone_owned());

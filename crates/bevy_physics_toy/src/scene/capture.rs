@@ -1,23 +1,23 @@
 //! From entities to a scene.
 
 use super::{
-    PhysicsScene, RunningScene, contacts, effects,
+    PhysicsScene, RunningScene, blocks, contacts, effects,
     format::{self, Combine, Scene},
-    items,
+    items, joints,
     rules::Hex,
     seats::{Placed, PlacedBox, saved_frame},
 };
 use crate::{
     behaviours::{
-        AirDrag, Blast, Cloth, Deceleration, DragConfig, Emitter, Formula, Gravity, GravityScale,
-        Launcher, Lifespan, LifespanConfig, Liquid, Mirrors, RandomWalk, Rocket, Seek, SpeedCap,
-        Strike, Tether, Tilt, VelocityField, arena::HeldBy,
+        AirDrag, Belt, Blast, Cloth, Deceleration, DragConfig, Emitter, Formula, Gravity,
+        GravityScale, Launcher, Lifespan, LifespanConfig, Liquid, Mirrors, RandomWalk, Rocket,
+        RollingResistance, Seek, SpeedCap, Strike, Tilt, VelocityField, arena::HeldBy,
     },
     common::serial::in_order,
     components::{
-        Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
-        Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin, Stiffness, Surface, Trail, Wall,
-        WallPaint, Wrap, frames::Frame, rest::Stillness,
+        Angle, Arena, Ball, Block, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces,
+        Ghost, Layers, LockRotation, Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin,
+        Stiffness, Surface, Trail, Wall, WallPaint, Wrap, frames::Frame, rest::Stillness,
     },
     particles::{Effect, space::Space},
     pipeline::verlet::ForceHistory,
@@ -44,6 +44,9 @@ impl PhysicsScene {
         scene.liquids = list(world, |entity, live| liquid(world, entity, live));
         let arenas = in_order::<Arena>(world);
         scene.balls = list(world, |entity, live| ball(world, &arenas, entity, live));
+        scene.blocks =
+            list(world, |entity, live: &Block| blocks::capture(world, &arenas, entity, live));
+        scene.joints = joints::capture(world, &scene);
         let space = |entity: EntityRef| Space::new(saved_frame(world, entity));
         scene.blasts = list(world, |entity, local: &Blast| blast(&local.placed(space(entity))));
         scene.launchers =
@@ -115,24 +118,32 @@ fn list<C: Component, T>(world: &World, record: impl Fn(EntityRef, &C) -> T) -> 
         .collect()
 }
 
-fn copied<C: Component + Clone + Default>(entity: EntityRef) -> C {
+pub(super) fn copied<C: Component + Clone + Default>(entity: EntityRef) -> C {
     entity.get().cloned().unwrap_or_default()
 }
 
 /// The restitution and the friction, unless they are the defaults.
-fn surface(surface: Surface) -> (Option<f32>, Option<f32>) {
+pub(super) fn surface(surface: Surface) -> (Option<f32>, Option<f32>) {
     (
         Some(surface.restitution).filter(|&value| value != 1.0),
         Some(surface.friction).filter(|&value| value != 0.0),
     )
 }
 
-fn name(entity: EntityRef) -> Option<String> {
+pub(super) fn name(entity: EntityRef) -> Option<String> {
     entity.get::<Name>().map(Name::to_string)
 }
 
-fn layers(entity: EntityRef) -> Option<format::Layers> {
+pub(super) fn layers(entity: EntityRef) -> Option<format::Layers> {
     entity.get::<Layers>().map(|&layers| layers.into())
+}
+
+pub(super) fn rolling_resistance(entity: EntityRef) -> Option<f32> {
+    entity.get::<RollingResistance>().map(|resistance| resistance.0)
+}
+
+fn belt(entity: EntityRef) -> Option<f32> {
+    entity.get::<Belt>().map(|belt| belt.0)
 }
 
 fn nose(entity: EntityRef) -> Option<f32> {
@@ -159,6 +170,8 @@ fn arena(world: &World, entity: EntityRef, arena: &Arena) -> format::Arena {
         bottom,
         top,
         nose: nose(entity),
+        rolling_resistance: rolling_resistance(entity),
+        belt: belt(entity),
         layers: layers(entity),
         ..default()
     }
@@ -189,6 +202,8 @@ fn wall(placed: Placed, entity: EntityRef, wall: &Wall) -> format::Wall {
         one_way: placed.one_way,
         slide_to: placed.slide_to,
         turn_to: placed.turn_to,
+        rolling_resistance: rolling_resistance(entity),
+        belt: belt(entity),
         name: name(entity),
         color: paint.map(|paint| Hex(paint.color)),
         width: paint.map(|paint| paint.width),
@@ -221,6 +236,8 @@ fn shape(placed: Placed, entity: EntityRef, chain: &Chain) -> format::Shape {
         one_way: placed.one_way,
         slide_to: placed.slide_to,
         turn_to: placed.turn_to,
+        rolling_resistance: rolling_resistance(entity),
+        belt: belt(entity),
         fill: paint.and_then(|paint| paint.fill.map(Hex)),
         stroke: paint.map(|paint| Hex(paint.color)),
         width: paint.map(|paint| paint.width),
@@ -231,7 +248,14 @@ fn shape(placed: Placed, entity: EntityRef, chain: &Chain) -> format::Shape {
 fn liquid(world: &World, entity: EntityRef, liquid: &Liquid) -> format::Liquid {
     let PlacedBox { bounds, position, angle, .. } = PlacedBox::of(world, entity, liquid.bounds);
     let color = entity.get::<WallPaint>().and_then(|paint| paint.fill.map(Hex));
-    format::Liquid { bounds: bounds.into(), density: liquid.density, color, position, angle }
+    format::Liquid {
+        bounds: bounds.into(),
+        density: liquid.density,
+        buoyant: (!liquid.buoyant).then_some(false),
+        color,
+        position,
+        angle,
+    }
 }
 
 fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> format::Blast {
@@ -239,7 +263,7 @@ fn blast(&Blast { centre, reach, strength, ignores_mass, mask }: &Blast) -> form
     format::Blast { centre, reach, strength, ignores_mass, mask }
 }
 
-fn force_history(history: &ForceHistory) -> format::ForceHistory {
+pub(super) fn force_history(history: &ForceHistory) -> format::ForceHistory {
     let ForceHistory { last, changes: [change, earlier_change], is_smooth: smooth } = *history;
     format::ForceHistory { last, change, earlier_change, smooth }
 }
@@ -295,9 +319,9 @@ fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, ball: &Ball) -> 
         combine: Combine::of(copied(entity)),
         seek: entity.get::<Seek>().map(|&seek| seek.into()),
         wrap: entity.get::<Wrap>().map(|&wrap| wrap.into()),
-        tether: entity
-            .get::<Tether>()
-            .map(|tether| format::Tether { anchor: tether.anchor, length: Some(tether.length) }),
+        rolling_resistance: rolling_resistance(entity),
+        lock_rotation: entity.contains::<LockRotation>(),
+        radians: entity.get().map(Angle::radians),
         field: entity.get::<VelocityField>().map(|&field| Box::new(field.into())),
         formula: entity.get::<Formula>().map(|live| Box::new(formula(live))),
         color: paint.map(|paint| Hex(paint.color)),

@@ -1,10 +1,10 @@
 //! Finds the first of a scene's fields that does not fit with the others.
 
 use super::{
-    PhysicsScene,
+    PhysicsScene, blocks,
     error::Fault,
     format::{Area, Ball, Scene, Shape},
-    generate, items,
+    generate, items, joints,
 };
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     particles::{Cloud, Look},
 };
 
-type Checked = Result<(), Fault>;
+pub(super) type Checked = Result<(), Fault>;
 
 /// The most of each thing that every ball must be checked against in a tick, or as it is placed.
 const MAX_FEW: usize = 1000;
@@ -20,11 +20,11 @@ const MAX_FEW: usize = 1000;
 /// The most slots in all of a scene's clouds.
 const MAX_SLOTS: u64 = 2 * Cloud::MAX_CAPACITY as u64;
 
-fn require(holds: bool, field: &str, problem: impl FnOnce() -> String) -> Checked {
+pub(super) fn require(holds: bool, field: &str, problem: impl FnOnce() -> String) -> Checked {
     if holds { Ok(()) } else { Err((field.to_owned(), problem())) }
 }
 
-fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
+pub(super) fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
     items.iter().enumerate().try_for_each(|(index, item)| {
         check(item).map_err(|(field, problem)| (format!("{list}[{index}].{field}"), problem))
     })
@@ -33,9 +33,9 @@ fn each<T>(list: &str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Che
 /// The most items in each of a scene's own lists.
 pub(super) fn list_limit(list: &str) -> usize {
     match list {
-        "balls" | "sleep" | "disabled" => PhysicsScene::MAX_BALLS,
+        "balls" | "blocks" | "joints" | "sleep" | "disabled" => PhysicsScene::MAX_BALLS,
         "walls" | "shapes" | "parents" => PhysicsScene::MAX_WALLS,
-        "contacts" => 8 * PhysicsScene::MAX_BALLS,
+        "contacts" | "manifolds" => 8 * PhysicsScene::MAX_BALLS,
         _ => MAX_FEW,
     }
 }
@@ -100,9 +100,15 @@ pub(super) fn scene(scene: &Scene) -> Checked {
     };
     scene.cue.iter().try_for_each(|cue| is_a_ball("cue.ball", cue.ball))?;
     each("cues", &scene.cues, |cue| is_a_ball("ball", cue.ball))?;
+    each("blocks", &scene.blocks, blocks::check)?;
+    joints::check(scene, balls)?;
     items::check(scene, balls)?;
-    each("sleep", &scene.sleep, |sleep| is_a_ball("ball", sleep.ball))?;
-    each("contacts", &scene.contacts, |contact| is_a_ball("ball", contact.ball))
+    // These count the blocks after the balls.
+    let is_a_body = |index: usize| {
+        if index < balls + scene.blocks.len() { Ok(()) } else { is_a_ball("ball", index) }
+    };
+    each("sleep", &scene.sleep, |sleep| is_a_body(sleep.ball))?;
+    each("contacts", &scene.contacts, |contact| is_a_body(contact.ball))
 }
 
 fn corners(field: &str, &Area { min, max }: &Area) -> Checked {

@@ -1,9 +1,12 @@
 //! The forces that hold a pile up, and how near it is to sleep, so that a saved scene carries on to the bit.
 
-use super::format::{Contact, Scene, Sleep};
+use super::{
+    format::{Contact, Manifold, Scene, Sleep},
+    items::Entities,
+};
 use crate::{
     common::serial::{Kind, Serial, in_order},
-    components::{Arena, Ball, Chain, Wall},
+    components::{Arena, Ball, Block, Chain, Wall},
     pipeline::step::Simulation,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
@@ -14,17 +17,17 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         return;
     };
     let indices = |ids: Vec<Id>| ids.iter().map(|id| id.serial).zip(0..).collect::<HashMap<_, _>>();
-    let (balls, walls) = (indices(ids::<Ball>(world, Kind::Ball, |_| 1)), indices(wall_ids(world)));
-    // A ball's index, and which of its images this is.
+    let bodies = [ids::<Ball>(world, Kind::Ball, |_| 1), ids::<Block>(world, Kind::Block, |_| 1)];
+    let (balls, walls) = (indices(bodies.concat()), indices(wall_ids(world)));
+    // A body's index, with the blocks after the balls, and which of its images this is.
     let find_ball =
         |id: Id| Some((*balls.get(&id.whole().serial)?, (id.serial - id.whole().serial) as u8));
+    let find_pair = |ids: [Id; 2], with_wall: bool| {
+        let other = if with_wall { (*walls.get(&ids[1].serial)?, 0) } else { find_ball(ids[1])? };
+        Some([find_ball(ids[0])?, other])
+    };
     let contact = |touch: &core::Contact| {
-        let (ball, image) = find_ball(touch.ids[0])?;
-        let (other, other_image) = if touch.with_wall {
-            (*walls.get(&touch.ids[1].serial)?, 0)
-        } else {
-            find_ball(touch.ids[1])?
-        };
+        let [(ball, image), (other, other_image)] = find_pair(touch.ids, touch.with_wall)?;
         Some(Contact {
             ball,
             other,
@@ -39,6 +42,23 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         })
     };
     scene.contacts = memory.contacts.iter().filter_map(contact).collect();
+    let manifold = |resting: &core::RestingManifold| {
+        let [(body, image), (other, other_image)] = find_pair(resting.ids, resting.with_wall)?;
+        Some(Manifold {
+            body,
+            other,
+            wall: resting.with_wall,
+            parts: resting.parts,
+            push: resting.bearing.normal_forces.into(),
+            rub: resting.bearing.friction_force,
+            roll: resting.bearing.rolling_force,
+            images: [image, other_image],
+            substeps: resting.substeps,
+            peak: vec2(resting.bearing.peak.force, resting.bearing.peak.age),
+            direct: resting.bearing.is_direct,
+        })
+    };
+    scene.manifolds = memory.manifolds.iter().filter_map(manifold).collect();
     let sleep = |&(id, rest): &(Id, Rest)| {
         let (ball, image) = find_ball(id)?;
         Some(match rest {
@@ -51,24 +71,32 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
 
 /// A contact that names nothing is dropped, since it is only a first guess at a force. The
 /// scene's walls are those that have been spawned since `before_all`.
-pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before_all: Serial) {
-    if scene.contacts.is_empty() && scene.sleep.is_empty() {
+pub(super) fn restore(world: &mut World, scene: &Scene, entities: &Entities, before_all: Serial) {
+    if scene.contacts.is_empty()
+        && scene.sleep.is_empty()
+        && scene.manifolds.is_empty()
+        && scene.joints.is_empty()
+    {
         return;
     }
     let mut walls = wall_ids(world);
     walls.retain(|&id| Serial::of(id) > before_all);
-    let ball = |index: usize, image: u8| {
-        let &entity = balls.get(index)?;
-        Some(world.get::<Serial>(entity)?.id(entity, Kind::Ball, image.into()))
+    let id = |entity: Entity, kind, part: u8| {
+        Some(world.get::<Serial>(entity)?.id(entity, kind, part.into()))
+    };
+    let ball = |index: usize, image: u8| match index.checked_sub(entities.balls.len()) {
+        None => id(entities.balls[index], Kind::Ball, image),
+        Some(index) => id(*entities.blocks.get(index)?, Kind::Block, 0),
+    };
+    let pair = |[one, other]: [usize; 2], images: [u8; 2], with_wall: bool| {
+        Some([
+            ball(one, images[0])?,
+            if with_wall { *walls.get(other)? } else { ball(other, images[1])? },
+        ])
     };
     let touch = |contact: &Contact| {
-        let other = if contact.wall {
-            *walls.get(contact.other)?
-        } else {
-            ball(contact.other, contact.images[1])?
-        };
-        let mut touch =
-            core::Contact::new([ball(contact.ball, contact.images[0])?, other], contact.wall);
+        let ids = pair([contact.ball, contact.other], contact.images, contact.wall)?;
+        let mut touch = core::Contact::new(ids, contact.wall);
         touch.touches = !contact.apart;
         touch.normal_force = contact.push;
         touch.friction_force = contact.rub;
@@ -81,6 +109,29 @@ pub(super) fn restore(world: &mut World, scene: &Scene, balls: &[Entity], before
     };
     let mut memory = world.resource::<Simulation>().memory();
     memory.contacts.extend(scene.contacts.iter().filter_map(touch));
+    let manifold = |saved: &Manifold| {
+        Some(core::RestingManifold {
+            ids: pair([saved.body, saved.other], saved.images, saved.wall)?,
+            with_wall: saved.wall,
+            parts: saved.parts,
+            bearing: core::Bearing {
+                normal_forces: saved.push.into(),
+                friction_force: saved.rub,
+                rolling_force: saved.roll,
+                peak: core::Peak { force: saved.peak.x, age: saved.peak.y },
+                is_direct: saved.direct,
+            },
+            substeps: saved.substeps,
+        })
+    };
+    memory.manifolds.extend(scene.manifolds.iter().filter_map(manifold));
+    for (saved, &joint) in scene.joints.iter().zip(&entities.joints) {
+        let forces = std::array::from_fn(|row| saved.forces.get(row).copied().unwrap_or(0.0));
+        let kept = core::JointMemory { forces, is_contradictory: saved.contradictory };
+        memory
+            .joints
+            .extend(id(joint, Kind::Joint, 0).filter(|_| kept != default()).map(|id| (id, kept)));
+    }
     let rest = |sleep: &Sleep| {
         Some((
             ball(sleep.ball, sleep.image)?,

@@ -65,10 +65,12 @@ records! {
         fluid_density: Option<f32> as "not_negative",
         ageing_rate: Option<f32> as "not_negative", max_particles: Option<u32> as "particle_count",
         materials: Vec<Material>, arena: Option<Arena>, arenas: Vec<Arena>, walls: Vec<Wall>,
-        shapes: Vec<Shape>, liquids: Vec<Liquid>, balls: Vec<Ball>, cue: Option<Cue>,
+        shapes: Vec<Shape>, liquids: Vec<Liquid>, balls: Vec<Ball>, blocks: Vec<Block>,
+        joints: Vec<Joint>, cue: Option<Cue>,
         cues: Vec<Cue>, launchers: Vec<Launcher>, emitters: Vec<Emitter>, effects: Vec<Effect>,
         blasts: Vec<Blast>, parents: Vec<Parentage>, parked: Vec<Item>, disabled: Vec<Item>,
-        substeps: Option<u32>, contacts: Vec<Contact>, sleep: Vec<Sleep>
+        substeps: Option<u32>, contacts: Vec<Contact>, manifolds: Vec<Manifold>,
+        sleep: Vec<Sleep>
     }
     Parentage { child: Item, parent: Item; }
     Combine { ; restitution: Option<CombineRule>, friction: Option<CombineRule> }
@@ -93,7 +95,8 @@ records! {
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side,
         layers: Option<Layers>, nose: Option<f32> as "fraction", combine: Combine,
-        position: DVec2 as "finite", angle: f64 as "finite"
+        position: DVec2 as "finite", angle: f64 as "finite",
+        rolling_resistance: Option<f32> as "not_negative", belt: Option<f32> as "finite"
     }
     Side {
         ;
@@ -108,7 +111,8 @@ records! {
         ghost: bool, name: Option<String>, color: Option<Hex>, width: Option<f32> as "not_negative",
         nose: Option<f32> as "fraction", combine: Combine,
         layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
-        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
+        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>,
+        rolling_resistance: Option<f32> as "not_negative", belt: Option<f32> as "finite"
     }
     Shape {
         ;
@@ -120,7 +124,8 @@ records! {
         open: bool, lines: Vec<Line>, file: Option<String>, terrain: Option<Terrain>,
         nose: Option<f32> as "fraction", combine: Combine,
         layers: Option<Layers>, one_way: Option<Vec2> as "direction", sensor: bool, parked: bool,
-        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>
+        slide_to: Option<SlideTo>, turn_to: Option<TurnTo>,
+        rolling_resistance: Option<f32> as "not_negative", belt: Option<f32> as "finite"
     }
     Layers => components::Layers { member: u32, mask: u32; }
     SlideTo => behaviours::SlideTo { position: Vec2 as "finite", speed: f32 as "top_speed"; }
@@ -129,7 +134,8 @@ records! {
     Terrain { size: Vec2 as "positive", widths: Vec2 as "positive", slope: f32 as "slope"; }
     Liquid {
         bounds: Area, density: f32 as "not_negative";
-        color: Option<Hex>, position: DVec2 as "finite", angle: f64 as "finite"
+        color: Option<Hex>, position: DVec2 as "finite", angle: f64 as "finite",
+        buoyant: Option<bool>
     }
 }
 
@@ -151,6 +157,8 @@ records! {
         crowd: Option<Box<Crowd>>, combine: Combine, stroke: Option<Box<Stroke>>,
         forces: Option<Box<Forces>>, force_history: Option<Box<ForceHistory>>,
         arena: Option<usize>, stiffness: Option<f32> as "positive",
+        rolling_resistance: Option<f32> as "not_negative", lock_rotation: bool,
+        radians: Option<f64> as "finite",
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
     }
     Stroke {
@@ -160,7 +168,8 @@ records! {
     Forces => components::Forces {
         ;
         acceleration: Vec2 as "finite", force: Vec2 as "finite", linear_drag: f32 as "not_negative",
-        quadratic_drag: f32 as "not_negative", torque: f32 as "finite", impulse: Vec2 as "finite"
+        quadratic_drag: f32 as "not_negative", torque: f32 as "finite", impulse: Vec2 as "finite",
+        angular_impulse: f32 as "finite"
     }
     ForceHistory {
         ;
@@ -190,6 +199,56 @@ records! {
         speeds: Vec2 as "not_negative", largest: Option<f32> as "positive", depth: bool
     }
     Trail { seconds: f32 as "not_negative"; width: Option<f32> as "not_negative" }
+}
+
+records! {
+    Block {
+        position: DVec2 as "finite";
+        name: Option<String>, size: Option<Vec2> as "positive", capsule: Option<Capsule>,
+        points: Vec<Vec2> as "finite", holes: Vec<Vec<Vec2>> as "finite", file: Option<String>,
+        parts: Vec<Part>, scale: Option<f32> as "positive", angle: f64 as "finite",
+        velocity: DVec2 as "finite", turn: f64 as "finite", material: Option<String>,
+        mass: Option<f32> as "positive", density: Option<f32> as "positive",
+        restitution: Option<f32> as "fraction", friction: Option<f32> as "not_negative",
+        combine: Combine, rolling_resistance: Option<f32> as "not_negative", lock_rotation: bool,
+        parked: bool, layers: Option<Layers>, sensor: bool, ghost: bool,
+        deceleration: Option<f32> as "not_negative", still: f32 as "not_negative",
+        linear_drag: f32 as "not_negative", quadratic_drag: f32 as "not_negative",
+        drag_coefficient: f32 as "not_negative", gravity_scale: Option<f32> as "finite",
+        lifespan: Option<f32> as "positive", age: f64 as "not_negative",
+        forces: Option<Box<Forces>>, force_history: Option<Box<ForceHistory>>,
+        arena: Option<usize>, color: Option<Hex>, exact: Option<Exact>
+    }
+    Part {
+        ;
+        position: Vec2 as "finite", angle: f64 as "finite", size: Option<Vec2> as "positive",
+        capsule: Option<Capsule>, points: Vec<Vec2> as "finite", holes: Vec<Vec<Vec2>> as "finite"
+    }
+    Capsule { radius: f32 as "positive"; from: Vec2 as "finite", to: Vec2 as "finite" }
+    Exact { centre: DVec2 as "finite", radians: f64 as "finite"; }
+    Joint {
+        kind: String;
+        name: Option<String>, a: Option<String>, b: Option<String>, bodies: Vec<Item>,
+        from: Option<Vec2> as "finite", to: Option<Vec2> as "finite", at: Option<Vec2> as "finite",
+        on_a: Option<Vec2> as "finite", on_b: Option<Vec2> as "finite",
+        length: Option<f32> as "not_negative", stiffness: Option<f32> as "not_negative",
+        damping: Option<f32> as "not_negative", axis: Option<Vec2> as "direction",
+        limits: Option<DVec2> as "finite", motor: Option<Motor>,
+        wheels: Vec<Vec2> as "finite", ratio: Option<f32> as "positive",
+        breaks_at: Option<f32> as "positive", collides: Option<bool>, color: Option<Hex>,
+        broken: bool, rest_radians: Option<f64> as "finite", forces: Vec<f64> as "finite",
+        contradictory: bool
+    }
+    Motor {
+        ;
+        turn: Option<f32> as "finite", torque: Option<f32> as "not_negative",
+        speed: Option<f32> as "finite", force: Option<f32> as "not_negative"
+    }
+    Manifold {
+        body: usize, other: usize, push: DVec2 as "not_negative";
+        wall: bool, parts: [u16; 2], rub: f64 as "finite", roll: f64 as "finite", images: [u8; 2],
+        substeps: u32, peak: Vec2 as "not_negative", direct: bool
+    }
 }
 
 records! {
@@ -276,6 +335,12 @@ impl Scene {
     /// `arena`, and then `arenas`.
     pub fn all_arenas(&self) -> impl Iterator<Item = &Arena> {
         self.arena.iter().chain(&self.arenas)
+    }
+
+    /// The shape files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let of_blocks = self.blocks.iter().filter_map(|block| block.file.as_deref());
+        self.shapes.iter().filter_map(|shape| shape.file.as_deref()).chain(of_blocks)
     }
 
     /// `cue`, and then `cues`.

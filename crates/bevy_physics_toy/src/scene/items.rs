@@ -3,12 +3,13 @@
 use super::{
     error::Fault,
     format::{Parentage, Scene},
+    joints,
     seats::Seat,
 };
 use crate::{
     behaviours::{Blast, Emitter, Launcher, Liquid},
     common::{hierarchy::MAX_ANCESTORS, serial::in_order},
-    components::{Arena, Ball, Chain, CueStick, Parked, Wall},
+    components::{Arena, Ball, Block, Chain, CueStick, Parked, Wall},
     particles::Effect,
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
@@ -20,6 +21,8 @@ use std::fmt;
 #[serde(rename_all = "lowercase")]
 pub(super) enum Item {
     Ball(usize),
+    Block(usize),
+    Joint(usize),
     Wall(usize),
     Shape(usize),
     Arena(usize),
@@ -47,6 +50,8 @@ impl fmt::Display for Item {
 #[derive(Default)]
 pub(super) struct Entities {
     pub balls: Vec<Entity>,
+    pub blocks: Vec<Entity>,
+    pub joints: Vec<Entity>,
     pub walls: Vec<Entity>,
     pub shapes: Vec<Entity>,
     pub arenas: Vec<Entity>,
@@ -59,9 +64,11 @@ pub(super) struct Entities {
 }
 
 impl Entities {
-    fn get(&self, item: Item) -> Entity {
+    pub fn get(&self, item: Item) -> Entity {
         match item {
             Item::Ball(index) => self.balls[index],
+            Item::Block(index) => self.blocks[index],
+            Item::Joint(index) => self.joints[index],
             Item::Wall(index) => self.walls[index],
             Item::Shape(index) => self.shapes[index],
             Item::Arena(index) => self.arenas[index],
@@ -110,6 +117,8 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
         .zip((0..).map(Item::Cue))
         .collect();
     let others = [
+        all::<Block>(world, Item::Block),
+        joints::saved(world).into_iter().zip((0..).map(Item::Joint)).collect(),
         all::<Arena>(world, Item::Arena),
         all::<Liquid>(world, Item::Liquid),
         sticks,
@@ -120,12 +129,13 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
     ];
     for (entity, item) in balls.into_iter().chain(carriers).chain(others.concat()) {
         let is_parked = entity.contains::<Parked>();
-        let has_own_field = matches!(item, Item::Ball(_) | Item::Wall(_) | Item::Shape(_));
+        let has_own_field =
+            matches!(item, Item::Ball(_) | Item::Block(_) | Item::Wall(_) | Item::Shape(_));
         scene.parked.extend((is_parked && !has_own_field).then_some(item));
         scene.disabled.extend(entity.contains::<Disabled>().then_some(item));
         let is_carried = match item {
-            Item::Ball(_) => is_parked,
-            Item::Cue(_) => false,
+            Item::Ball(_) | Item::Block(_) => is_parked,
+            Item::Cue(_) | Item::Joint(_) => false,
             _ => true,
         };
         let carrier = is_carried.then(|| Seat::of(world, entity.id()).carrier).flatten();
@@ -139,6 +149,8 @@ pub(super) fn check(scene: &Scene, balls: usize) -> Result<(), Fault> {
     let exists = |field: String, item: Item| {
         let (index, count) = match item {
             Item::Ball(index) => (index, balls),
+            Item::Block(index) => (index, scene.blocks.len()),
+            Item::Joint(index) => (index, scene.joints.len()),
             Item::Wall(index) => (index, scene.walls.len()),
             Item::Shape(index) => (index, scene.shapes.len()),
             Item::Arena(index) => (index, scene.all_arenas().count()),
@@ -158,12 +170,14 @@ pub(super) fn check(scene: &Scene, balls: usize) -> Result<(), Fault> {
             .enumerate()
             .try_for_each(|(index, &item)| exists(format!("{list}[{index}]"), item))?;
     }
-    for (index, ball) in scene.balls.iter().enumerate() {
-        ball.arena
+    let of_balls = scene.balls.iter().enumerate().map(|(index, ball)| ("balls", index, ball.arena));
+    let of_blocks =
+        scene.blocks.iter().enumerate().map(|(index, block)| ("blocks", index, block.arena));
+    for (list, index, arena) in of_balls.chain(of_blocks) {
+        arena
             .into_iter()
-            .try_for_each(|arena| exists(format!("balls[{index}].arena"), Item::Arena(arena)))?;
+            .try_for_each(|arena| exists(format!("{list}[{index}].arena"), Item::Arena(arena)))?;
     }
-
     let parents: HashMap<_, _> =
         scene.parents.iter().map(|pair| (pair.child, pair.parent)).collect();
     for (index, &Parentage { child, parent }) in scene.parents.iter().enumerate() {

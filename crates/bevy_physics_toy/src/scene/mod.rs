@@ -15,6 +15,7 @@
 //! A scene is also a Bevy asset: see [`FollowScene`].
 
 mod asset;
+mod blocks;
 mod capture;
 mod check;
 mod contacts;
@@ -24,6 +25,7 @@ mod file;
 mod format;
 mod generate;
 mod items;
+mod joints;
 mod obj;
 mod read;
 mod rules;
@@ -65,12 +67,12 @@ pub(crate) fn plugin(app: &mut App) {
 
 impl PhysicsScene {
     /// The newest version of the format that this release reads.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// The most that a scene file may hold, in bytes.
     pub const MAX_BYTES: u64 = 512 << 20;
 
-    /// The most balls in a scene.
+    /// The most balls in a scene. It may have as many blocks, and as many joints.
     pub const MAX_BALLS: usize = 1_000_000;
 
     /// The most walls in a scene, counting each side of each shape.
@@ -148,7 +150,18 @@ impl PhysicsScene {
             sources.chain(scene.effects.iter().map(|effect| (effect.position, effect.radius)));
         let sources =
             sources.map(|(position, radius)| around(position, Vec2::splat(50.0 * radius)));
-        let all = balls.chain(walls).chain(shapes).chain(sources).reduce(|a, b| a.union(b));
+        let blocks = scene
+            .blocks
+            .iter()
+            .map(|block| around(block.position.as_vec2(), Vec2::splat(block.reach())));
+        let fixed = scene.joints.iter().flat_map(|joint| joint.to.iter().chain(&joint.wheels));
+        let all = balls
+            .chain(blocks)
+            .chain(fixed.map(|&point| around(point, Vec2::ZERO)))
+            .chain(walls)
+            .chain(shapes)
+            .chain(sources)
+            .reduce(|a, b| a.union(b));
         let all = all.unwrap_or_default();
         let margin = 0.25 * all.size().max_element();
         all.inflate(if margin > 0.0 { margin } else { 1.0 })

@@ -3,7 +3,7 @@
 use super::{
     PhysicsScene, SceneError, check,
     error::Source,
-    format,
+    format, joints,
     shapes::{self, MAX_SHAPE_BYTES},
     version,
 };
@@ -63,7 +63,7 @@ impl SceneReader {
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let mut draft = Draft::parse(name, &bytes)?;
-        let named = draft.content.shapes.iter().filter_map(|shape| shape.file.as_deref());
+        let named = draft.content.files();
         let names: BTreeSet<_> = named.filter_map(|file| shapes::confined(file).ok()).collect();
         let shape_files = names.iter().map(|file| folder.join(file));
         shape_files.clone().for_each(note);
@@ -98,6 +98,7 @@ impl SceneReader {
             })
         });
         read.and_then(|()| check::scene(&content))
+            .and_then(|()| joints::check_together(&content))
             .map_err(|(field, problem)| source.error_at(&field, problem))?;
         warn_of_lost_letters(&source);
         Ok(PhysicsScene {
@@ -132,14 +133,15 @@ impl Draft {
             return Err(SceneError::of_file(source.name, "it is empty"));
         }
         // First, since a newer file is likely to have unknown fields too.
-        let upgrades = version::upgrades(skim::version(&source.text))
+        version::check(skim::version(&source.text))
             .map_err(|problem| source.error_at("version", problem))?;
         if let Some(list) = skim::overlong_list(&source.text, check::list_limit) {
             return Err(source.error_at(list, check::too_many(list, check::list_limit(list))));
         }
         let mut content =
             ron_options().from_str(&source.text).map_err(|error| explain(error, &source))?;
-        upgrades.iter().for_each(|upgrade| upgrade(&mut content));
+        version::upgrade(&mut content);
+        joints::tie_tethers(&mut content);
         check::scene(&content).map_err(|(field, problem)| source.error_at(&field, problem))?;
         Ok(Self { content, source })
     }

@@ -1,4 +1,4 @@
-//! Replaces each shape's file with the lines that are in it.
+//! Replaces each shape's or block's file with the lines that are in it.
 
 use super::{
     PhysicsScene, check,
@@ -10,6 +10,7 @@ use super::{
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 use physics_toy_files::{NOT_TEXT, decode};
+use std::rc::Rc;
 
 pub(super) const MAX_SHAPE_BYTES: u64 = 16 << 20;
 
@@ -45,20 +46,40 @@ pub(super) fn read_files(
     mut bytes_of: impl FnMut(&str) -> Result<Vec<u8>, String>,
 ) -> Result<(), Fault> {
     let mut drawings = HashMap::new();
+    let mut read = |file: String, field: String| {
+        let shown = file.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
+        let fault = move |problem| (field, format!("{shown:.200}: {problem}"));
+        if !drawings.contains_key(&file) {
+            let drawing = confined(&file)
+                .and_then(|file| parse(&file, &mut bytes_of))
+                .map_err(fault.clone())?;
+            if drawing.has_text_or_images {
+                warn!("{file}: its text and images are left out: convert them to paths");
+            }
+            drawings.insert(file.clone(), Rc::new(drawing));
+        }
+        Ok::<_, Fault>((drawings[&file].clone(), fault))
+    };
     let mut vertices = 0;
+    for (index, block) in scene.blocks.iter_mut().enumerate() {
+        let Some(file) = block.file.take() else { continue };
+        let (drawing, fault) = read(file, format!("blocks[{index}].file"))?;
+        let mut loops =
+            drawing.lines.iter().filter(|line| !line.open).map(|line| line.points.clone());
+        block.points = loops.next().unwrap_or_default();
+        block.holes = loops.collect();
+        block.color = block.color.or(drawing.fill.map(Hex));
+        vertices += drawing.lines.iter().map(|line| line.points.len()).sum::<usize>();
+        if block.points.is_empty() {
+            return Err(fault("it has no closed outline".to_owned()));
+        } else if vertices > PhysicsScene::MAX_WALLS {
+            return Err(fault(check::too_many("corners from files", PhysicsScene::MAX_WALLS)));
+        }
+        block.to_live().shape().map_err(|problem| fault(problem.to_string()))?;
+    }
     for (index, shape) in scene.shapes.iter_mut().enumerate() {
         let Some(file) = shape.file.take() else { continue };
-        let shown = file.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
-        let fault = |problem| (format!("shapes[{index}].file"), format!("{shown:.200}: {problem}"));
-        if !drawings.contains_key(&file) {
-            let drawing =
-                confined(&file).and_then(|file| parse(&file, &mut bytes_of)).map_err(fault)?;
-            if drawing.has_text_or_images {
-                warn!("{shown}: its text and images are left out: convert them to paths");
-            }
-            drawings.insert(file.clone(), drawing);
-        }
-        let drawing = &drawings[&file];
+        let (drawing, fault) = read(file, format!("shapes[{index}].file"))?;
         shape.lines.clone_from(&drawing.lines);
         shape.fill = shape.fill.or(drawing.fill.map(Hex));
         shape.stroke = shape.stroke.or(drawing.stroke.map(Hex));

@@ -4,6 +4,7 @@ use super::{
     PhysicsScene, SceneError, contacts, effects,
     format::{self, Scene},
     items::{self, Entities},
+    joints,
     spawner::{Spawner, blast, stick},
 };
 use crate::{
@@ -27,6 +28,10 @@ const SHAPE_Z: f32 = -2.0;
 pub struct SpawnedScene {
     /// In the scene's order, with each crowd's in its place.
     pub balls: Vec<Entity>,
+    /// The [`Block`](crate::Block)s, in the scene's order.
+    pub blocks: Vec<Entity>,
+    /// The [`Joint`](crate::Joint)s, in the scene's order.
+    pub joints: Vec<Entity>,
     /// The [`Chain`](crate::behaviours::Chain)s, in the scene's order.
     pub shapes: Vec<Entity>,
     /// The first [`Arena`], if there is any.
@@ -94,6 +99,7 @@ impl PhysicsScene {
         check("walls", &mut scene.walls.iter().map(|wall| &wall.material))?;
         check("shapes", &mut scene.shapes.iter().map(|shape| &shape.material))?;
         check("balls", &mut scene.balls.iter().map(|ball| &ball.material))?;
+        check("blocks", &mut scene.blocks.iter().map(|block| &block.material))?;
         check("emitters", &mut scene.emitters.iter().map(|emitter| &emitter.material))?;
         Ok(materials)
     }
@@ -126,13 +132,21 @@ impl PhysicsScene {
             shapes: shapes.map(|(index, shape)| spawner.shape(shape, depth(index))).collect(),
             liquids: scene.liquids.iter().map(|liquid| spawner.liquid(liquid)).collect(),
             balls: spawner.balls(&scene.balls),
+            blocks: scene
+                .blocks
+                .iter()
+                .zip(0..)
+                .map(|(block, index)| spawner.block(block, index))
+                .collect(),
             emitters: scene.emitters.iter().map(|emitter| spawner.emitter(emitter)).collect(),
             launchers: scene.launchers.iter().map(|launcher| spawner.launcher(launcher)).collect(),
             arenas: spawner.arenas,
             effects: scene.effects.iter().map(|effect| effects::spawn(world, effect)).collect(),
             blasts: scene.blasts.iter().map(|saved| world.spawn(blast(saved)).id()).collect(),
             cues: Vec::new(),
+            joints: Vec::new(),
         };
+        entities.joints = joints::spawn(world, scene, &entities);
         for cue in scene.all_cues() {
             let stick = stick(cue, entities.balls[cue.ball]);
             entities.cues.push(world.spawn((stick, Paint::solid(STICK_COLOR))).id());
@@ -146,13 +160,20 @@ impl PhysicsScene {
             }
         }
         items::spawn(world, scene, &entities);
-        contacts::restore(world, scene, &entities.balls, before_all);
+        contacts::restore(world, scene, &entities, before_all);
 
-        let Entities { balls, shapes, arenas, cues, .. } = entities;
+        let Entities { balls, blocks, joints, shapes, arenas, cues, .. } = entities;
         if let [arena] = arenas[..] {
             warn_of_balls_outside(world, arena, &scene.balls);
         }
-        SpawnedScene { balls, shapes, arena: arenas.first().copied(), cue: cues.first().copied() }
+        SpawnedScene {
+            balls,
+            blocks,
+            joints,
+            shapes,
+            arena: arenas.first().copied(),
+            cue: cues.first().copied(),
+        }
     }
 }
 

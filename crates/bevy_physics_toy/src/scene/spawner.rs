@@ -4,19 +4,20 @@ use super::{
     format::{self, Combine},
     generate,
     rules::Hex,
+    spawner,
 };
 use crate::{
     behaviours::{
-        AirDrag, Blast, Deceleration, Emitter, Formula, GravityScale, Launcher, Lifespan, Liquid,
-        Mirrors, RandomWalk, Rocket, Seek, SpeedCap, Strike, Tether, VelocityField, Wave,
-        arena::HeldBy,
+        AirDrag, Belt, Blast, Deceleration, Emitter, Formula, GravityScale, Launcher, Lifespan,
+        Liquid, Mirrors, RandomWalk, Rocket, RollingResistance, Seek, SpeedCap, Strike,
+        VelocityField, Wave, arena::HeldBy,
     },
     common::angles::unit_vector,
     components::{
-        Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost, Layers,
-        Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial, PhysicsMaterials, Polyline, Roll,
-        Sensor, ShowSpin, SlideTo, Spin, Stiffness, Surface, Tip, Trail, TurnTo, Velocity, Wall,
-        WallPaint, Wrap, pose::Pose, rest::Stillness,
+        Angle, Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost,
+        Layers, LockRotation, Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial,
+        PhysicsMaterials, Polyline, Roll, Sensor, ShowSpin, SlideTo, Spin, Stiffness, Surface, Tip,
+        Trail, TurnTo, Velocity, Wall, WallPaint, Wrap, pose::Pose, rest::Stillness,
     },
     pipeline::verlet::ForceHistory,
     state::PhysicsRng,
@@ -39,8 +40,37 @@ macro_rules! insert_fittings {
         insert_some(&mut $entity, $saved.slide_to.map(SlideTo::from));
         insert_some(&mut $entity, $saved.turn_to.as_ref().map(turn_to));
         insert_some(&mut $entity, $saved.name.clone().map(Name::new));
+        insert_some(&mut $entity, $saved.rolling_resistance.map(RollingResistance));
+        insert_some(&mut $entity, $saved.belt.map(Belt));
     };
 }
+
+/// Inserts what the records of a ball and of a block have alike.
+macro_rules! insert_traits {
+    ($entity:ident, $saved:ident, $arenas:expr) => {
+        let (linear, quadratic) = ($saved.linear_drag, $saved.quadratic_drag);
+        let lifespan = |seconds| Lifespan { seconds, age: $saved.age };
+        insert_some(
+            $entity,
+            Some(AirDrag { linear, quadratic, coefficient: $saved.drag_coefficient }),
+        );
+        insert_some($entity, Some(Stillness::new($saved.still)));
+        insert_some($entity, $saved.force_history.as_deref().map(spawner::force_history));
+        insert_some($entity, $saved.layers.map(Layers::from));
+        insert_some($entity, $saved.sensor.then_some(Sensor));
+        insert_some($entity, $saved.deceleration.map(Deceleration));
+        insert_some($entity, $saved.parked.then_some(Parked));
+        insert_some($entity, $saved.gravity_scale.map(GravityScale));
+        insert_some($entity, $saved.ghost.then_some(Ghost));
+        insert_some($entity, $saved.lifespan.map(lifespan));
+        insert_some($entity, $saved.forces.as_deref().map(|&forces| Forces::from(forces)));
+        insert_some($entity, $saved.arena.map(|index| HeldBy($arenas[index])));
+        insert_some($entity, $saved.rolling_resistance.map(RollingResistance));
+        insert_some($entity, $saved.lock_rotation.then_some(LockRotation));
+        insert_some($entity, $saved.name.clone().map(Name::new));
+    };
+}
+pub(super) use insert_traits;
 
 pub(super) struct Spawner<'w> {
     pub world: &'w mut World,
@@ -52,12 +82,12 @@ pub(super) struct Spawner<'w> {
 }
 
 impl Spawner<'_> {
-    fn material(&self, name: &Option<String>) -> Option<PhysicsMaterial> {
+    pub fn material(&self, name: &Option<String>) -> Option<PhysicsMaterial> {
         self.materials.get(name.as_ref()?)
     }
 
     /// Of a ball of this material.
-    fn surface(&self, material: &Option<String>) -> Surface {
+    pub fn surface(&self, material: &Option<String>) -> Surface {
         self.material(material).map_or(Surface::ELASTIC, |material| material.surface)
     }
 
@@ -96,6 +126,8 @@ impl Spawner<'_> {
             self.world.spawn((arena, self.plain, Pose::exactly(saved.position, saved.angle).1));
         insert_some(&mut entity, saved.layers.map(Layers::from));
         insert_some(&mut entity, cushion);
+        insert_some(&mut entity, saved.rolling_resistance.map(RollingResistance));
+        insert_some(&mut entity, saved.belt.map(Belt));
         self.arenas.push(entity.id());
     }
 
@@ -166,7 +198,11 @@ impl Spawner<'_> {
         let color = saved.color.map_or(WATER, |color| color.0);
         self.world
             .spawn((
-                Liquid { bounds: saved.bounds.into(), density: saved.density },
+                Liquid {
+                    bounds: saved.bounds.into(),
+                    density: saved.density,
+                    buoyant: saved.buoyant.unwrap_or(true),
+                },
                 WallPaint::new(color, 0.5 * self.plain.width).filled(color),
                 transform,
             ))
@@ -224,20 +260,8 @@ impl Spawner<'_> {
 
         let mut entity = self.world.spawn((
             (ball, surface, state, transform, velocity, Spin(spin.z as f32)),
-            Stillness::new(saved.still),
-            AirDrag {
-                linear: saved.linear_drag,
-                quadratic: saved.quadratic_drag,
-                coefficient: saved.drag_coefficient,
-            },
             Paint::new(saved.color.map_or(Paint::nth_color(index), |color| color.0), style),
         ));
-        let tether = |tether: &format::Tether| {
-            Tether::new(
-                tether.anchor,
-                tether.length.unwrap_or(tether.anchor.distance(position.as_vec2())),
-            )
-        };
         let trail = |trail: &format::Trail| Trail {
             seconds: trail.seconds,
             width: trail.width.unwrap_or(Trail::default().width),
@@ -248,30 +272,20 @@ impl Spawner<'_> {
         insert_some(entity, cling);
         let of_material = material.and_then(|material| material.stiffness);
         insert_some(entity, saved.stiffness.map(Stiffness).or(of_material));
-        insert_some(entity, saved.force_history.as_deref().map(force_history));
-        insert_some(entity, saved.layers.map(Layers::from));
-        insert_some(entity, saved.sensor.then_some(Sensor));
         insert_some(entity, saved.show_spin.then_some(ShowSpin));
-        insert_some(entity, saved.deceleration.map(Deceleration));
-        insert_some(entity, saved.parked.then_some(Parked));
-        insert_some(entity, saved.gravity_scale.map(GravityScale));
-        insert_some(entity, saved.ghost.then_some(Ghost));
         insert_some(entity, saved.mirrors.then_some(Mirrors));
         insert_some(entity, saved.speed_cap.map(SpeedCap));
         insert_some(entity, saved.diffusion.map(|diffusion| RandomWalk { diffusion }));
-        insert_some(entity, saved.lifespan.map(|seconds| Lifespan { seconds, age: saved.age }));
         insert_some(entity, saved.strike.map(Strike));
         insert_some(entity, saved.stroke.as_deref().and_then(stroke));
-        insert_some(entity, saved.forces.as_deref().map(|&forces| Forces::from(forces)));
-        insert_some(entity, saved.arena.map(|index| HeldBy(self.arenas[index])));
         insert_some(entity, saved.seek.map(Seek::from));
         insert_some(entity, saved.wrap.map(Wrap::from));
-        insert_some(entity, saved.tether.as_ref().map(tether));
+        insert_some(entity, saved.radians.map(|radians| Angle { radians, ..default() }));
         insert_some(entity, field);
         insert_some(entity, formula);
         insert_some(entity, saved.rocket.as_deref().map(rocket));
         insert_some(entity, saved.trail.as_ref().map(trail));
-        insert_some(entity, saved.name.clone().map(Name::new));
+        insert_traits!(entity, saved, self.arenas);
         entity.id()
     }
 
@@ -308,7 +322,7 @@ impl Spawner<'_> {
     }
 }
 
-fn direction(way: Vec2) -> Option<Dir2> {
+pub(super) fn direction(way: Vec2) -> Option<Dir2> {
     // A saved direction must come back to the bit.
     if way.is_normalized() { Some(Dir2::new_unchecked(way)) } else { Dir2::new(way).ok() }
 }
@@ -318,7 +332,7 @@ fn turn_to(saved: &format::TurnTo) -> TurnTo {
 }
 
 /// What is given outright comes before a material's.
-fn overruled(
+pub(super) fn overruled(
     surface: Surface,
     restitution: Option<f32>,
     friction: Option<f32>,
@@ -398,7 +412,7 @@ fn launcher(saved: &format::Launcher) -> Launcher {
     }
 }
 
-fn force_history(saved: &format::ForceHistory) -> ForceHistory {
+pub(super) fn force_history(saved: &format::ForceHistory) -> ForceHistory {
     ForceHistory {
         last: saved.last,
         changes: [saved.change, saved.earlier_change],

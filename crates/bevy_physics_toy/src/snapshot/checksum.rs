@@ -5,7 +5,7 @@ use crate::{
         hierarchy::ancestors,
         serial::{Serial, in_order, owner},
     },
-    components::{Arena, Ball, Chain, CueStick, Parked, Wall, pose::Pose},
+    components::{Arena, Ball, Block, BodyState, Chain, CueStick, Joint, Parked, Wall, pose::Pose},
     pipeline::step::Simulation,
     registry::Behaviours,
     state::{Kept, members},
@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
     reflect::ReflectRef,
 };
-use physics_toy_core::Rest;
+use physics_toy_core::{Bearing, Rest};
 use std::{cell::OnceCell, io::Write};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -52,7 +52,7 @@ pub fn checksum(world: &World) -> u64 {
 }
 
 /// The order within each of these kinds affects results. A saved scene keeps no other.
-const ORDERED_KINDS: usize = 4;
+const ORDERED_KINDS: usize = 6;
 
 fn kind_of(entity: EntityRef) -> Option<usize> {
     let kinds: [_; ORDERED_KINDS] = [
@@ -60,6 +60,8 @@ fn kind_of(entity: EntityRef) -> Option<usize> {
         entity.contains::<Wall>(),
         entity.contains::<Chain>(),
         entity.contains::<Arena>(),
+        entity.contains::<Block>(),
+        entity.contains::<Joint>(),
     ];
     kinds.into_iter().position(|is_of_kind| is_of_kind)
 }
@@ -107,10 +109,12 @@ impl Hasher<'_> {
         self.add_unordered(components, Self::add_keyed);
         self.add(entity.contains::<Disabled>().into());
         // A ball in play is in world space whatever its parents, and a stick follows its ball.
-        let is_placed = if entity.contains::<Ball>() {
+        let is_placed = if entity.contains::<BodyState>() {
             entity.contains::<Parked>()
         } else {
-            entity.contains::<Serial>() && !entity.contains::<CueStick>()
+            entity.contains::<Serial>()
+                && !entity.contains::<CueStick>()
+                && !entity.contains::<Joint>()
         };
         if is_placed {
             self.add_placement(entity);
@@ -127,7 +131,7 @@ impl Hasher<'_> {
     /// What a `Transform` says that no kept component does. Those of balls and walls may be interpolated.
     fn add_placement(&mut self, entity: EntityRef) {
         let Transform { translation, rotation, scale } = entity.get().copied().unwrap_or_default();
-        if !entity.contains::<Ball>() {
+        if !entity.contains::<BodyState>() {
             self.add_value(&scale.truncate());
             if !entity.contains::<Pose>() {
                 self.add_value(&(translation.truncate(), rotation));
@@ -165,6 +169,25 @@ impl Hasher<'_> {
                 self.add(contact.substeps.into());
                 self.add(contact.colour.map_or(u64::MAX, u64::from));
             }
+        }
+        for manifold in
+            memory.manifolds.iter().filter(|manifold| manifold.ids.into_iter().all(is_alive))
+        {
+            let Bearing {
+                normal_forces: [first, second],
+                friction_force,
+                rolling_force,
+                peak,
+                is_direct,
+            } = manifold.bearing;
+            let forces =
+                [first, second, friction_force, rolling_force, peak.force.into(), peak.age.into()];
+            forces.into_iter().for_each(|force| self.add_float(force));
+            self.add(u64::from(manifold.substeps) << 1 | u64::from(is_direct));
+        }
+        for (_, joint) in memory.joints.iter().filter(|&&(id, _)| is_alive(id)) {
+            joint.forces.into_iter().for_each(|force| self.add_float(force));
+            self.add(joint.is_contradictory.into());
         }
         for &(_, rest) in memory.rests.iter().filter(|&&(id, _)| is_alive(id)) {
             match rest {

@@ -21,7 +21,7 @@ pub(crate) use observers::plugin;
 use physics_toy_core::{Id, Memory};
 use std::{sync::Arc, time::Duration};
 
-/// Every ball, wall and source of them, with its parents and observers; the contacts; the random
+/// Every ball, block, joint, wall and source of them, with its parents and observers; the contacts; the random
 /// generator; the behaviours' switches and settings; the messages that `FixedUpdate` has yet to read;
 /// and whatever else [`KeepState`](crate::KeepState) was told of. A restored run repeats to the bit.
 ///
@@ -85,7 +85,13 @@ impl Snapshot {
             None => Entity::PLACEHOLDER.to_bits(),
         };
         let contacts = memory.contacts.iter_mut().map(|contact| &mut contact.ids);
-        contacts.chain(&mut memory.inside).flatten().for_each(|id| id.owner = owner(*id));
+        let manifolds = memory.manifolds.iter_mut().map(|manifold| &mut manifold.ids);
+        memory.joints.iter_mut().for_each(|(id, _)| id.owner = owner(*id));
+        contacts
+            .chain(manifolds)
+            .chain(&mut memory.inside)
+            .flatten()
+            .for_each(|id| id.owner = owner(*id));
         memory.rests.iter_mut().for_each(|(id, _)| id.owner = owner(*id));
         world.get_resource_or_init::<Simulation>().remember(memory);
         world.insert_resource(Leftovers::default());
@@ -100,7 +106,10 @@ impl Snapshot {
     pub fn size(&self) -> usize {
         let parts: usize = self.parts.iter().map(|part| part.size()).sum();
         let chains = self.stats.walls * size_of::<Vec2>();
-        let memory = size_of_val(&*self.memory.contacts) + size_of_val(&*self.memory.rests);
+        let memory = size_of_val(&*self.memory.contacts)
+            + size_of_val(&*self.memory.rests)
+            + size_of_val(&*self.memory.manifolds)
+            + size_of_val(&*self.memory.joints);
         parts + chains + memory + self.members.size()
     }
 }

@@ -1,11 +1,15 @@
 //! A ball, as a caller describes it.
 
 use super::{forces::Forces, layers::Layers, sphere::Sphere, surface::Surface};
-use crate::common::{Fault, Id};
+use crate::{
+    common::{Fault, Id},
+    geometry::BlockShape,
+};
 use glam::DVec2;
 use std::f64::consts::PI;
 
-/// A round body that moves in the plane.
+/// A round body that moves in the plane. With a shape, it describes a
+/// [block](crate::World::add_block) too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
@@ -24,6 +28,7 @@ pub struct Ball {
     /// Above zero.
     pub mass: f64,
     /// Its moment of inertia over m·r²: 0.4 for a solid sphere, 0.5 for a disc, and 1 for a hoop.
+    /// If it is infinite, nothing changes the spin.
     pub inertia: f64,
     /// How it bounces and grips.
     pub surface: Surface,
@@ -46,6 +51,11 @@ pub struct Ball {
     pub solid: bool,
     /// Two balls that both have this keep their speeds when they collide, and mirror their headings.
     pub mirrors: bool,
+    /// The torque that resists its rolling, over its radius and the normal force. A pair uses the
+    /// higher of two.
+    pub rolling_resistance: f32,
+    /// Whether the hook of [`World::step_with`](crate::World::step_with) sees its contacts.
+    pub is_hooked: bool,
 }
 
 crate::setters!(Ball {
@@ -67,6 +77,8 @@ crate::setters!(Ball {
     with_senses(senses: bool),
     with_solid(solid: bool),
     with_mirrors(mirrors: bool),
+    with_rolling_resistance(rolling_resistance: f32),
+    with_hook(is_hooked: bool),
 });
 
 /// Where a ball is, and how it moves.
@@ -112,7 +124,16 @@ impl Ball {
             senses: false,
             solid: true,
             mirrors: false,
+            rolling_resistance: 0.0,
+            is_hooked: false,
         }
+    }
+
+    /// The same for a block of this shape, whose centre of mass is at `position`. Its radius is the
+    /// shape's [size](BlockShape::size).
+    pub fn of_block(position: DVec2, shape: &BlockShape) -> Self {
+        let inertia = shape.gyration_squared() / (shape.size() * shape.size());
+        Self { mass: shape.area(), inertia, ..Self::new(position, shape.size()) }
     }
 
     /// Its position and motion.
@@ -125,7 +146,9 @@ impl Ball {
         let positive = |value: f64| value > 0.0 && value.is_finite();
         Fault::NotPositive("radius").unless(positive(self.radius))?;
         Fault::NotPositive("mass").unless(positive(self.mass))?;
-        Fault::NotPositive("inertia").unless(positive(self.inertia))?;
+        Fault::NotPositive("inertia").unless(self.inertia > 0.0)?;
+        Fault::Negative("rolling resistance")
+            .unless((0.0..f32::INFINITY).contains(&self.rolling_resistance))?;
         Fault::NotPositive("stiffness").unless(self.stiffness.is_none_or(positive))?;
         self.state().check()?;
         Fault::NotFinite("angle").unless(self.angle.is_finite())?;

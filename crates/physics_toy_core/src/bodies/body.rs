@@ -64,13 +64,17 @@ pub(crate) struct Details {
     pub rim_response: f64,
     pub room: u16,
     pub mirrors: bool,
-    pub senses: bool,
-    pub solid: bool,
     pub is_sphere: bool,
     pub is_stiff: bool,
+    pub is_block: bool,
+    pub is_jointed: bool,
+    pub is_hooked: bool,
+    pub senses: bool,
+    pub solid: bool,
 
     /// Its place in the table of handles.
     pub handle: u32,
+    pub rolling_resistance: f32,
     pub angle: f64,
     /// Where the tick began, if anything needs to know.
     pub start: DVec2,
@@ -90,11 +94,13 @@ pub(crate) struct Details {
 pub(crate) struct Surroundings {
     pub gravity: DVec2,
     pub balls_collide: bool,
+    /// Whether there are any blocks, and they collide.
+    pub blocks_collide: bool,
 }
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self { gravity: DVec2::ZERO, balls_collide: true }
+        Self { gravity: DVec2::ZERO, balls_collide: true, blocks_collide: false }
     }
 }
 
@@ -111,7 +117,11 @@ impl Details {
             solid: ball.solid,
             is_sphere: ball.sphere.is_some(),
             is_stiff: ball.stiffness.is_some(),
+            is_block: false,
+            is_jointed: false,
+            is_hooked: ball.is_hooked,
             handle,
+            rolling_resistance: ball.rolling_resistance,
             angle: ball.angle,
             start: ball.position,
             still_seconds: 0.0,
@@ -145,7 +155,27 @@ impl Details {
             senses: self.senses,
             solid: self.solid,
             mirrors: self.mirrors,
+            rolling_resistance: self.rolling_resistance,
+            is_hooked: self.is_hooked,
         }
+    }
+
+    /// Whether its impacts are found from manifolds, and not in closed form.
+    #[inline(always)]
+    pub fn is_shaped(&self) -> bool {
+        self.is_block | self.is_hooked
+    }
+
+    /// Whether it rests on manifolds.
+    #[inline(always)]
+    pub fn needs_manifolds(&self) -> bool {
+        self.is_shaped() | (self.rolling_resistance > 0.0)
+    }
+
+    /// Whether its angle matters, so that it has a [`Frame`](super::Frame).
+    #[inline(always)]
+    pub fn has_frame(&self) -> bool {
+        self.is_block | self.is_jointed
     }
 }
 
@@ -161,7 +191,8 @@ impl Body {
     pub fn surround(&mut self, details: &Details, surroundings: &Surroundings) {
         self.forces.acceleration =
             surroundings.gravity * details.gravity_scale + details.own_acceleration;
-        self.solid = details.solid && surroundings.balls_collide;
+        let meets_balls = surroundings.balls_collide && !details.is_block;
+        self.solid = details.solid && (meets_balls || surroundings.blocks_collide);
     }
 
     pub fn restore_mass(&mut self, details: &Details) {
@@ -209,6 +240,19 @@ impl Body {
             details.angle += 0.5 * (self.spin + spin) * tick;
             self.spin = spin;
         }
+    }
+
+    /// Its velocity after a substep from `velocity`, if nothing hinders it.
+    #[inline(always)]
+    pub fn unhindered(&self, velocity: DVec2, substep: &Substep) -> DVec2 {
+        let free = self.forces.velocity_after(velocity, substep.length);
+        if self.mass_share == 1.0 { free } else { velocity.lerp(free, self.mass_share.into()) }
+    }
+
+    /// Radians a second, within a step.
+    #[inline(always)]
+    pub fn turning(&self) -> f64 {
+        self.motion.rim_speed / self.radius
     }
 
     /// Its acceleration, or up to √2 times that.

@@ -1,9 +1,10 @@
-//! Balls and walls: what they are made of, what acts on them, and where they are stored.
+//! Balls, blocks and walls: what they are made of, what acts on them, and where they are stored.
 
 mod ball;
 mod body;
 mod cloth;
 mod forces;
+mod frame;
 mod layers;
 mod motion;
 mod paths;
@@ -18,6 +19,8 @@ pub use ball::{Ball, BallState};
 pub(crate) use body::{Body, Details, Support, Surroundings};
 pub use cloth::Cloth;
 pub use forces::Forces;
+pub(crate) use frame::Frame;
+pub use frame::Torque;
 pub use layers::Layers;
 pub(crate) use motion::{Meeting, Motion};
 pub(crate) use paths::{Path, Paths};

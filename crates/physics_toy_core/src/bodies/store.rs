@@ -1,8 +1,14 @@
 //! The balls that are awake, in slots whose order changes no result, and the handles of all.
 
-use super::body::{Body, Details};
+use super::{
+    body::{Body, Details},
+    frame::Frame,
+};
 use crate::common::Level;
-use std::ops::{Index, IndexMut};
+use std::{
+    collections::BTreeSet,
+    ops::{Index, IndexMut},
+};
 
 /// A pass over fewer balls than this does not repay a thread.
 pub(crate) const BODIES_A_THREAD: usize = 1500;
@@ -10,7 +16,7 @@ pub(crate) const BODIES_A_THREAD: usize = 1500;
 /// The level of a slot that has no ball.
 pub(crate) const VACANT: Level = Level::MAX;
 
-/// Finds a ball in the [`World`](crate::World) that gave it out, or in a clone of that. The default
+/// Finds a ball or a block in the [`World`](crate::World) that gave it out, or in a clone of that. The default
 /// finds none, and nor does one whose ball has been removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BallHandle {
@@ -39,6 +45,14 @@ pub(crate) struct Bodies {
     pub details: Vec<Details>,
     /// Whether any ball has ever been on other layers than the default.
     pub has_layers: bool,
+    /// Whether any body is more than a plain ball, or there is any joint.
+    pub is_mixed: bool,
+    /// Whether balls are solid only so that they meet blocks.
+    pub balls_pass: bool,
+    /// By handle, as far as the last body that has one.
+    pub frames: Vec<Frame>,
+    /// The handles, in rising order, of each two bodies that are joined and do not collide.
+    pub joined: BTreeSet<[u32; 2]>,
     vacant: Vec<u32>,
     /// Slots that have been left since the last step. Pairs may still name them.
     leaving: Vec<u32>,
@@ -80,10 +94,48 @@ impl Bodies {
         if self.serial(one) < self.serial(another) { [one, another] } else { [another, one] }
     }
 
-    /// Whether the layers of two balls meet.
+    /// Whether two solid bodies collide.
     #[inline(always)]
     pub fn meet(&self, one: u32, another: u32) -> bool {
-        !self.has_layers || self.details(one).layers.meets(self.details(another).layers)
+        let layers_meet = || self.details(one).layers.meets(self.details(another).layers);
+        (!self.has_layers || layers_meet()) && !(self.is_mixed && self.pass(one, another))
+    }
+
+    #[inline(never)]
+    fn pass(&self, one: u32, another: u32) -> bool {
+        let [a, b] = [one, another].map(|slot| self.details(slot));
+        let handles = [a.handle.min(b.handle), a.handle.max(b.handle)];
+        self.balls_pass && !a.is_block && !b.is_block
+            || a.is_jointed && b.is_jointed && self.joined.contains(&handles)
+    }
+
+    /// The frame of the body in this slot, if it is a block.
+    #[inline(always)]
+    pub fn block(&self, slot: u32) -> Option<&Frame> {
+        (self.is_mixed && self.details(slot).is_block).then(|| self.frame(slot))
+    }
+
+    /// That of a body that [has one](Details::has_frame).
+    #[inline(always)]
+    pub fn frame(&self, slot: u32) -> &Frame {
+        &self.frames[self.details(slot).handle as usize]
+    }
+
+    #[inline(always)]
+    pub fn frame_mut(&mut self, slot: u32) -> &mut Frame {
+        &mut self.frames[self.details[slot as usize].handle as usize]
+    }
+
+    /// Makes room for the frame of a body with this handle.
+    pub fn open_frame(&mut self, handle: usize) -> &mut Frame {
+        self.frames.resize_with(self.frames.len().max(handle + 1), Frame::default);
+        &mut self.frames[handle]
+    }
+
+    /// Whether the body in this slot is a block, is jointed or is hooked.
+    #[inline(always)]
+    pub fn is_special(&self, slot: u32) -> bool {
+        self.is_mixed && (self.details(slot).has_frame() | self.details(slot).is_hooked)
     }
 
     pub fn awake_count(&self) -> usize {
@@ -110,6 +162,20 @@ impl Bodies {
         match self.locations.get(handle.index()) {
             Some(&(generation, location)) if generation == handle.generation => location,
             _ => Location::Nowhere,
+        }
+    }
+
+    /// The same, by a handle's index alone.
+    pub fn locate_index(&self, handle: u32) -> Location {
+        self.locations[handle as usize].1
+    }
+
+    /// The slot of a body that is awake.
+    #[inline(always)]
+    pub fn slot_of(&self, handle: BallHandle) -> Option<u32> {
+        match self.locate(handle) {
+            Location::Awake(slot) => Some(slot),
+            _ => None,
         }
     }
 

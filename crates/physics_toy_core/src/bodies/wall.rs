@@ -44,6 +44,12 @@ pub struct Wall {
     pub one_way: Option<DVec2>,
     /// Whether it is a segment of a closed loop. A sensor senses what is inside its loops.
     pub encloses: bool,
+    /// How fast its surface runs round it, clockwise, in lengths a second.
+    pub belt: f64,
+    /// As a [ball's](crate::Ball::rolling_resistance), for whatever rolls on it.
+    pub rolling_resistance: f32,
+    /// Whether the hook of [`World::step_with`](crate::World::step_with) sees its contacts.
+    pub is_hooked: bool,
 }
 
 crate::setters!(Wall {
@@ -57,6 +63,9 @@ crate::setters!(Wall {
     with_room(room: u16),
     with_one_way(one_way: Option<DVec2>),
     with_encloses(encloses: bool),
+    with_belt(belt: f64),
+    with_rolling_resistance(rolling_resistance: f32),
+    with_hook(is_hooked: bool),
 });
 
 /// Steady travel and turning.
@@ -117,6 +126,9 @@ impl Wall {
             room: 0,
             one_way: None,
             encloses: false,
+            belt: 0.0,
+            rolling_resistance: 0.0,
+            is_hooked: false,
         }
     }
 
@@ -138,12 +150,19 @@ impl Wall {
     pub(crate) fn nearest(&self, centre: DVec2, seconds: f64) -> Nearest {
         let Some(motion) = &self.motion else {
             let nearest = self.shape.nearest(centre);
-            return Nearest { distance: nearest.distance - self.radius, ..nearest };
+            let velocity = nearest.normal.perp() * self.belt;
+            return Nearest { distance: nearest.distance - self.radius, velocity, ..nearest };
         };
         let mut nearest = self.shape_at(seconds).nearest(centre);
         nearest.distance -= self.radius;
         nearest.velocity = motion.velocity_of(centre + nearest.normal * nearest.distance, seconds);
+        nearest.velocity += nearest.normal.perp() * self.belt;
         nearest
+    }
+
+    /// Whether it or its surface moves.
+    pub(crate) fn is_moving(&self) -> bool {
+        self.motion.is_some() || self.belt != 0.0
     }
 
     /// The way that balls may pass, this far into the step.
@@ -215,6 +234,9 @@ impl Wall {
         }
         Fault::NotFinite("one-way direction").unless(self.one_way.is_none_or(DVec2::is_finite))?;
         Fault::NotAFraction("nose's height").unless(self.nose.abs() <= 1.0)?;
+        Fault::NotFinite("belt's speed").unless(self.belt.is_finite())?;
+        Fault::Negative("rolling resistance")
+            .unless((0.0..f32::INFINITY).contains(&self.rolling_resistance))?;
         self.surface.check()
     }
 }

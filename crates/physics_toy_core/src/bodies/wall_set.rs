@@ -321,7 +321,7 @@ impl WallSet {
 
     /// Whether a joined wall shields this end, by running from it toward the ball. A ball sinks a
     /// hair into what it rests on, and would otherwise trip on every seam.
-    fn is_seam(
+    pub(crate) fn is_seam(
         &self,
         index: u32,
         end: DVec2,
@@ -337,11 +337,13 @@ impl WallSet {
         };
         let mut shielded = false;
         self.for_each_near(&Bounds::around(end, end, tolerance), ball, |other| {
+            let is_another = other != index;
             let other = &self[other];
             // A one-way wall shields only what the ball comes at from its solid side.
             let is_solid =
                 other.one_way_at(self.now + time).is_none_or(|way| way.dot(normal) < -0.5);
-            shielded |= other.radius >= wall.radius
+            shielded |= is_another
+                && other.radius >= wall.radius
                 && is_solid
                 && other.shape_at(self.now + time).any_side(shields);
         });

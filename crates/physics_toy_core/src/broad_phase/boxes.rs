@@ -1,7 +1,7 @@
 //! Gives each ball a box round the path that it is expected to take in a tick.
 
 use crate::{
-    bodies::{Body, Details, VACANT, WallSet},
+    bodies::{Body, Details, Frame, VACANT, WallSet},
     common::larger,
     contacts::return_from_beyond,
     geometry::Bounds,
@@ -16,20 +16,29 @@ const SLACK: f64 = 0.07;
 /// ball creeps. It is still a function of the ball's state alone, so no snapshot need keep it.
 const PITCH: f64 = 1.0 / 16.0;
 
+/// `block` is the body's frame, unless it is a ball.
 #[inline(always)]
-pub(crate) fn box_ahead(body: &Body, velocity: DVec2, seconds: f64) -> Bounds {
+pub(crate) fn box_ahead(
+    body: &Body,
+    block: Option<&Frame>,
+    velocity: DVec2,
+    seconds: f64,
+) -> Bounds {
     let pull = body.forces.acceleration.abs();
     let swerve = larger(pull.x, pull.y) * seconds * seconds;
-    Bounds::around(
-        body.position,
-        body.position + velocity * seconds,
-        body.radius * (1.0 + SLACK) + swerve,
-    )
+    let end = body.position + velocity * seconds;
+    match block {
+        None => Bounds::around(body.position, end, body.radius * (1.0 + SLACK) + swerve),
+        Some(frame) => {
+            let turn = (body.time, body.turning() * seconds);
+            frame.bounds([body.position, end], turn, body.radius * SLACK + swerve)
+        }
+    }
 }
 
 #[inline(always)]
-fn swept_box(body: &Body, tick: f64) -> Bounds {
-    box_ahead(body, body.motion.velocity, tick).snapped((PITCH * body.radius) as f32)
+fn swept_box(body: &Body, block: Option<&Frame>, tick: f64) -> Bounds {
+    box_ahead(body, block, body.motion.velocity, tick).snapped((PITCH * body.radius) as f32)
 }
 
 /// What is found in one part of the balls.
@@ -65,12 +74,14 @@ impl Findings {
     }
 
     /// Starts a ball's tick, first bringing it back if it is beyond a boundary. Returns its box,
-    /// and notes the walls that this reaches and the `old` one did not.
+    /// and notes the walls that this reaches and the `old` one did not. Without `frames`, there are no
+    /// blocks.
     #[inline(always)]
     pub fn begin(
         &mut self,
         slot: u32,
         (body, ball): (&mut Body, &Details),
+        frames: Option<&[Frame]>,
         old: Bounds,
         Setting { walls, walls_changed, tick }: Setting,
     ) -> Bounds {
@@ -78,10 +89,11 @@ impl Findings {
             return Bounds::EMPTY;
         }
         body.begin_tick(tick);
-        let mut new = swept_box(body, tick);
+        let block = frames.filter(|_| ball.is_block).map(|frames| &frames[ball.handle as usize]);
+        let mut new = swept_box(body, block, tick);
         if let boundaries @ [_, ..] = walls.boundaries(&new) {
             return_from_beyond(body, ball, boundaries);
-            new = swept_box(body, tick);
+            new = swept_box(body, block, tick);
         }
         let pull = body.forces.acceleration.abs();
         self.strongest =

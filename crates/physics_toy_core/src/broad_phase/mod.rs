@@ -9,9 +9,9 @@ mod budget;
 mod crowds;
 
 use crate::{
-    bodies::{Bodies, Body, WallSet},
+    bodies::{Bodies, Body, Frame, WallSet},
     common::{Division, Substep, Threads},
-    contacts::{CLEARANCE, Pair, Pairs, WallPair},
+    contacts::{CLEARANCE, Ends, Pairs},
     geometry::{Bounds, Grid},
 };
 use boxes::Findings;
@@ -87,7 +87,8 @@ impl BroadPhase {
         division: Division,
     ) {
         let Self { boxes, old_boxes, findings, .. } = self;
-        let Bodies { all, details, .. } = bodies;
+        let Bodies { all, details, frames, is_mixed, .. } = bodies;
+        let frames = is_mixed.then_some(&frames[..]);
         std::mem::swap(boxes, old_boxes);
         boxes.resize(all.len(), Bounds::EMPTY);
         old_boxes.resize(all.len(), Bounds::EMPTY);
@@ -98,7 +99,7 @@ impl BroadPhase {
             let balls = bodies.iter_mut().zip(details.iter().skip(first as usize));
             let boxes = boxes.iter_mut().zip(old_boxes.iter().skip(first as usize));
             for ((slot, ball), (new, &old)) in (first..).zip(balls).zip(boxes) {
-                *new = findings.begin(slot, ball, old, setting);
+                *new = findings.begin(slot, ball, frames, old, setting);
             }
         });
     }
@@ -109,7 +110,8 @@ impl BroadPhase {
         self.old_boxes.resize(bodies.all.len(), Bounds::EMPTY);
         self.is_filed = false;
         let ball = (&mut bodies.all[slot as usize], &bodies.details[slot as usize]);
-        self.boxes[slot as usize] = self.findings[0].begin(slot, ball, Bounds::EMPTY, setting);
+        self.boxes[slot as usize] =
+            self.findings[0].begin(slot, ball, Some(&bodies.frames), Bounds::EMPTY, setting);
     }
 
     /// Files a ball that has woken in mid-tick. It gets only the pairs that later enlarging adds.
@@ -250,17 +252,30 @@ impl BroadPhase {
 
     /// A box round the rest of a ball's drift.
     #[inline(always)]
-    pub fn path(body: &Body, substep: &Substep) -> Bounds {
+    pub fn path(body: &Body, block: Option<&Frame>, substep: &Substep) -> Bounds {
         let end = body.position_at(substep.end);
-        Bounds::around(body.position, end, body.radius * (1.0 + CLEARANCE))
+        match block {
+            None => Bounds::around(body.position, end, body.radius * (1.0 + CLEARANCE)),
+            Some(frame) => {
+                let turn = (body.time, frame.rate * (substep.end - body.time));
+                frame.bounds([body.position, end], turn, body.radius * CLEARANCE)
+            }
+        }
     }
 
-    /// The box that a ball needs, if its own does not cover its `path`.
+    /// The box that a body needs, if its own does not cover its `path`.
     #[inline(always)]
-    pub fn box_needed(&self, slot: u32, body: &Body, path: &Bounds, tick: f64) -> Option<Bounds> {
+    pub fn box_needed(
+        &self,
+        slot: u32,
+        bodies: &Bodies,
+        path: &Bounds,
+        tick: f64,
+    ) -> Option<Bounds> {
         let old = &self.boxes[slot as usize];
-        (!old.contains(path))
-            .then(|| old.union(path).union(&box_ahead(body, body.chord, tick - body.time)))
+        let body = &bodies[slot];
+        let ahead = || box_ahead(body, bodies.block(slot), body.chord, tick - body.time);
+        (!old.contains(path)).then(|| old.union(path).union(&ahead()))
     }
 
     /// Adds to `found` each solid ball whose box reaches into `area`, near the one in this slot.
@@ -303,13 +318,18 @@ impl BroadPhase {
             for &other in others {
                 let bounds = &self.boxes[other as usize];
                 if !bounds.overlaps(&old) & bounds.overlaps(&new) && bodies.meet(slot, other) {
-                    pairs.add(Pair::new([slot, other]), body.level.max(bodies[other].level));
+                    pairs.add_new(
+                        Ends::unordered([slot, other]),
+                        body.level.max(bodies[other].level),
+                        bodies,
+                        walls,
+                    );
                 }
             }
         }
         walls.for_each_near(&new, bodies.details(slot), |wall| {
             if !walls.is_near(wall, &old) {
-                pairs.add_on_wall(WallPair::new([slot, wall], walls), body.level);
+                pairs.add_new(Ends::on_wall([slot, wall]), body.level, bodies, walls);
             }
         });
     }

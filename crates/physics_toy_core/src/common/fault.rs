@@ -19,7 +19,25 @@ pub enum Fault {
     /// A wall turns faster than [`Wall::FASTEST_SPIN`](crate::Wall::FASTEST_SPIN).
     #[error("its spin must be at most 1,000 radians a second")]
     SpinsTooFast,
-    /// The world has no such ball.
+    /// An outline has no area.
+    #[error("its outline is flat: it needs three corners that are not on one line")]
+    Flat,
+    /// Two sides of an outline meet, other than at the corner between them.
+    #[error("its outline crosses or touches itself")]
+    SelfCrossing,
+    /// A shape has more than [`BlockShape::MOST_CORNERS`](crate::BlockShape::MOST_CORNERS).
+    #[error("its outline has more than 1,024 corners")]
+    TooManyCorners,
+    /// Both ends of a joint are on one body.
+    #[error("it joins a body to itself")]
+    SameBody,
+    /// A joint's lower limit is above its upper one.
+    #[error("its lower limit must not be above its upper one")]
+    CrossedLimits,
+    /// No arrangement of the bodies satisfies a joint together with the others.
+    #[error("it contradicts the other joints of its bodies")]
+    Contradictory,
+    /// The world has no such body or joint.
     #[error("it has been removed")]
     Gone,
 }

@@ -1,6 +1,6 @@
 //! Keeps the contacts that have no pair at the moment, and reports which started and ended.
 
-use super::{pair::Touched, peak::Peak, report::Report};
+use super::{pair::Touched, peak::Peak, report::Report, shape_pair::RestingManifold};
 use crate::common::{Id, spare};
 
 /// A pair that touched during the last step, or that rests.
@@ -67,7 +67,9 @@ pub(crate) struct Ledger {
     /// Contacts that wait for the broad phase to find their pairs again, and whether each has
     /// touched in this step.
     orphans: Vec<(Contact, bool)>,
-    /// Which of those have been given to a pair.
+    /// The forces of those that rest on manifolds.
+    pub manifolds: Vec<RestingManifold>,
+    /// Which orphans have been given to a pair.
     is_adopted: Vec<bool>,
     entries: Vec<Entry>,
     /// How many of the entries are in order.
@@ -82,7 +84,7 @@ impl Ledger {
     }
 
     pub fn has_orphans(&self) -> bool {
-        !self.orphans.is_empty()
+        !(self.orphans.is_empty() && self.manifolds.is_empty())
     }
 
     pub fn add_orphan(&mut self, contact: Contact, touches_now: bool) {
@@ -105,6 +107,8 @@ impl Ledger {
             *now |= is_same & *other_now;
             is_same
         });
+        self.manifolds.sort_by_key(|manifold| (manifold.key(), manifold.parts));
+        self.manifolds.dedup_by_key(|manifold| (manifold.key(), manifold.parts));
         self.is_adopted.clear();
         self.is_adopted.resize(self.orphans.len(), false);
     }
@@ -118,7 +122,15 @@ impl Ledger {
         Some((contact, Touched { before: contact.touches, now }))
     }
 
+    /// The same for its manifolds.
+    pub fn manifolds_of(&self, key: Key) -> impl Iterator<Item = &RestingManifold> {
+        let first = self.manifolds.partition_point(|manifold| manifold.key() < key);
+        self.manifolds[first..].iter().take_while(move |manifold| manifold.key() == key)
+    }
+
     pub fn end_adoption(&mut self) {
+        self.manifolds.clear();
+        spare::release(&mut self.manifolds);
         for (&(contact, now), _) in
             self.orphans.iter().zip(&self.is_adopted).filter(|(_, is_adopted)| !**is_adopted)
         {

@@ -1,9 +1,9 @@
 //! Clears overlap left by a spawn, a teleport or a switch, by position alone: nothing is thrown.
 
-use super::pair::WallPair;
+use super::{pair::WallPair, shapes::Ends};
 use crate::{
     bodies::{Bodies, Body, Boundary, DEEPEST_IN_WALL, Details, WallSet},
-    common::Substep,
+    common::{Id, Substep},
 };
 use glam::DVec2;
 use std::f64::consts::PI;
@@ -54,6 +54,11 @@ impl Overlap {
         (excess > 0.0).then(|| Self { order: order(), balls, normal, excess })
     }
 
+    pub fn of_shapes(ends: Ends, ids: [Id; 2], normal: DVec2, excess: f64) -> Self {
+        let order = (ends.with_wall, ids[0].serial, ids[1].serial);
+        Self { order, balls: ends.slots(), normal, excess }
+    }
+
     #[inline(always)]
     pub fn on_wall(bodies: &Bodies, pair: &WallPair, excess: f64) -> Option<Self> {
         let order = || (true, bodies.serial(pair.ball), pair.wall_id.serial);
@@ -79,7 +84,10 @@ impl Overlaps {
             return;
         }
         self.shifts.resize(bodies.all.len(), DVec2::ZERO);
-        self.found.sort_unstable_by_key(|overlap| overlap.order);
+        self.found.sort_unstable_by_key(|overlap| {
+            // Two blocks may overlap at several of their parts.
+            (overlap.order, overlap.normal.to_array().map(f64::to_bits), overlap.excess.to_bits())
+        });
         let mut coincident = 0;
         for Overlap { balls, mut normal, excess, .. } in self.found.drain(..) {
             self.shifted.extend(balls);
@@ -91,7 +99,9 @@ impl Overlaps {
                 self.shifts[a] -= normal * left.clamp(0.0, most);
                 continue;
             }
-            if body.position == other.position {
+            if body.position == other.position
+                && balls.iter().all(|&ball| bodies.block(ball).is_none())
+            {
                 coincident += 1;
                 normal = scattered(coincident);
             }
@@ -112,6 +122,9 @@ impl Overlaps {
         self.keep_out_of_walls(bodies, on_walls, walls, substep.start);
         for ball in self.shifted.drain(..) {
             bodies[ball].position += std::mem::take(&mut self.shifts[ball as usize]);
+            if bodies.block(ball).is_some() {
+                bodies.frame_mut(ball).is_stirred = true;
+            }
         }
     }
 

@@ -1,7 +1,14 @@
 //! All pairs but the resting ones between balls, by part and by level.
 
-use super::pair::{Pair, WallPair};
-use crate::common::{Division, LEVELS, Level, spare};
+use super::{
+    pair::{Pair, WallPair},
+    shape_pair::ShapePair,
+    shapes::Ends,
+};
+use crate::{
+    bodies::{Bodies, WallSet},
+    common::{Division, LEVELS, Level, spare},
+};
 
 /// The pairs of one part's balls. A pair is at the higher of its balls' levels.
 #[derive(Clone, Debug, Default)]
@@ -17,12 +24,65 @@ pub(crate) struct PartPairs {
 #[derive(Clone, Debug)]
 pub(crate) struct Pairs {
     pub parts: Vec<PartPairs>,
+    pub of_shapes: ShapePairs,
     division: Division,
+}
+
+/// The pairs that rest on manifolds. They take their colours in this order, so serials fix it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ShapePairs {
+    pub all: Vec<ShapePair>,
+    /// How many have been put in their places.
+    placed: usize,
+    /// Whether some were placed in mid-tick, after all the others.
+    has_latecomers: bool,
+}
+
+impl ShapePairs {
+    /// Puts those that have been added in order among themselves. Says whether there were any.
+    pub fn sort_newcomers(&mut self) -> bool {
+        let newcomers = &mut self.all[self.placed..];
+        newcomers.sort_unstable_by_key(ShapePair::key);
+        let are_any = !newcomers.is_empty();
+        self.has_latecomers |= are_any;
+        self.placed = self.all.len();
+        are_any
+    }
+
+    #[inline(always)]
+    pub fn has_newcomers(&self) -> bool {
+        self.placed < self.all.len()
+    }
+
+    pub fn sort(&mut self) {
+        self.sort_newcomers();
+        if std::mem::take(&mut self.has_latecomers) && !self.all.is_sorted_by_key(ShapePair::key) {
+            self.all.sort_by_key(ShapePair::key);
+        }
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&ShapePair) -> bool) {
+        self.sort_newcomers();
+        self.all.retain(keep);
+        self.placed = self.all.len();
+    }
+
+    /// The same among those on walls, which come last.
+    pub fn retain_on_walls(&mut self, mut keep: impl FnMut(&ShapePair) -> bool) {
+        self.sort();
+        let first = self.all.partition_point(|pair| !pair.ends.with_wall);
+        self.all.extract_if(first.., |pair| !keep(pair)).for_each(drop);
+        self.placed = self.all.len();
+    }
 }
 
 impl Default for Pairs {
     fn default() -> Self {
-        Self { parts: vec![PartPairs::default()], division: Division::default() }
+        Self {
+            parts: vec![PartPairs::default()],
+            of_shapes: ShapePairs::default(),
+            division: Division::default(),
+        }
     }
 }
 
@@ -31,6 +91,26 @@ impl Pairs {
     pub fn add(&mut self, pair: Pair, level: Level) {
         let part = self.division.part_of(pair.balls[0].min(pair.balls[1]));
         self.parts[part].of_balls[usize::from(level)].push(pair);
+    }
+
+    /// Adds a pair that has no past, to the list of its kind.
+    #[inline(always)]
+    pub fn add_new(&mut self, ends: Ends, level: Level, bodies: &Bodies, walls: &WallSet) {
+        let Ends { body, other, with_wall } = ends;
+        if ends.needs_manifolds(bodies, walls) {
+            self.add_shapes(ends, bodies, walls);
+        } else if with_wall {
+            self.add_on_wall(WallPair::new([body, other], walls), level);
+        } else {
+            self.add(Pair::new([body, other]), level);
+        }
+    }
+
+    /// Its bodies may be in either order.
+    #[inline(never)]
+    pub fn add_shapes(&mut self, ends: Ends, bodies: &Bodies, walls: &WallSet) -> &mut ShapePair {
+        let ends = if ends.with_wall { ends } else { Ends::of_bodies(bodies, ends.slots()) };
+        self.of_shapes.all.push_mut(ShapePair::new(ends, bodies, walls))
     }
 
     pub fn add_on_wall(&mut self, pair: WallPair, level: Level) {
@@ -57,6 +137,12 @@ impl Pairs {
         let renumbered = |ball: u32| new_slots[ball as usize];
         self.parts.resize_with(self.parts.len().max(division.parts), PartPairs::default);
         self.division = division;
+        for ShapePair { ends, .. } in &mut self.of_shapes.all {
+            ends.body = renumbered(ends.body);
+            if !ends.with_wall {
+                ends.other = renumbered(ends.other);
+            }
+        }
         for part in &mut self.parts {
             part.of_balls
                 .iter_mut()

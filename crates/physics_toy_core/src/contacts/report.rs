@@ -25,6 +25,16 @@ pub struct Impact {
     pub after: [DVec2; 2],
 }
 
+/// A joint that has broken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breakage {
+    /// The joint, and its first body.
+    pub ids: [Id; 2],
+    /// The force that was too much for it.
+    pub force: f64,
+}
+
 /// What the last step did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -42,6 +52,8 @@ pub struct Report {
     pub exited: Vec<[Id; 2]>,
     /// Each ball that a moving wall pressed against another with no way out, and that wall.
     pub crushed: Vec<[Id; 2]>,
+    /// The joints that broke, in order of serial.
+    pub broken: Vec<Breakage>,
     /// Resting contacts in the last substep.
     pub resting: usize,
     /// Balls that were awake in it.
@@ -67,6 +79,7 @@ impl Report {
         self.entered.clear();
         self.exited.clear();
         self.crushed.clear();
+        self.broken.clear();
         self.held = 0;
         self.crowded = 0;
         self.substeps = 1;

@@ -47,9 +47,9 @@ impl Spring {
     }
 
     #[inline(always)]
-    pub fn local_damping(level: Level) -> Option<f64> {
+    pub fn local_damping(level: Level, is_block: bool) -> Option<f64> {
         match level {
-            CALM_LEVEL => Some(CALM_DAMPING),
+            CALM_LEVEL => Some(if is_block { STIFF_DAMPING } else { CALM_DAMPING }),
             _ => (level > RESTING_LEVEL).then_some(STIFF_DAMPING),
         }
     }

@@ -33,11 +33,11 @@ pub(crate) struct Nearest {
 }
 
 impl Nearest {
-    fn still(normal: DVec2, distance: f64, end: Option<DVec2>) -> Self {
+    pub(super) fn still(normal: DVec2, distance: f64, end: Option<DVec2>) -> Self {
         Self { normal, distance, end, velocity: DVec2::ZERO }
     }
 
-    fn on_segment([from, to]: [DVec2; 2], centre: DVec2) -> Self {
+    pub(super) fn on_segment([from, to]: [DVec2; 2], centre: DVec2) -> Self {
         let span = to - from;
         let along = span.dot(centre - from);
         let across = span.perp().normalize_or(DVec2::NEG_Y);

@@ -20,7 +20,7 @@ const JAMMED_IMPACTS: u16 = EVENTS_PER_BALL / 2;
 const COLLAPSING_IMPACTS: u16 = 16;
 
 /// The gap or the travel, in radii, that counts as none: the rounding of `f32` input.
-const NO_GAP: f64 = 1e-5;
+pub(super) const NO_GAP: f64 = 1e-5;
 
 /// Two walls that a ball touches are one surface if their normals differ by less than this.
 const SAME_NORMAL: f64 = 1e-4;
@@ -31,7 +31,7 @@ pub(super) struct Member {
     /// Its rim's speed before, if it has been struck.
     pub struck: Option<f64>,
     /// Whether all that touches it has been linked.
-    is_linked: bool,
+    pub is_linked: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +47,7 @@ pub(super) struct Cluster {
 
 impl Cluster {
     #[inline(always)]
-    fn find(&self, slot: u32) -> Option<usize> {
+    pub fn find(&self, slot: u32) -> Option<usize> {
         let index = *self.indices.get(slot as usize)? as usize;
         self.members.get(index).is_some_and(|member| member.slot == slot).then_some(index)
     }
@@ -59,8 +59,10 @@ impl Drift<'_> {
     pub(super) fn join(&mut self, slot: u32, time: f64) -> usize {
         let cluster = &mut self.impacts.cluster;
         cluster.find(slot).unwrap_or_else(|| {
+            let swing = self.bodies.block(slot).map_or(0.0, |frame| frame.rate.abs() * frame.reach);
             let body = &mut self.bodies[slot];
-            if body.chord.abs().max_element() * (time - body.time) > NO_GAP * body.radius {
+            if (body.chord.abs().max_element() + swing) * (time - body.time) > NO_GAP * body.radius
+            {
                 body.events_at_once = 0;
             }
             body.advance_to(time);
@@ -174,7 +176,9 @@ impl Drift<'_> {
             let reach = radius + body.radius + NO_GAP * radius.min(body.radius);
             let is_first = first.balls.contains(&slot) & first.balls.contains(&other);
             let touches = body.position_at(time).distance_squared(centre) <= reach * reach;
-            if touches & !is_first && !body.held && self.bodies.meet(slot, other) {
+            // A block or a joint that this reaches gets an event of its own.
+            let is_plain = || !body.held && !self.bodies.is_special(other);
+            if touches & !is_first && is_plain() && self.bodies.meet(slot, other) {
                 let index = self.join(other, time);
                 if !self.impacts.cluster.members[index].is_linked {
                     let link = self.ball_link(self.bodies.in_order([slot, other]));
@@ -197,6 +201,7 @@ impl Drift<'_> {
             let links = &mut self.impacts.cluster.links;
             if link.proximity.gap <= NO_GAP * radius
                 && !is_ignored
+                && !self.walls[wall].is_hooked
                 && !links[known..].iter().chain([first]).any(is_same)
             {
                 links.push(link);

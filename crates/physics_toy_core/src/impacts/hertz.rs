@@ -95,6 +95,7 @@ impl Drift<'_> {
                     && self.bodies.details(other).is_stiff
                     && self.bodies.meet(slot, other)
                     && !body.held
+                    && !self.bodies.is_special(other)
             });
             near.sort_unstable_by_key(|&other| self.bodies.serial(other));
             for &other in &*near {

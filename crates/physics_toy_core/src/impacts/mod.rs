@@ -1,21 +1,26 @@
 //! Moves the balls in straight lines through their substeps, and resolves each fast pair at its
 //! time of impact.
 
+mod advancement;
 mod approach;
 mod cluster;
 mod hertz;
 mod link;
 mod pinch;
+mod poisson;
 mod queue;
+mod rigid;
+mod shapes;
 mod together;
 
 use crate::{
     bodies::{Bodies, DEEPEST_IN_WALL, Paths, WallSet},
     broad_phase::{BroadPhase, box_ahead},
     common::{Level, Threads, Timeline},
-    contacts::{Ledger, Pairs, Report},
+    contacts::{Ends, Hook, Ledger, Pairs, Report, Stage},
     geometry::{Bounds, sweep},
     islands::Sleep,
+    joints::Joints,
 };
 use glam::DVec2;
 use queue::{Event, EventQueue, Meets, may_meet};
@@ -36,6 +41,7 @@ const WEDGED_STOPS: u16 = 8;
 pub(crate) struct Impacts {
     queue: EventQueue,
     cluster: cluster::Cluster,
+    rigid: rigid::RigidCluster,
     together: together::Together,
     hertz: hertz::Hertz,
     wedge: pinch::Wedge,
@@ -45,6 +51,8 @@ pub(crate) struct Impacts {
     shortlists: Vec<Shortlist>,
     /// Balls that woke in mid-tick, and so lack some of their pairs.
     pub latecomers: Vec<u32>,
+    /// Whether any block has been struck since this was last cleared.
+    pub has_struck_blocks: bool,
 }
 
 impl Impacts {
@@ -69,6 +77,8 @@ struct Shortlist {
 pub(crate) struct Drift<'a> {
     pub bodies: &'a mut Bodies,
     pub walls: &'a WallSet,
+    pub joints: &'a mut Joints,
+    pub hook: Hook<'a>,
     pub broad_phase: &'a mut BroadPhase,
     pub pairs: &'a mut Pairs,
     pub ledger: &'a mut Ledger,
@@ -170,6 +180,8 @@ impl Drift<'_> {
                 }
             } else if event.meets == Meets::DepthLimit {
                 self.turn_back(&event);
+            } else if self.is_rigid(&event) {
+                self.resolve_rigid(&event);
             } else {
                 if self.bodies[event.ball].solid {
                     searched = self.surroundings(&event);
@@ -198,7 +210,7 @@ impl Drift<'_> {
             body.position = body.position_at(event.time());
             let own = &self.broad_phase.boxes[ball as usize];
             let around =
-                box_ahead(&body, DVec2::ZERO, 0.0).inflated((speed * left).min(body.radius));
+                box_ahead(&body, None, DVec2::ZERO, 0.0).inflated((speed * left).min(body.radius));
             let all = all.union(&around);
             if f64::from(own.longest_side()) < 4.0 * body.radius { all.union(own) } else { all }
         })
@@ -234,6 +246,10 @@ impl Drift<'_> {
         self.report.held += usize::from(!body.held);
         body.held = true;
         body.chord = DVec2::ZERO;
+        let time = body.time;
+        if self.bodies.details(slot).has_frame() {
+            self.bodies.frame_mut(slot).set_rate(time, 0.0);
+        }
     }
 
     /// Sets the struck balls on their new courses, and predicts what they will meet. `near` has the
@@ -250,9 +266,10 @@ impl Drift<'_> {
         let struck = || members.iter().filter_map(|member| Some((member.slot, member.struck?)));
         let tick = self.timeline[0].tick;
         for (slot, rim_speed) in struck() {
+            let is_aimed = self.bodies.is_special(slot) && self.turn_on(slot);
             let body = &mut self.bodies.all[slot as usize];
             let ball = &mut self.bodies.details[slot as usize];
-            if !body.held && event.meets != Meets::DepthLimit {
+            if !body.held && !is_aimed && event.meets != Meets::DepthLimit {
                 body.aim(&self.timeline[body.level]);
             }
             if rim_speed != body.motion.rim_speed {
@@ -265,12 +282,13 @@ impl Drift<'_> {
         }
         for (slot, _) in struck() {
             let path = self.cover_among(slot, near, &mut searched, true);
-            let Self { walls, timeline, .. } = self;
+            let Self { walls, timeline, hook, .. } = self;
             let bodies = &*self.bodies;
+            let stage = Stage { bodies, walls, hook: *hook };
             let queue = &mut self.impacts.queue;
             let body = &bodies[slot];
             walls.for_each_near(&path, bodies.details(slot), |wall| {
-                queue.extend(Event::on_wall(bodies, walls, [slot, wall], &timeline[body.level]));
+                queue.extend(Event::of_any(stage, Ends::on_wall([slot, wall]), timeline));
             });
             if !body.solid || self.broad_phase.budget.is_spent() {
                 continue;
@@ -278,7 +296,16 @@ impl Drift<'_> {
             for &other in &*near {
                 // Two balls that have just met move apart until something else turns one of them.
                 let just_met = met_alone && event.balls().any(|met| met == other);
-                if (other != slot) & !just_met & may_meet(body, &bodies[other], timeline)
+                if bodies.is_mixed {
+                    let is_near = self.broad_phase.boxes[other as usize].overlaps(&path);
+                    if other != slot && !just_met && is_near && bodies.meet(slot, other) {
+                        queue.extend(Event::of_any(
+                            stage,
+                            Ends::of_bodies(bodies, [slot, other]),
+                            timeline,
+                        ));
+                    }
+                } else if (other != slot) & !just_met & may_meet(body, &bodies[other], timeline)
                     && bodies.meet(slot, other)
                 {
                     queue.extend(Event::of_balls(bodies, [slot, other], timeline));
@@ -299,8 +326,8 @@ impl Drift<'_> {
         is_wanted: bool,
     ) -> Bounds {
         let body = &self.bodies[slot];
-        let path = BroadPhase::path(body, &self.timeline[body.level]);
-        let needed = self.broad_phase.box_needed(slot, body, &path, self.timeline[0].tick);
+        let path = BroadPhase::path(body, self.bodies.block(slot), &self.timeline[body.level]);
+        let needed = self.broad_phase.box_needed(slot, self.bodies, &path, self.timeline[0].tick);
         let is_solid = body.solid;
         if let Some(new) = needed.filter(|new| is_solid && self.sleep.may_reach(new)) {
             self.wake_in_mid_tick(slot, &new);
@@ -327,7 +354,7 @@ impl Drift<'_> {
         self.sleep.wake_reached(slot, area, self.bodies, self.ledger);
         let mut index = 0;
         while let Some(&slot) = self.sleep.woken.get(index) {
-            let bounds = box_ahead(&self.bodies[slot], DVec2::ZERO, 0.0);
+            let bounds = box_ahead(&self.bodies[slot], self.bodies.block(slot), DVec2::ZERO, 0.0);
             self.broad_phase.add_in_mid_tick(slot, self.bodies, bounds);
             if self.bodies[slot].solid {
                 self.sleep.wake_reached(slot, &bounds, self.bodies, self.ledger);

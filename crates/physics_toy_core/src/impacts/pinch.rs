@@ -128,7 +128,9 @@ impl Drift<'_> {
                 self.broad_phase.search(slot, bodies, &area, near);
             }
             near.sort_unstable_by_key(|&other| bodies.serial(other));
-            for &other in near.iter().filter(|&&other| bodies.meet(slot, other)) {
+            for &other in
+                near.iter().filter(|&&other| bodies.meet(slot, other) && !bodies.is_special(other))
+            {
                 let offset = bodies[other].position_at(time) - centre;
                 let width = offset.length() - (body.radius + bodies[other].radius);
                 let known = balls.iter().position(|&(known, _)| known == other);

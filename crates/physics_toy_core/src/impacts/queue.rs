@@ -1,10 +1,10 @@
 //! Predicts events, and serves them in order of time.
 
-use super::approach::first_at_wall;
+use super::{advancement::first_impact, approach::first_at_wall};
 use crate::{
     bodies::{Bodies, Body, DEEPEST_IN_WALL, WallSet},
     common::{Substep, Timeline, larger},
-    contacts::Proximity,
+    contacts::{Ends, Proximity, Stage},
     geometry::{Nearest, sweep},
 };
 use std::{cmp::Reverse, collections::BinaryHeap};
@@ -30,11 +30,17 @@ pub(super) struct Event {
     pub other: u32,
     /// The balls' event counts when this was predicted.
     stamps: [u16; 2],
+    /// How many events of its pair have come to nothing, one after another.
+    pub tries: u8,
 }
 
 impl Event {
     pub fn time(&self) -> f64 {
         f64::from_bits(self.time_bits)
+    }
+
+    pub fn ends(&self) -> Ends {
+        Ends { body: self.ball, other: self.other, with_wall: self.meets != Meets::Ball }
     }
 
     pub fn balls(&self) -> impl Iterator<Item = u32> + use<> {
@@ -98,6 +104,7 @@ impl Event {
                 ball,
                 other,
                 stamps: [bodies[ball].events, bodies[other].events],
+                tries: 0,
             }
         })
     }
@@ -152,6 +159,48 @@ impl Event {
             ball,
             other: wall,
             stamps: [bodies[ball].events, 0],
+            tries: 0,
         }
+    }
+
+    /// Predicts the impact of any pair, from where its bodies now are.
+    pub fn of_any(stage: Stage, ends: Ends, timeline: &Timeline) -> Option<Self> {
+        let Stage { bodies, walls, .. } = stage;
+        let [a, b] = ends.slots().map(|slot| &bodies[slot]);
+        if ends.is_shaped(bodies, walls) {
+            Self::of_shapes(stage, ends, (larger(a.time, b.time), 0), timeline)
+        } else if ends.with_wall {
+            Self::on_wall(bodies, walls, [ends.body, ends.other], &timeline[a.level])
+        } else {
+            may_meet(a, b, timeline).then(|| Self::of_balls(bodies, ends.slots(), timeline))?
+        }
+    }
+
+    /// The next impact of its pair, after it has come to nothing.
+    pub fn again(&self, stage: Stage, timeline: &Timeline) -> Option<Self> {
+        Self::of_shapes(stage, self.ends(), (self.time(), self.tries + 1), timeline)
+    }
+
+    fn of_shapes(
+        stage: Stage,
+        ends: Ends,
+        (start, tries): (f64, u8),
+        timeline: &Timeline,
+    ) -> Option<Self> {
+        let bodies = stage.bodies;
+        let [a, b] = ends.slots().map(|slot| &bodies[slot]);
+        // What is held cannot get out of a wall's way, so it would be met for ever.
+        if a.held && b.held {
+            return None;
+        }
+        let time = first_impact(stage, ends, (start, tries > 0), &timeline[a.level.max(b.level)])?;
+        let mut event =
+            Self { tries, ..Self::at_wall(time, Meets::Wall, bodies, [ends.body, ends.other]) };
+        if !ends.with_wall {
+            event.meets = Meets::Ball;
+            event.others_serial = bodies.serial(ends.other);
+            event.stamps[1] = b.events;
+        }
+        Some(event)
     }
 }

@@ -1,11 +1,12 @@
 //! Sorts the balls into islands, and sums up each. Each thread does its own part, and the pieces of
 //! an island that crosses parts are then joined.
 
-use super::union_find::UnionFind;
+use crate::common::UnionFind;
 use crate::{
     bodies::{Bodies, Body},
     common::{Division, Level, Threads, larger, smaller},
     contacts::{Pairs, PartPairs},
+    joints::Joints,
     solver::{ConstraintGraph, Part},
 };
 
@@ -96,7 +97,7 @@ impl Grouping {
     pub fn group(
         &mut self,
         (bodies, borne_at): (&Bodies, &[u8]),
-        (pairs, graph): (&Pairs, &ConstraintGraph),
+        (pairs, graph, joints): (&Pairs, &ConstraintGraph, &Joints),
         (threads, division): (&Threads, Division),
         tick: f64,
     ) {
@@ -124,6 +125,7 @@ impl Grouping {
 
         others.iter().for_each(|part| part.for_each_pair(|balls| sets.unite(balls)));
         pieces.iter().flat_map(|pieces| &pieces.bridges).for_each(|&balls| sets.unite(balls));
+        unite_shapes_and_joints(sets, pairs, joints);
         for &slot in pieces.iter().flat_map(|pieces| &pieces.roots) {
             let root = sets.root(slot);
             if root != slot as usize {
@@ -162,6 +164,16 @@ impl Grouping {
     #[inline(always)]
     pub fn level(&self, slot: u32) -> Level {
         self.islands[self.sets.parent(slot) as usize].level
+    }
+}
+
+pub(super) fn unite_shapes_and_joints(sets: &mut UnionFind, pairs: &Pairs, joints: &Joints) {
+    pairs.of_shapes.all.iter().for_each(|pair| sets.unite(pair.ends.slots()));
+    for linkage in joints.linkages() {
+        linkage.slots.reduce(|first, slot| {
+            sets.unite([first, slot]);
+            first
+        });
     }
 }
 

@@ -170,7 +170,7 @@ impl Loads {
 }
 
 #[inline(always)]
-fn support(body: &mut Body, on: Support, squeeze: f64) {
+pub(super) fn support(body: &mut Body, on: Support, squeeze: f64) {
     body.support = body.support.max(on);
     body.squeeze = larger(squeeze, body.squeeze.into()) as f32;
 }

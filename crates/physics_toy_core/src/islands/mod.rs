@@ -3,11 +3,11 @@
 mod fingerprint;
 mod grouping;
 mod loads;
+mod shape_loads;
 mod sleep;
 mod stale;
 mod stillness;
 mod substeps;
-mod union_find;
 
 pub use sleep::Rest;
 pub(crate) use sleep::Sleep;

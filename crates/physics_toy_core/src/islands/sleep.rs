@@ -4,16 +4,17 @@
 //! fingerprint that it fell asleep with, and no waking ball's box reaches it. Fingerprints are worked
 //! out again only when something may have changed them.
 
-use super::{fingerprint, union_find::UnionFind};
+use super::fingerprint;
+use crate::common::UnionFind;
 use crate::{
-    bodies::{Bodies, Body, Details, Location, Support, Surroundings, WallSet},
+    bodies::{Bodies, Body, Details, Frame, Location, Support, Surroundings, WallSet},
     broad_phase::box_ahead,
     common::Id,
-    contacts::{Contact, Ledger},
+    contacts::{Contact, Ledger, RestingManifold},
     geometry::{Bounds, Grid},
 };
 use glam::DVec2;
-use std::ops::ControlFlow;
+use std::{collections::BTreeMap, ops::ControlFlow};
 
 /// An island with more balls than this has a grid of its own.
 const FEW: usize = 16;
@@ -37,6 +38,7 @@ pub(crate) struct SleepingIsland {
     /// Of each ball, with other balls.
     contact_counts: Vec<u32>,
     pub contacts: Vec<Contact>,
+    pub manifolds: Vec<RestingManifold>,
     pub bounds: Bounds,
     grid: Option<Box<Grid>>,
     /// The number of the step that ended with its falling asleep.
@@ -97,6 +99,16 @@ impl Sleep {
             true
         });
 
+        let mut assemblies = BTreeMap::new();
+        for (order, &(slot, _)) in (0..).zip(&*sleepers) {
+            if bodies.details(slot).is_jointed {
+                sets.unite([
+                    order,
+                    *assemblies.entry(bodies.frame(slot).member[0]).or_insert(order),
+                ]);
+            }
+        }
+
         let mut places = vec![0; sleepers.len()];
         for ((order, &(slot, known)), count) in (0..).zip(&*sleepers).zip(counts) {
             let root = sets.root(order);
@@ -107,12 +119,25 @@ impl Sleep {
             let island = &mut self.islands[places[root] as usize];
             let location =
                 Location::Asleep { island: places[root], index: island.bodies.len() as u32 };
-            island.add((bodies[slot], *bodies.details(slot)), count, known, walls);
+            island.add(
+                (bodies[slot], *bodies.details(slot)),
+                count,
+                known,
+                (&bodies.frames, walls),
+            );
+            if bodies.details(slot).has_frame() {
+                bodies.frame_mut(slot).start_angle = bodies.details(slot).angle;
+            }
             bodies.vacate(slot, location);
         }
         for (ball, contact) in contacts {
             self.islands[places[sets.root(ball)] as usize].contacts.push(contact);
         }
+        ledger.manifolds.retain(|manifold| {
+            let Some(body) = find(manifold.ids[0]) else { return true };
+            self.islands[places[sets.root(body)] as usize].manifolds.push(*manifold);
+            false
+        });
         for (order, &place) in (0..).zip(&places) {
             if sets.root(order) == order as usize {
                 self.islands[place as usize].index();
@@ -173,7 +198,7 @@ impl Sleep {
         self.suspects.sort_unstable();
         self.suspects.dedup();
         while let Some(place) = self.suspects.pop() {
-            if !self.islands[place as usize].is_intact(walls) {
+            if !self.islands[place as usize].is_intact(&bodies.frames, walls) {
                 self.wake(place, bodies, ledger);
             }
         }
@@ -231,6 +256,7 @@ impl Sleep {
         let balls = island.bodies.into_iter().zip(island.details);
         self.woken.extend(balls.map(|(body, ball)| bodies.add(body, ball)));
         island.contacts.into_iter().for_each(|contact| ledger.add_orphan(contact, false));
+        ledger.manifolds.extend(island.manifolds);
     }
 
     /// An island that has woken since stays in the grid, with no balls to find.
@@ -252,7 +278,7 @@ impl SleepingIsland {
         (mut body, mut ball): (Body, Details),
         contacts: u32,
         known: Option<u64>,
-        walls: &WallSet,
+        (frames, walls): (&[Frame], &WallSet),
     ) {
         if known.is_none() {
             body.motion.velocity = DVec2::ZERO;
@@ -261,12 +287,14 @@ impl SleepingIsland {
         // If it is woken in mid-tick, it stands as it is until it is struck.
         let forces = std::mem::take(&mut body.forces);
         body.begin_tick(0.0);
-        let area = box_ahead(&body, DVec2::ZERO, 0.0);
+        let block = ball.is_block.then(|| &frames[ball.handle as usize]);
+        let area = box_ahead(&body, block, DVec2::ZERO, 0.0);
         body.forces = forces;
         body.support = Support::Walls;
         ball.start = body.position;
         ball.still_seconds = 0.0;
-        let (fingerprint, is_near) = fingerprint::of((&body, &ball), &area, contacts, walls);
+        let (fingerprint, is_near) =
+            fingerprint::of((&body, &ball), frames, &area, contacts, walls);
         self.is_near_loose_wall |= is_near;
         self.bounds = self.bounds.union(&area);
         self.bodies.push(body);
@@ -298,15 +326,20 @@ impl SleepingIsland {
         grid.search(area, 0, stop).is_break()
     }
 
-    fn is_intact(&mut self, walls: &WallSet) -> bool {
+    fn is_intact(&mut self, frames: &[Frame], walls: &WallSet) -> bool {
         self.is_near_loose_wall = false;
         // A wall that is replaced by its like changes no fingerprint, but its contact must end.
         let is_lost =
             |contact: &Contact| contact.with_wall && walls.index_of(contact.ids[1]).is_none();
         (0..self.bodies.len()).all(|index| {
             let ball = (&self.bodies[index], &self.details[index]);
-            let (fingerprint, is_near) =
-                fingerprint::of(ball, &self.boxes[index], self.contact_counts[index], walls);
+            let (fingerprint, is_near) = fingerprint::of(
+                ball,
+                frames,
+                &self.boxes[index],
+                self.contact_counts[index],
+                walls,
+            );
             self.is_near_loose_wall |= is_near;
             fingerprint == self.fingerprints[index]
         }) && !self.contacts.iter().any(is_lost)

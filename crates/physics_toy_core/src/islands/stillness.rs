@@ -1,9 +1,11 @@
 //! Which islands have been still for long enough to sleep.
 
-use super::union_find::UnionFind;
+use super::grouping::unite_shapes_and_joints;
+use crate::common::UnionFind;
 use crate::{
     bodies::{Bodies, Body, Details, VACANT, WallSet},
     contacts::Pairs,
+    joints::Joints,
     solver::ConstraintGraph,
 };
 
@@ -19,6 +21,11 @@ const PILE_LOADS: u32 = 8;
 
 /// Any other island sleeps only below this speed, in radii a second, so a slow ball rolls on.
 const DEAD_STILL_SPEED: f64 = 1e-6;
+
+/// A tower starts to topple slowly. So in a pile, no point of a block or of a jointed ball may be faster
+/// than the first of these, in sizes a second. In any other island none may be faster than the second.
+const PILED_FRAME_SPEED: f64 = 0.02;
+const LONE_FRAME_SPEED: f64 = 1e-4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stillness {
@@ -44,7 +51,7 @@ impl Stillness {
         // Clearing overlap moves balls that have no velocity.
         let travel = || body.position.distance_squared(ball.start);
         let is_still = may_sleep
-            && body.level != 0
+            && (body.level != 0 || ball.is_jointed)
             && body.level != VACANT
             && is_slower(body, STILL_SPEED)
             && (ball.still_seconds == 0.0 || travel() < (STILL_SPEED * body.radius * tick).powi(2));
@@ -57,7 +64,7 @@ impl Stillness {
     pub fn find_ready(
         &mut self,
         bodies: &Bodies,
-        (pairs, graph): (&Pairs, &ConstraintGraph),
+        (pairs, graph, joints): (&Pairs, &ConstraintGraph, &Joints),
         walls: &WallSet,
         ready: &mut Vec<u32>,
     ) {
@@ -71,6 +78,21 @@ impl Stillness {
             tallies[balls[0] as usize].loads += u32::from(filed.constraint.normal_force > 0.0);
         });
         pairs.of_balls().for_each(|pair| sets.unite(pair.balls));
+        unite_shapes_and_joints(sets, pairs, joints);
+        for pair in &pairs.of_shapes.all {
+            let tally = &mut tallies[sets.root(pair.ends.body)];
+            tally.loads += u32::from(!pair.ends.with_wall && pair.normal_force() > 0.0);
+            tally.is_moving |= pair.ends.with_wall && walls[pair.ends.other].is_moving();
+            tally.is_moving |= pair.ends.bodies().any(|slot| bodies.details(slot).is_hooked)
+                || pair.ends.with_wall && walls[pair.ends.other].is_hooked;
+        }
+        for mut linkage in joints.linkages() {
+            if let Some(slot) = linkage.slots.next() {
+                let tally = &mut tallies[sets.root(slot)];
+                tally.is_moving |= linkage.is_driven;
+                tally.is_supported = true;
+            }
+        }
         for slot in bodies.slots() {
             let body = &bodies[slot];
             let loads = std::mem::take(&mut tallies[slot as usize].loads);
@@ -78,10 +100,17 @@ impl Stillness {
             tally.loads += loads;
             tally.is_supported |= body.is_supported() && body.weight() > 0.0;
             tally.is_moving = tally.is_moving || bodies.details(slot).still_seconds < STILL_SECONDS;
-            tally.creeps |= !is_slower(body, DEAD_STILL_SPEED);
+            if bodies.is_mixed && bodies.details(slot).has_frame() {
+                let reach = bodies.frame(slot).reach.max(body.radius);
+                let speed = (body.motion.velocity.length() + body.spin.abs() * reach) / body.radius;
+                tally.is_moving |= speed > PILED_FRAME_SPEED;
+                tally.creeps |= speed > LONE_FRAME_SPEED;
+            } else {
+                tally.creeps |= !is_slower(body, DEAD_STILL_SPEED);
+            }
         }
         for (_, pair) in pairs.on_walls() {
-            tallies[sets.root(pair.ball)].is_moving |= walls[pair.wall].motion.is_some();
+            tallies[sets.root(pair.ball)].is_moving |= walls[pair.wall].is_moving();
         }
         ready.extend(bodies.slots().filter(|&slot| {
             let Tally { loads, is_supported, is_moving, creeps } = tallies[sets.root(slot)];

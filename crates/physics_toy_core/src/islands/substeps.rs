@@ -7,12 +7,13 @@
 use super::{
     grouping::{Grouping, Island},
     loads::{Loads, STIFF_ENOUGH, Strain},
-    stale,
+    shape_loads, stale,
 };
 use crate::{
     bodies::{Bodies, WallSet},
     common::{Division, LEVELS, Level, Substep, Threads, spare},
-    contacts::{CALM_LEVEL, Pairs, RESTING_LEVEL, Spring},
+    contacts::{CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, Spring, Stage},
+    joints::Joints,
     solver::{ConstraintGraph, Filed},
 };
 
@@ -45,6 +46,8 @@ const CALM_TRAVEL: f64 = 0.007;
 #[derive(Clone, Copy)]
 pub(crate) struct Plan<'a> {
     pub walls: &'a WallSet,
+    pub joints: &'a Joints,
+    pub hook: Hook<'a>,
     pub threads: &'a Threads,
     pub division: Division,
     /// No ball's acceleration exceeds this.
@@ -99,6 +102,8 @@ pub(crate) struct Islands {
     borne_at: Vec<u8>,
     grouping: Grouping,
     loads: Vec<Loads>,
+    /// The indices of the pairs of shapes that bear no weight.
+    idle_shapes: Vec<u32>,
     /// Balls whose masses are raised for this tick.
     raised: Vec<u32>,
     moved: Vec<([u64; 2], Filed)>,
@@ -122,10 +127,11 @@ impl Islands {
         threads.share(self.loads.iter_mut().zip(&mut pairs.parts), |(loads, pairs)| {
             loads.find_seeds(pairs, (bodies, &self.borne_at), walls, strongest, tick);
         });
+        self.seed_shapes_and_joints(bodies, pairs, plan);
         if self.loads.iter().any(|loads| loads.any_resting || !loads.seeds.is_empty()) {
             self.grouping.group(
                 (bodies, &self.borne_at),
-                (pairs, graph),
+                (pairs, graph, plan.joints),
                 (threads, division),
                 tick,
             );
@@ -133,6 +139,10 @@ impl Islands {
             self.raise_masses(bodies, tick);
             let strains = self.loads.iter().flat_map(|loads| &loads.strains);
             stale::drop_forces(strains, bodies, (pairs, graph), threads, tick);
+        }
+        for pair in &mut pairs.of_shapes.all {
+            pair.level = self.levels[pair.ends.body as usize];
+            shape_loads::drop_stale_forces(pair, bodies, tick);
         }
         threads.share(&mut pairs.parts, |pairs| pairs.regroup(&self.levels));
         self.regroup(graph, bodies, threads);
@@ -152,7 +162,7 @@ impl Islands {
         plan: Plan,
     ) {
         let Plan { walls, threads, division, tick, .. } = plan;
-        let Self { borne_at, loads, .. } = self;
+        let Self { borne_at, loads, idle_shapes, .. } = self;
         loads.resize_with(division.parts, Loads::default);
         loads.iter_mut().for_each(Loads::clear);
         let whole = Substep::whole(tick);
@@ -176,6 +186,28 @@ impl Islands {
             }
         });
         others.iter_mut().for_each(|part| loads[0].weigh(part, &mut bodies.all, borne_at, tick));
+        idle_shapes.clear();
+        for (index, pair) in (0..).zip(&mut pairs.of_shapes.all) {
+            if !loads[0].weigh_shapes(pair, bodies, borne_at, tick) {
+                idle_shapes.push(index);
+            }
+        }
+    }
+
+    fn seed_shapes_and_joints(&mut self, bodies: &Bodies, pairs: &Pairs, plan: Plan) {
+        let Plan { walls, hook, strongest, tick, .. } = plan;
+        let Self { borne_at, loads, idle_shapes, .. } = self;
+        for pair in idle_shapes.iter().map(|&index| &pairs.of_shapes.all[index as usize]) {
+            if pair.ends.slots().iter().all(|&slot| borne_at[slot as usize] == 0) {
+                loads[0].seed_shapes(pair, Stage { bodies, walls, hook }, strongest, tick);
+            }
+        }
+        loads[0].seeds.extend(
+            plan.joints
+                .linkages()
+                .filter(|linkage| linkage.is_exact)
+                .filter_map(|mut linkage| linkage.slots.next()),
+        );
     }
 
     fn choose_levels(&mut self, bodies: &mut Bodies, plan: Plan) {
@@ -209,6 +241,9 @@ impl Islands {
         });
         for (slot, &level) in (0..).zip(&*levels).filter(|(_, level)| **level > 0) {
             members[usize::from(level)].push(slot);
+            if bodies.block(slot).is_some() {
+                bodies.frame_mut(slot).is_in_large_pile = grouping.island(slot).is_large();
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Questions about where things are, which change nothing that moves.
 
+mod passing;
 pub(crate) mod sensors;
 mod survey;
 

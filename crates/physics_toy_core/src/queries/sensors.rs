@@ -1,7 +1,8 @@
 //! Which balls have been in which sensors, at any moment of a step.
 
+use super::passing::{self, Mover};
 use crate::{
-    bodies::{Body, Details, Path, Paths, Wall, WallSet},
+    bodies::{Body, Details, Frame, Path, Paths, Wall, WallSet},
     common::Id,
     contacts::Report,
     geometry::{Bounds, Grid, WallShape},
@@ -64,11 +65,12 @@ impl Sensors {
     pub fn end_step<'a>(
         &mut self,
         balls: impl Iterator<Item = (&'a Body, &'a Details)> + Clone,
+        frames: &'a [Frame],
         tick: f64,
         report: &mut Report,
     ) {
         if self.are_any() {
-            self.look(balls, tick);
+            self.look(balls, frames, tick);
         }
         // Of a sensor's several parts, one that still holds the ball comes first, and is kept.
         self.sightings.sort_unstable_by_key(|(ids, is_inside)| (order(ids), !is_inside));
@@ -95,28 +97,39 @@ impl Sensors {
     fn look<'a>(
         &mut self,
         balls: impl Iterator<Item = (&'a Body, &'a Details)> + Clone,
+        frames: &'a [Frame],
         tick: f64,
     ) {
         let Self { shapes, paths, enclosures, sightings, sensing_grid, times, .. } = self;
         paths.finish();
         let with_path =
             |(body, ball): (&'a Body, &'a Details)| (paths.of(body, ball, tick), body.radius, ball);
+        let block = |ball: &Details| ball.is_block.then(|| &frames[ball.handle as usize]);
+        let reach = |radius: f64, ball: &Details| block(ball).map_or(radius, |frame| frame.reach);
         let sensing = balls.clone().filter(|(_, ball)| ball.senses).take(self.sensing_balls);
         let sensing: Vec<(Path, f64, &Details)> = sensing.map(with_path).collect();
         if !sensing.is_empty() {
-            let areas: Vec<_> =
-                sensing.iter().map(|(path, radius, _)| path.bounds(*radius)).collect();
+            let areas: Vec<_> = sensing
+                .iter()
+                .map(|&(path, radius, ball)| path.bounds(reach(radius, ball)))
+                .collect();
             sensing_grid.rebuild(&areas, &Vec::from_iter(0..areas.len() as u32));
         }
 
         for (path, radius, ball) in balls.filter(|(_, ball)| !ball.senses).map(with_path) {
-            let area = path.bounds(radius);
+            let area = path.bounds(reach(radius, ball));
+            let body = (path, radius, block(ball));
             let mut note = |sensor: Id, is_inside: Option<bool>| {
                 sightings.extend(is_inside.map(|is_inside| ([sensor, ball.id], is_inside)));
             };
             shapes.for_each_near(&area, ball, |part| {
                 let part = &shapes[part];
-                note(part.id.whole(), passes_part(&path, radius, part, tick, times));
+                let is_inside = if ball.is_block {
+                    passing::passes(body, Mover::Wall(part), tick, times)
+                } else {
+                    passes_part(&path, radius, part, tick, times)
+                };
+                note(part.id.whole(), is_inside);
             });
             for (parts, _) in enclosures.iter().filter(|(_, bounds)| bounds.overlaps(&area)) {
                 let parts = &shapes.all()[parts.clone()];
@@ -129,7 +142,11 @@ impl Sensors {
             }
             let _ = sensing_grid.search(&area, 0, |index| {
                 let (own_path, own_radius, sensor) = sensing[index as usize];
-                if sensor.layers.meets(ball.layers) {
+                if !sensor.layers.meets(ball.layers) {
+                } else if ball.is_block || sensor.is_block {
+                    let own = Mover::Body(own_path, own_radius, block(sensor));
+                    note(sensor.id, passing::passes(body, own, tick, times));
+                } else {
                     note(sensor.id, passes_ball([path, own_path], radius + own_radius, times));
                 }
                 ControlFlow::Continue(())

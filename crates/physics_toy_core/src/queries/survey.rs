@@ -1,12 +1,16 @@
 //! Where a step left everything, to be searched by rays, circles and points.
 
 use crate::{
-    bodies::{Ball, Body, Details, Layers, Wall, WallSet, rooms},
+    bodies::{Ball, Body, Details, Frame, Layers, Wall, WallSet, rooms},
     common::Id,
-    geometry::{Bounds, Grid, WallShape},
+    geometry::{BlockShape, Bounds, Grid, Placement, WallShape, heading},
 };
 use glam::DVec2;
-use std::{collections::BTreeMap, ops::ControlFlow, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    ops::ControlFlow,
+    sync::{Arc, OnceLock},
+};
 
 /// A search starts with this share of the distance to the furthest thing, and doubles.
 const FIRST_REACH: f64 = 1.0 / 256.0;
@@ -21,8 +25,8 @@ const LYING_GAP: f64 = 1e-3;
 /// The deepest that a resting ball is taken to have sunk into a wall, in radii.
 const DEEPEST_REST: f64 = 0.05;
 
-/// A ball or a wall in a [`Survey`].
-#[derive(Clone, Copy, Debug)]
+/// A ball, a wall or a part of a block in a [`Survey`].
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Thing {
     /// Its name.
@@ -31,7 +35,9 @@ pub struct Thing {
     pub layers: Layers,
     /// Whether it is a ball.
     pub is_ball: bool,
+    /// For a block, this is only a circle that holds the part.
     shape: WallShape,
+    part: Option<Box<(Arc<BlockShape>, usize, Placement)>>,
     radius: f64,
     one_way: Option<DVec2>,
 }
@@ -81,12 +87,42 @@ impl Thing {
         let Wall { id, layers, radius, .. } = *wall;
         let shape = wall.shape_at(seconds);
         let one_way = wall.one_way_at(seconds);
-        Self { id, layers, is_ball: false, shape, radius, one_way }
+        Self { id, layers, is_ball: false, shape, part: None, radius, one_way }
     }
 
     fn of_ball(id: Id, layers: Layers, centre: DVec2, radius: f64) -> Self {
         let shape = WallShape::Segment([centre; 2]);
-        Self { id, layers, is_ball: true, shape, radius, one_way: None }
+        Self { id, layers, is_ball: true, shape, part: None, radius, one_way: None }
+    }
+
+    fn of_block(
+        id: Id,
+        layers: Layers,
+        shape: &Arc<BlockShape>,
+        place: Placement,
+    ) -> impl Iterator<Item = Self> {
+        shape.parts().iter().enumerate().map(move |(index, part)| Self {
+            is_ball: false,
+            part: Some(Box::new((shape.clone(), index, place))),
+            ..Self::of_ball(id, layers, place.to_world(part.middle), part.reach)
+        })
+    }
+
+    /// Whether it is a part of a block.
+    pub fn is_block(&self) -> bool {
+        self.part.is_some()
+    }
+
+    /// How far a point goes along a unit vector before it is within `reach`.
+    fn distance_to_reach(&self, origin: DVec2, direction: DVec2, reach: f64) -> Option<f64> {
+        match self.part.as_deref() {
+            None => self.shape.time_to_reach(origin, direction, reach + self.radius),
+            Some((shape, index, place)) => shape.parts()[*index].time_to_reach(
+                place.to_local(origin),
+                place.turn_back(direction),
+                reach,
+            ),
+        }
     }
 
     fn is_boundary(&self) -> bool {
@@ -94,10 +130,17 @@ impl Thing {
     }
 
     fn spot_nearest(&self, point: DVec2) -> Spot {
-        let nearest = self.shape.nearest(point);
-        let distance = nearest.distance - self.radius;
-        let point = point + nearest.normal * distance;
-        Spot { id: self.id, point, normal: -nearest.normal, distance }
+        let (inward, distance) = match self.part.as_deref() {
+            None => {
+                let nearest = self.shape.nearest(point);
+                (nearest.normal, nearest.distance - self.radius)
+            }
+            Some((shape, index, place)) => {
+                let nearest = shape.parts()[*index].nearest(place.to_local(point));
+                (place.heading.rotate(nearest.normal), nearest.distance)
+            }
+        };
+        Spot { id: self.id, point: point + inward * distance, normal: -inward, distance }
     }
 }
 
@@ -129,6 +172,7 @@ impl Survey {
     pub(crate) fn update<'a>(
         &mut self,
         balls: impl Iterator<Item = (&'a Body, &'a Details)>,
+        frames: &[Frame],
         walls: &WallSet,
     ) {
         let of_wall = |wall| Thing::of_wall(wall, walls.now);
@@ -136,22 +180,48 @@ impl Survey {
             let still = walls.all().iter().enumerate().filter(|&(index, _)| !walls.is_loose(index));
             self.still = Index::of(still.map(|(_, wall)| of_wall(wall)));
         }
-        let balls = balls
-            .map(|(body, ball)| Thing::of_ball(ball.id, ball.layers, body.position, body.radius));
-        self.moving = Index::of(balls.chain(walls.loose().map(of_wall)));
+        let mut things = Vec::with_capacity(self.moving.things.len());
+        for (body, ball) in balls {
+            let frame = ball.is_block.then(|| &frames[ball.handle as usize]);
+            match frame.and_then(|frame| {
+                Some((frame.shape.as_ref()?, frame.placement_at(body, body.time)))
+            }) {
+                Some((shape, place)) => {
+                    things.extend(Thing::of_block(ball.id, ball.layers, shape, place))
+                }
+                None => {
+                    things.push(Thing::of_ball(ball.id, ball.layers, body.position, body.radius))
+                }
+            }
+        }
+        things.extend(walls.loose().map(of_wall));
+        self.moving = Index { things, filing: OnceLock::new() };
         self.amendments.clear();
         self.amended.take();
     }
 
     /// Replaces all that has this [owner](Id::owner), until the next step. What could not be
     /// simulated is left out.
-    pub fn amend(&mut self, owner: u64, ball: Option<Ball>, walls: &[Wall]) {
-        let ball = ball.filter(|ball| ball.check().is_ok());
-        let ball =
-            ball.map(|ball| Thing::of_ball(ball.id, ball.layers, ball.position, ball.radius));
+    pub fn amend(
+        &mut self,
+        owner: u64,
+        body: Option<(Ball, Option<Arc<BlockShape>>)>,
+        walls: &[Wall],
+    ) {
+        let mut things = Vec::new();
+        if let Some((ball, shape)) = body.filter(|(ball, _)| ball.check().is_ok()) {
+            let place = Placement { origin: ball.position, heading: heading(ball.angle) };
+            match &shape {
+                Some(shape) => things.extend(Thing::of_block(ball.id, ball.layers, shape, place)),
+                None => {
+                    things.push(Thing::of_ball(ball.id, ball.layers, ball.position, ball.radius))
+                }
+            }
+        }
         let are_sound = walls.iter().all(|wall| wall.check().is_ok());
         let walls = walls.iter().filter(|_| are_sound).map(|wall| Thing::of_wall(wall, 0.0));
-        self.amendments.insert(owner, ball.into_iter().chain(walls).collect());
+        things.extend(walls);
+        self.amendments.insert(owner, things);
         self.amended.take();
     }
 
@@ -172,14 +242,13 @@ impl Survey {
         let slimmed = radius - self.sinking(origin, radius, &admits);
         let meet =
             |thing: &Thing| {
-                let reach =
-                    |radius| thing.shape.time_to_reach(origin, direction, radius + thing.radius);
+                let reach = |radius| thing.distance_to_reach(origin, direction, radius);
                 let distance = reach(slimmed).and_then(|_| reach(radius))?;
                 let centre = origin + direction * distance;
                 // A ray ends on a thin wall, from where its two sides look alike.
                 let back = 1e-9
                     * (distance + origin.abs().max_element())
-                    * f64::from(radius + thing.radius == 0.0);
+                    * f64::from(radius == 0.0 && (thing.radius == 0.0 || thing.is_block()));
                 let normal = thing.spot_nearest(centre - direction * back).normal;
                 let is_solid = thing.one_way.is_none_or(|way| way.dot(normal) > 0.0);
                 let is_closing = distance > 0.0 || normal.dot(direction) < -GRAZING;
@@ -284,7 +353,7 @@ impl Survey {
 
     /// The amended things come last.
     fn indices(&self) -> [&Index; 3] {
-        let amended = || Index::of(self.amendments.values().flatten().copied());
+        let amended = || Index::of(self.amendments.values().flatten().cloned());
         [&self.still, &self.moving, self.amended.get_or_init(amended)]
     }
 

@@ -1,36 +1,18 @@
 //! The contact kernel. Each contact is a [`Spring`] with Coulomb friction.
 
-use super::batch::Batch;
+use super::{
+    batch::Batch,
+    motions::{Motions, load, narrow, only_in, widen},
+};
 use crate::{
     bodies::{Body, Support},
-    common::{LANES, Substep, each, larger_lanes, pair_up, smaller_lanes, unpair},
+    common::{LANES, Substep, each, larger_lanes, smaller_lanes, unpair},
     contacts::{LOADED_LEEWAY, Limits, PARTING_GAP, Spring},
 };
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 /// Along the normal, and across it.
 type Forces<S> = (f64x8<S>, f64x8<S>);
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: [f64; LANES]) -> f64x8<S> {
-    f64x8::simd_from(simd, lanes)
-}
-
-#[inline(always)]
-fn widen<S: Simd>(simd: S, lanes: [f32; LANES]) -> f64x8<S> {
-    load(simd, each(lanes, f64::from))
-}
-
-#[inline(always)]
-fn narrow<S: Simd>(lanes: f64x8<S>) -> [f32; LANES] {
-    each(lanes.into(), |lane: f64| lane as f32)
-}
-
-/// The values in the lanes that have a bit, and zero in the others.
-#[inline(always)]
-fn only_in<S: Simd>(bits: u8, values: f64x8<S>) -> f64x8<S> {
-    mask64x8::from_bitmask(values.simd, bits.into()).select(values, f64x8::splat(values.simd, 0.0))
-}
 
 impl Batch {
     /// Applies the forces of the last substep, as a first guess at this one's.
@@ -301,36 +283,5 @@ impl<S: Simd> Meetings<S> {
         b.rim_speed -= forces.1 * (widen(x.simd, batch.rim_responses[1]) * on_b);
         a.scatter(bodies);
         b.scatter(bodies);
-    }
-}
-
-/// A motion in each lane, and where it came from.
-struct Motions<S: Simd> {
-    slots: [u32; LANES],
-    x: f64x8<S>,
-    y: f64x8<S>,
-    rim_speed: f64x8<S>,
-    inverse_mass: f64x8<S>,
-}
-
-impl<S: Simd> Motions<S> {
-    #[inline(always)]
-    fn gather(simd: S, slots: [u32; LANES], bodies: &[Body]) -> Self {
-        let found = each(slots, |slot| &bodies[slot as usize].motion);
-        let (x, y) = unpair(simd, each(found, |motion| motion.velocity.to_array()));
-        let (rim_speed, inverse_mass) =
-            unpair(simd, each(found, |motion| [motion.rim_speed, motion.inverse_mass]));
-        Self { slots, x, y, rim_speed, inverse_mass }
-    }
-
-    #[inline(always)]
-    fn scatter(&self, bodies: &mut [Body]) {
-        let velocities = pair_up(self.x, self.y);
-        let rim_speeds: [f64; LANES] = self.rim_speed.into();
-        for lane in (0..LANES).rev() {
-            let motion = &mut bodies[self.slots[lane] as usize].motion;
-            velocities[lane].store_slice(motion.velocity.as_mut());
-            motion.rim_speed = rim_speeds[lane];
-        }
     }
 }

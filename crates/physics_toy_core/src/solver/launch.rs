@@ -24,8 +24,7 @@ pub(crate) fn accelerate(body: &mut Body, substep: &Substep) {
 
 #[inline(always)]
 fn unhindered(body: &Body, substep: &Substep) -> DVec2 {
-    let free = body.forces.velocity_after(body.chord, substep.length);
-    if body.mass_share == 1.0 { free } else { body.chord.lerp(free, body.mass_share.into()) }
+    body.unhindered(body.chord, substep)
 }
 
 #[inline(always)]
@@ -36,12 +35,12 @@ fn supports(change: DVec2, body: &Body, substep: &Substep) -> bool {
 
 /// Once its contacts are solved, sets a ball off on its drift.
 #[inline(always)]
-pub(crate) fn launch(body: &mut Body, substep: &Substep) {
+pub(crate) fn launch(body: &mut Body, is_block: bool, substep: &Substep) {
     let change = body.motion.velocity - unhindered(body, substep);
     if supports(change, body, substep) {
         body.support = Support::Pile;
         body.squeeze = body.weight() as f32;
-        if let Some(damping) = Spring::local_damping(substep.level) {
+        if let Some(damping) = Spring::local_damping(substep.level, is_block) {
             damp_ringing(body, damping);
         }
     } else {

@@ -12,7 +12,7 @@ use crate::{
 use fearless_simd::{Simd, dispatch};
 
 /// A colour with fewer batches than this does not repay a second thread.
-const MANY_BATCHES: usize = 32;
+pub(super) const MANY_BATCHES: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {

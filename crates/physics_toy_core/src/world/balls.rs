@@ -7,6 +7,10 @@ use crate::{
 };
 use glam::DVec2;
 
+fn is_coated(ball: &Ball) -> bool {
+    ball.is_hooked || ball.rolling_resistance > 0.0
+}
+
 impl World {
     /// Adds a ball, unless it cannot be simulated. It gets an id after those of all the others.
     pub fn add_ball(&mut self, ball: Ball) -> Result<BallHandle, Fault> {
@@ -23,6 +27,7 @@ impl World {
         let slot = self.bodies.add(body, details);
         self.next_serial = self.next_serial.max(ball.id.serial.saturating_add(1));
         self.sensors.sensing_balls += usize::from(ball.senses);
+        self.counts.coated += usize::from(is_coated(ball));
         self.broad_phase.forget(slot, body.solid);
         self.storage.disorder += usize::from(body.solid);
         self.coasting.forget();
@@ -32,6 +37,10 @@ impl World {
     /// Removes a ball, and returns it. The next step reports that its contacts have ended.
     pub fn remove_ball(&mut self, handle: BallHandle) -> Option<Ball> {
         let ball = self.ball(handle)?;
+        let Details { is_block, is_jointed, .. } = *self.find(handle)?.1;
+        self.joints.is_stale |= is_jointed;
+        self.counts.blocks -= usize::from(is_block);
+        self.counts.coated -= usize::from(is_coated(&ball));
         if let Location::Asleep { island, .. } = self.bodies.locate(handle) {
             self.sleep.wake(island, &mut self.bodies, &mut self.ledger);
             self.take_woken();
@@ -41,6 +50,9 @@ impl World {
             self.bodies.vacate(slot, Location::Nowhere);
         }
         self.sensors.sensing_balls -= usize::from(ball.senses);
+        if let Some(frame) = self.bodies.frames.get_mut(handle.index()) {
+            *frame = Default::default();
+        }
         Some(ball)
     }
 
@@ -105,7 +117,15 @@ impl World {
             return Ok(());
         }
         let pairing = |ball: &Ball| {
-            (ball.radius, ball.inertia, ball.surface, ball.layers, ball.room, ball.solid)
+            (
+                ball.radius,
+                ball.inertia,
+                ball.surface,
+                ball.layers,
+                ball.room,
+                ball.solid,
+                is_coated(ball),
+            )
         };
         if let Location::Awake(slot) = self.bodies.locate(handle)
             && pairing(&ball) != pairing(&old)
@@ -116,11 +136,20 @@ impl World {
         self.bodies.has_layers |= ball.layers != Default::default();
         self.sensors.sensing_balls += usize::from(ball.senses);
         self.sensors.sensing_balls -= usize::from(old.senses);
+        self.counts.coated += usize::from(is_coated(&ball));
+        self.counts.coated -= usize::from(is_coated(&old));
+        if let Some(frame) = self.bodies.frames.get_mut(handle.index()) {
+            frame.set_angle(ball.angle);
+        }
         self.coasting.forget();
         let surroundings = self.surroundings;
         let (body, details) = self.edit(handle)?;
-        *details =
-            Details { still_seconds: details.still_seconds, ..Details::new(&ball, details.handle) };
+        *details = Details {
+            still_seconds: details.still_seconds,
+            is_block: details.is_block,
+            is_jointed: details.is_jointed,
+            ..Details::new(&ball, details.handle)
+        };
         *body = Body { support: body.support, ..Body::new(&ball, details, &surroundings) };
         Ok(())
     }
@@ -170,7 +199,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn find(&self, handle: BallHandle) -> Option<(&Body, &Details)> {
+    pub(super) fn find(&self, handle: BallHandle) -> Option<(&Body, &Details)> {
         match self.bodies.locate(handle) {
             Location::Nowhere => None,
             Location::Awake(slot) => Some((&self.bodies[slot], self.bodies.details(slot))),
@@ -182,7 +211,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn edit(&mut self, handle: BallHandle) -> Result<(&mut Body, &mut Details), Fault> {
+    pub(super) fn edit(&mut self, handle: BallHandle) -> Result<(&mut Body, &mut Details), Fault> {
         match self.bodies.locate(handle) {
             Location::Nowhere => Err(Fault::Gone),
             Location::Awake(slot) => {

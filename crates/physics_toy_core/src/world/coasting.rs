@@ -73,6 +73,8 @@ impl World {
                 || !pair.touched.before && !pair.is_within(bodies, |radii| MARGIN * radii)
         };
         let is_calm = bodies.all.len() + walls.all().len() <= MOST_THINGS
+            && !bodies.is_mixed
+            && pairs.of_shapes.all.is_empty()
             && report.substeps == 1
             && report.impacts.is_empty()
             && report.held + report.asleep == 0
@@ -92,7 +94,7 @@ impl World {
                 filed.constraint.normal_force == 0.0 && filed.constraint.balls.iter().all(is_still)
             })
             && awake(bodies).all(|(body, _)| body.forces == Forces::default())
-            && walls.all().iter().all(|wall| wall.motion.is_none());
+            && walls.all().iter().all(|wall| !wall.is_moving());
         self.coasting.is_calm = is_calm;
         self.coasting.ranges.clear();
         if is_calm {

@@ -3,10 +3,12 @@
 use super::{World, awake, pairing};
 use crate::{
     common::Id,
-    contacts::{Contact, Ledger},
+    contacts::{Contact, Ledger, RestingManifold},
     islands::Rest,
+    joints::JointMemory,
     queries::sensors,
 };
+use glam::DVec2;
 
 /// With this, and the same balls and walls, another [`World`] carries on to the same bits.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +16,10 @@ use crate::{
 pub struct Memory {
     /// The pairs that touch or rest, in an order that their serials fix.
     pub contacts: Vec<Contact>,
+    /// The forces of those that rest on manifolds, in the same order.
+    pub manifolds: Vec<RestingManifold>,
+    /// The joints that bear anything or are left out, in order of serial.
+    pub joints: Vec<(Id, JointMemory)>,
     /// Each sensor and a ball that is in it.
     pub inside: Vec<[Id; 2]>,
     /// The balls that are still or asleep, in order of serial.
@@ -31,17 +37,32 @@ impl World {
             .on_walls()
             .filter(|(_, pair)| pair.touched.before || pair.normal_force > 0.0);
         let on_walls = on_walls.map(|(level, pair)| pairing::of_wall_pair(pair, level, bodies));
+        let of_shapes = self.pairs.of_shapes.all.iter().filter(|pair| pair.touched.before);
         let asleep = self.sleep.islands.iter().flat_map(|island| &island.contacts);
         resting
             .chain(of_balls.map(|pair| pairing::of_pair(pair, bodies)))
             .chain(on_walls)
+            .chain(of_shapes.map(pairing::of_shape_pair))
             .chain(self.ledger.orphans().chain(asleep).copied())
+    }
+
+    /// Each point at which a waking manifold bears a force, with its normal and that force.
+    pub fn manifold_forces(&self) -> impl Iterator<Item = (DVec2, DVec2, f64)> + Clone {
+        let contacts = self.pairs.of_shapes.all.iter().flat_map(|pair| &pair.contacts);
+        let points = contacts.flat_map(|contact| {
+            let forces = contact.manifold.points.into_iter().zip(contact.bearing.normal_forces);
+            forces.map(|(point, force)| (point, contact.manifold.normal, force))
+        });
+        points.filter(|&(.., force)| force > 0.0)
     }
 
     /// What the next step will start from.
     pub fn memory(&self) -> Memory {
         let mut ledger = Ledger::default();
         self.contacts().for_each(|contact| ledger.add_orphan(contact, false));
+        ledger.manifolds.extend(self.pairs.of_shapes.all.iter().flat_map(|pair| pair.resting()));
+        ledger.manifolds.extend(&self.ledger.manifolds);
+        ledger.manifolds.extend(self.sleep.islands.iter().flat_map(|island| &island.manifolds));
         ledger.sort_orphans();
         let mut rests = self.rests.clone();
         let timed =
@@ -54,6 +75,8 @@ impl World {
         rests.sort_by_key(|(id, _)| id.serial);
         Memory {
             contacts: ledger.orphans().copied().collect(),
+            manifolds: ledger.manifolds,
+            joints: self.joints.memory(),
             inside: self.sensors.inside.clone(),
             rests,
         }
@@ -74,6 +97,11 @@ impl World {
         };
         for contact in memory.contacts.into_iter().filter(is_sound) {
             self.ledger.add_orphan(contact, false);
+        }
+        self.ledger.manifolds = memory.manifolds;
+        self.ledger.manifolds.retain(|manifold| manifold.bearing.is_sound());
+        if self.joints.count() + memory.joints.len() > 0 {
+            self.joints.remember(memory.joints);
         }
         self.bodies.details.iter_mut().for_each(|ball| ball.still_seconds = 0.0);
         self.rests = memory.rests;

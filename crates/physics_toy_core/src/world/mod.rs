@@ -1,7 +1,9 @@
 //! The world: its settings, and what it tells of the last step.
 
 mod balls;
+mod blocks;
 mod coasting;
+mod joints;
 mod memory;
 mod pairing;
 mod step;
@@ -12,26 +14,30 @@ mod validate;
 use crate::{
     bodies::{Bodies, Body, Details, Surroundings, VACANT, Wall, WallSet},
     broad_phase::BroadPhase,
-    common::{Division, Fault, Id, LaneWidth, Threads},
+    common::{Division, Fault, Id, LEVELS, LaneWidth, Threads},
     contacts::{Ledger, Pairs, Report},
     impacts::Impacts,
     islands::{Islands, Rest, Sleep, Stillness},
+    joints::Joints,
     queries::{Sensors, Survey},
     solver::{ContactSolver, Processor},
 };
 use glam::DVec2;
 pub use memory::Memory;
 
-/// Balls and walls, and all that lasts between their steps. A clone carries on to the same bits.
+/// Balls, blocks, joints and walls, and all that lasts between their steps. A clone carries on to the same bits.
 ///
 /// It starts with no gravity. Lengths are in any unit, and times in seconds.
 #[derive(Clone, Debug, Default)]
 pub struct World {
     bodies: Bodies,
     walls: WallSet,
+    joints: Joints,
+    counts: Counts,
     sensors: Sensors,
     surroundings: Surroundings,
     may_sleep: bool,
+    blocks_pass: bool,
     pairs: Pairs,
     solver: ContactSolver,
     ledger: Ledger,
@@ -50,10 +56,21 @@ pub struct World {
     islands: Islands,
     stillness: Stillness,
     impacts: Impacts,
+    framed: blocks::Framed,
     pairing: pairing::Pairing,
     storage: storage::Storage,
     substepping: substep::Substepping,
     coasting: coasting::Coasting,
+}
+
+/// Of the bodies that are more than plain balls, awake or asleep.
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    blocks: usize,
+    /// Those that have a hook or rolling resistance.
+    coated: usize,
+    /// By level, within a tick.
+    may_have_torques: [bool; LEVELS],
 }
 
 impl World {
@@ -75,6 +92,11 @@ impl World {
             self.forget_pairs();
             self.surround(Surroundings { balls_collide, ..self.surroundings });
         }
+    }
+
+    /// Whether solid blocks collide with each other and with solid balls, as they do at first.
+    pub fn allow_block_collisions(&mut self, blocks_collide: bool) {
+        self.blocks_pass = !blocks_collide;
     }
 
     /// Whether steps leave out the islands of balls that have lain still for half a second. They
@@ -129,7 +151,7 @@ impl World {
     pub fn survey(&self, survey: &mut Survey) {
         let asleep =
             self.sleep.islands.iter().flat_map(|island| island.bodies.iter().zip(&island.details));
-        survey.update(awake(&self.bodies).chain(asleep), &self.walls);
+        survey.update(awake(&self.bodies).chain(asleep), &self.bodies.frames, &self.walls);
     }
 
     /// Each sensor and a ball that the last step left in it, in an order that their serials fix.

@@ -9,7 +9,10 @@ use crate::{
     bodies::{Bodies, WallSet},
     broad_phase::{Census, Setting, most_uncrowded_pairs},
     common::{Id, LEVELS, Level, spare},
-    contacts::{Contact, Ledger, Pair, Peak, Touched, WallPair},
+    contacts::{
+        Contact, Ends, Ledger, Pair, PartContact, Peak, RestingManifold, ShapePair, Touched,
+        WallPair,
+    },
     geometry::Bounds,
     islands::Sleep,
     solver::{Constraint, Filed},
@@ -63,8 +66,26 @@ pub(super) fn of_wall_pair(pair: &WallPair, level: Level, bodies: &Bodies) -> Co
     }
 }
 
-fn level_of(contact: &Contact) -> Level {
-    contact.substeps.max(1).ilog2().min(LEVELS as u32 - 1) as Level
+/// Its forces are in its manifolds.
+pub(super) fn of_shape_pair(pair: &ShapePair) -> Contact {
+    Contact { touches: pair.touched.before, ..Contact::new(pair.ids, pair.ends.with_wall) }
+}
+
+fn release_shapes(ledger: &mut Ledger, pair: &ShapePair, is_orphan: bool) {
+    release(ledger, pair.ends.slots(), pair.touched, is_orphan, || of_shape_pair(pair));
+    ledger.manifolds.extend(pair.resting().filter(|_| is_orphan));
+}
+
+fn adopt_shapes(ledger: &mut Ledger, pair: &mut ShapePair) {
+    pair.touched = ledger.adopt(pair.ids, pair.ends.with_wall).unwrap_or_default().1;
+    for &RestingManifold { parts, bearing, substeps, .. } in ledger.manifolds_of(pair.key()) {
+        pair.contacts.push(PartContact { parts, bearing, ..PartContact::default() });
+        pair.level = level_of(substeps);
+    }
+}
+
+fn level_of(substeps: u32) -> Level {
+    substeps.max(1).ilog2().min(LEVELS as u32 - 1) as Level
 }
 
 /// Tells the ledger of a pair that is being taken away.
@@ -135,9 +156,11 @@ impl World {
         if census.changed > 0 {
             self.release_parted(false);
         }
-        self.release_wall_pairs(false, |pair, bounds, walls| !walls.is_near(pair.wall, bounds));
+        self.release_wall_pairs(false, |wall, bounds, walls| !walls.is_near(wall, bounds));
 
-        let kept = self.solver.graph.count() + self.pairs.count(0..LEVELS);
+        let kept = self.solver.graph.count()
+            + self.pairs.count(0..LEVELS)
+            + self.pairs.of_shapes.all.len();
         let is_fast = may_slice && census.solid > MANY && 2 * census.fast > census.solid;
         let slices = if is_fast { self.slices_needed(tick) } else { 1 };
         let most = if slices > 1 { census.solid } else { most_uncrowded_pairs(census.solid) };
@@ -223,6 +246,13 @@ impl World {
             }
             pairs.truncate(kept);
         }
+        pairs.of_shapes.retain(|pair| {
+            let stays = pair.ends.with_wall || broad_phase.overlap(pair.ends.slots());
+            if !stays {
+                release_shapes(ledger, pair, are_orphans);
+            }
+            stays
+        });
         solver.graph.flag_if(&self.processor.threads, |_, balls| !broad_phase.overlap(balls));
         solver.graph.take_all_flagged(|filed| {
             let Constraint { balls, touched, .. } = filed.constraint;
@@ -233,13 +263,13 @@ impl World {
     fn release_wall_pairs(
         &mut self,
         are_orphans: bool,
-        goes: impl Fn(&WallPair, &Bounds, &WallSet) -> bool,
+        goes: impl Fn(u32, &Bounds, &WallSet) -> bool,
     ) {
         let Self { bodies, walls, broad_phase, pairs, ledger, .. } = self;
         for (level, pairs) in pairs.parts.iter_mut().flat_map(|part| (0..).zip(&mut part.on_walls))
         {
             pairs.retain(|pair| {
-                let goes = goes(pair, &broad_phase.boxes[pair.ball as usize], walls);
+                let goes = goes(pair.wall, &broad_phase.boxes[pair.ball as usize], walls);
                 if goes {
                     release(ledger, [pair.ball; 2], pair.touched, are_orphans, || {
                         of_wall_pair(pair, level, bodies)
@@ -248,20 +278,31 @@ impl World {
                 !goes
             });
         }
+        pairs.of_shapes.retain_on_walls(|pair| {
+            let goes = goes(pair.ends.other, &broad_phase.boxes[pair.ends.body as usize], walls);
+            if goes {
+                release_shapes(ledger, pair, are_orphans);
+            }
+            !goes
+        });
     }
 
     /// Gives the orphans among them their contacts back.
     fn add_new_pairs(&mut self) {
         let Self { bodies, walls, broad_phase, pairs, solver, ledger, pairing, .. } = self;
         if !ledger.has_orphans() {
-            broad_phase.new_pairs().for_each(|balls| pairs.add(Pair::new(balls), 0));
-            broad_phase
-                .new_on_walls()
-                .for_each(|ends| pairs.add_on_wall(WallPair::new(ends, walls), 0));
+            let add = |ends| pairs.add_new(ends, 0, bodies, walls);
+            let on_walls = broad_phase.new_on_walls().map(Ends::on_wall);
+            broad_phase.new_pairs().map(Ends::unordered).chain(on_walls).for_each(add);
             return;
         }
         ledger.sort_orphans();
-        for mut pair in broad_phase.new_on_walls().map(|ends| WallPair::new(ends, walls)) {
+        for slots in broad_phase.new_on_walls() {
+            if Ends::on_wall(slots).needs_manifolds(bodies, walls) {
+                adopt_shapes(ledger, pairs.add_shapes(Ends::on_wall(slots), bodies, walls));
+                continue;
+            }
+            let mut pair = WallPair::new(slots, walls);
             let (contact, touched) = ledger
                 .adopt([bodies.details(pair.ball).id, pair.wall_id], true)
                 .unwrap_or_default();
@@ -269,10 +310,14 @@ impl World {
             pair.normal_force = contact.normal_force;
             pair.friction_force = contact.friction_force;
             pair.peak = contact.peak;
-            pairs.add_on_wall(pair, level_of(&contact));
+            pairs.add_on_wall(pair, level_of(contact.substeps));
         }
         let any_of_balls = ledger.orphans().next().is_some_and(|first| !first.with_wall);
         for balls in broad_phase.new_pairs() {
+            if Ends::unordered(balls).needs_manifolds(bodies, walls) {
+                adopt_shapes(ledger, pairs.add_shapes(Ends::unordered(balls), bodies, walls));
+                continue;
+            }
             let adopted = any_of_balls.then(|| ledger.adopt(ids(balls, bodies), false));
             let (contact, touched) = adopted.flatten().unwrap_or_default();
             if contact.substeps == 0 {
@@ -287,7 +332,7 @@ impl World {
                 friction_force,
                 peak,
             };
-            let filed = Filed { constraint, level: level_of(&contact), colour };
+            let filed = Filed { constraint, level: level_of(contact.substeps), colour };
             pairing.adopted.push((contact.ids.map(|id| id.serial), filed));
         }
         ledger.end_adoption();
@@ -337,6 +382,14 @@ impl World {
                     &mut pair.touched,
                 );
             }
+        }
+        for pair in &mut pairs.of_shapes.all {
+            let with_wall = pair.ends.with_wall;
+            let is_named = ledger.are_named(pair.ends.slots());
+            if is_named || with_wall || pair.touched.before != pair.touched.now {
+                ledger.settle(pair.ids, with_wall, is_named, &mut pair.touched);
+            }
+            pair.touched.now = false;
         }
         ledger.end_settling(report);
     }

@@ -2,8 +2,10 @@
 
 use super::{World, awake};
 use crate::{
+    bodies::Surroundings,
     broad_phase::{Census, PairBudget},
     common::{LEVELS, Level, Substep},
+    contacts::{Hook, Stage},
     islands::{Plan, Stillness},
 };
 
@@ -14,6 +16,11 @@ const GREAT_CROWD: usize = 1000;
 impl World {
     /// Advances every ball by `seconds`. Unless that is finite and above zero, nothing moves.
     pub fn step(&mut self, seconds: f64) {
+        self.step_with(seconds, &|_| {});
+    }
+
+    /// The same, with a hook that may drop or change each contact of a hooked body or wall.
+    pub fn step_with(&mut self, seconds: f64, hook: Hook) {
         self.report.clear();
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
@@ -24,14 +31,14 @@ impl World {
         }
         let walls_changed = self.take_in_changes(seconds);
         match self.update_pairs(seconds, walls_changed, true) {
-            Ok(census) => self.tick(&census, seconds, 1.0),
+            Ok(census) => self.tick(&census, seconds, 1.0, hook),
             // Fast balls in a dense gas would have boxes that all overlap.
             Err(slices) => {
                 let tick = seconds / f64::from(slices);
                 for slice in 0..slices {
                     self.walls.now = f64::from(slice) * tick;
                     if let Ok(census) = self.update_pairs(tick, false, false) {
-                        self.tick(&census, tick, 1.0 / f64::from(slices));
+                        self.tick(&census, tick, 1.0 / f64::from(slices), hook);
                     }
                 }
             }
@@ -39,6 +46,7 @@ impl World {
         self.walls.now = seconds;
         self.report_contacts();
         self.report_the_rest(seconds);
+        self.report_breakages();
         self.put_to_sleep(seconds);
         self.prepare_to_coast();
     }
@@ -49,6 +57,9 @@ impl World {
         self.walls.begin_step(seconds);
         self.sensors.begin_step(seconds);
         self.impacts.begin_step();
+        self.joints.begin_step(seconds);
+        self.take_in_joints();
+        self.take_in_blocks();
         self.orphan_forgotten();
         self.recall_rests();
         if self.may_sleep {
@@ -60,7 +71,9 @@ impl World {
         } else {
             self.sleep.wake_all(&mut self.bodies, &mut self.ledger);
         }
+        self.wake_joined();
         self.take_woken();
+        self.joints.close_open_joints(&mut self.bodies, seconds);
         if self.sensors.are_any() || self.stillness.is_timing {
             self.for_each_ball(|body, ball, _| ball.start = body.position);
         }
@@ -68,10 +81,31 @@ impl World {
         walls_changed
     }
 
+    fn take_in_blocks(&mut self) {
+        let blocks_collide = self.counts.blocks > 0 && !self.blocks_pass;
+        if blocks_collide != self.surroundings.blocks_collide {
+            self.forget_pairs();
+            self.surround(Surroundings { blocks_collide, ..self.surroundings });
+        }
+        self.bodies.is_mixed = self.counts.blocks + self.counts.coated + self.joints.count() > 0;
+        self.bodies.balls_pass = !self.surroundings.balls_collide;
+    }
+
     /// Runs the substeps of every level, on one timeline. `share` is the part of the step that it is.
-    fn tick(&mut self, census: &Census, tick: f64, share: f64) {
+    fn tick(&mut self, census: &Census, tick: f64, share: f64, hook: Hook) {
+        let is_first = self.walls.now == 0.0;
+        self.joints.begin_tick(&mut self.bodies, tick, is_first);
+        self.solver.manifolds.begin_tick(
+            &mut self.pairs.of_shapes,
+            Stage { bodies: &self.bodies, walls: &self.walls, hook },
+            (&self.processor.threads, self.division),
+            census.strongest,
+            tick,
+        );
         let plan = Plan {
             walls: &self.walls,
+            joints: &self.joints,
+            hook,
             threads: &self.processor.threads,
             division: self.division,
             strongest: census.strongest,
@@ -80,6 +114,10 @@ impl World {
         };
         self.islands.plan(&mut self.bodies, (&mut self.pairs, &mut self.solver.graph), plan);
         self.solver.graph.prepare(&self.bodies, tick, &self.processor);
+        if self.bodies.is_mixed {
+            self.counts.may_have_torques = [true; LEVELS];
+            self.file_framed(is_first);
+        }
 
         let is_used: [_; LEVELS] =
             std::array::from_fn(|level| level == 0 || !self.islands.members[level].is_empty());
@@ -90,10 +128,13 @@ impl World {
             for level in levels().filter(|&level| begins(level, index)) {
                 let substep = Substep::nth(index >> (finest - level), level, tick);
                 self.substepping.timeline.0[usize::from(level)] = substep;
-                self.begin_substep(&substep, census.strongest);
+                self.begin_substep(&substep, census.strongest, hook);
             }
             let end = self.substepping.timeline[finest].end;
-            self.drift().run(end, share);
+            self.drift(hook).run(end, share);
+            if std::mem::take(&mut self.impacts.has_struck_blocks) {
+                levels().for_each(|level| self.solver.manifolds.stir(level));
+            }
             levels()
                 .filter(|&level| begins(level, index + 1))
                 .for_each(|level| self.end_substep(level));
@@ -103,6 +144,11 @@ impl World {
         self.islands.restore_masses(&mut self.bodies);
         if !self.is_all_free() {
             self.for_each_ball(|body, ball, _| body.end_tick(ball, tick));
+        }
+        self.solver.manifolds.end_tick(&mut self.pairs.of_shapes, &self.processor.threads);
+        if self.bodies.is_mixed {
+            self.joints.end_tick(&mut self.bodies, &self.surroundings);
+            self.end_framed(tick);
         }
         self.forget_incomplete_pairs();
     }
@@ -123,7 +169,7 @@ impl World {
     fn report_the_rest(&mut self, seconds: f64) {
         let Self { bodies, pairs, solver, sensors, sleep, report, .. } = self;
         let on_walls = pairs.on_walls().filter(|(_, pair)| pair.is_resting);
-        report.resting = solver.graph.count() + on_walls.count();
+        report.resting = solver.graph.count() + solver.manifolds.resting + on_walls.count();
         report.stepped = bodies.awake_count();
         report.crushed.sort_unstable_by_key(|ids| ids.map(|id| id.serial));
         report.crushed.dedup();
@@ -136,13 +182,15 @@ impl World {
         }
         let asleep = near.iter().map(|&place| &sleep.islands[place as usize]);
         let asleep = asleep.flat_map(|island| island.bodies.iter().zip(&island.details));
-        sensors.end_step(awake(bodies).chain(asleep), seconds, report);
+        sensors.end_step(awake(bodies).chain(asleep), &bodies.frames, seconds, report);
     }
 
     /// Runs the balls' timers, and sets aside the islands that have been still for long enough.
     fn put_to_sleep(&mut self, seconds: f64) {
         let may_sleep = self.may_sleep;
-        if self.stillness.is_timing || may_sleep && self.report.substeps > 1 {
+        if self.stillness.is_timing
+            || may_sleep && (self.report.substeps > 1 || self.joints.count() > 0)
+        {
             self.substepping.notes.iter_mut().for_each(|notes| notes.nearest_to_sleep = 0.0);
             self.for_each_ball(|body, ball, notes| {
                 notes.nearest_to_sleep =
@@ -160,7 +208,7 @@ impl World {
             if nearest == 1.0 {
                 self.stillness.find_ready(
                     &self.bodies,
-                    (&self.pairs, &self.solver.graph),
+                    (&self.pairs, &self.solver.graph, &self.joints),
                     &self.walls,
                     ready,
                 );

@@ -5,6 +5,7 @@ use crate::{
     bodies::{Bodies, Body, Details, VACANT},
     broad_phase::BroadPhase,
     common::{LEVELS, Level, Substep, Timeline},
+    contacts::{Hook, Stage},
     geometry::Bounds,
     impacts::Drift,
     solver::{self, OnWalls, Sorting},
@@ -42,6 +43,8 @@ struct Share<'a> {
     members: Option<&'a [u32]>,
     on_walls: OnWalls<'a>,
     boxes: &'a [Bounds],
+    /// By slot, if there may be blocks.
+    details: Option<&'a [Details]>,
     notes: &'a mut Notes,
 }
 
@@ -67,39 +70,60 @@ impl Share<'_> {
 impl World {
     /// Sorts a level's pairs, clears overlap, solves its contacts, and sets its balls drifting. No
     /// ball's acceleration exceeds `strongest`.
-    pub(super) fn begin_substep(&mut self, substep: &Substep, strongest: f64) {
+    pub(super) fn begin_substep(&mut self, substep: &Substep, strongest: f64, hook: Hook) {
         let level = substep.level;
         let is_many = self.count_at(level) >= MANY;
         let Self { bodies, walls, pairs, solver, processor, .. } = self;
         let sorting = Sorting { substep, bodies, walls, strongest };
-        let has_contacts = solver.sort_pairs(sorting, pairs, processor.threads.only_if(is_many));
+        let has_contacts = solver.sort_pairs(sorting, pairs, processor.threads.only_if(is_many))
+            | solver.manifolds.sort_pairs(
+                &mut pairs.of_shapes,
+                (Stage { bodies, walls, hook }, &mut solver.overlaps),
+                (substep, strongest),
+                &processor.threads,
+            );
+        let is_mixed = bodies.is_mixed;
         let on_walls = pairs.parts.iter().flat_map(|part| &part.on_walls[usize::from(level)]);
         solver.overlaps.clear(bodies, on_walls, walls, substep);
         self.substepping.has_contacts[usize::from(level)] = has_contacts;
 
+        if is_mixed {
+            self.joints.begin_substep(&mut self.bodies, substep);
+            self.apply_torques(substep);
+        }
         // Otherwise every ball is on the course that its box was made for.
         if has_contacts || level > 0 {
             self.share(substep, |mut share| {
                 share.for_each(|body, _, _| solver::accelerate(body, substep));
                 share.on_walls.warm_start(share.bodies);
             });
-            self.solver.solve(substep, &mut self.bodies, &self.processor);
-            self.launch(substep);
+            self.solver.solve(substep, &mut self.bodies, &self.joints, &self.processor);
+            self.launch(substep, hook);
+        }
+        if is_mixed {
+            self.joints.launch(&mut self.bodies, substep);
+            self.launch_framed(substep, hook);
+        }
+        if self.solver.manifolds.is_restless(level) || self.pairs.of_shapes.has_newcomers() {
+            self.drift(hook).predict_shapes(level);
         }
         let threads = std::mem::take(&mut self.processor.threads);
-        self.drift().predict(level, strongest, threads.only_if(is_many));
+        self.drift(hook).predict(level, strongest, threads.only_if(is_many));
         self.processor.threads = threads;
     }
 
-    fn launch(&mut self, substep: &Substep) {
+    fn launch(&mut self, substep: &Substep, hook: Hook) {
         self.share(substep, |mut share| {
-            let boxes = share.boxes;
+            let Share { boxes, details, .. } = share;
             share.on_walls.solve(share.bodies);
             share.for_each(
                 #[inline(always)]
                 |body, slot, notes| {
-                    solver::launch(body, substep);
-                    if !boxes[slot as usize].contains(&BroadPhase::path(body, substep)) {
+                    let is_block = details.is_some_and(|details| details[slot as usize].is_block);
+                    solver::launch(body, is_block, substep);
+                    if !is_block
+                        && !boxes[slot as usize].contains(&BroadPhase::path(body, None, substep))
+                    {
                         notes.uncovered.push(slot);
                     }
                 },
@@ -107,7 +131,7 @@ impl World {
             share.on_walls.mark_supported(share.bodies);
         });
         let mut notes = std::mem::take(&mut self.substepping.notes);
-        let mut drift = self.drift();
+        let mut drift = self.drift(hook);
         notes
             .iter_mut()
             .flat_map(|notes| notes.uncovered.drain(..))
@@ -126,19 +150,25 @@ impl World {
             });
         }
         self.share(substep, |mut share| share.for_each(|body, _, _| body.advance_to(substep.end)));
+        self.joints.end_substep(&mut self.bodies, level);
         if self.substepping.has_contacts[usize::from(level)] {
             self.solver.relax(substep, &mut self.bodies, &self.processor);
             self.share(substep, |mut share| share.on_walls.relax(share.bodies));
         }
+        self.joints.relax(&mut self.bodies, substep);
     }
 
     /// Whether the tick is one substep, in which nothing rests.
     pub(super) fn is_all_free(&self) -> bool {
-        !self.substepping.has_contacts[0] && self.islands.members.iter().all(Vec::is_empty)
+        !self.substepping.has_contacts[0]
+            && !self.joints.are_any_at(0)
+            && self.islands.members.iter().all(Vec::is_empty)
     }
 
-    pub(super) fn drift(&mut self) -> Drift<'_> {
+    pub(super) fn drift<'a>(&'a mut self, hook: Hook<'a>) -> Drift<'a> {
         Drift {
+            joints: &mut self.joints,
+            hook,
             bodies: &mut self.bodies,
             walls: &self.walls,
             broad_phase: &mut self.broad_phase,
@@ -191,6 +221,7 @@ impl World {
         let level = usize::from(level);
         let members = (level > 0).then_some(&self.islands.members[level][..]);
         let boxes = &self.broad_phase.boxes[..];
+        let details = bodies.is_mixed.then_some(&bodies.details[..]);
         substepping.notes.resize_with(division.parts, Notes::default);
         let parts =
             division.split(&mut bodies.all).zip(&mut pairs.parts).zip(&mut substepping.notes);
@@ -198,7 +229,7 @@ impl World {
             parts,
             |(((first, bodies), pairs), notes)| {
                 let on_walls = OnWalls { pairs: &mut pairs.on_walls[level], first, substep };
-                work(Share { bodies, members, on_walls, boxes, notes });
+                work(Share { bodies, members, on_walls, boxes, details, notes });
             },
         );
     }

@@ -72,6 +72,8 @@ impl World {
         let resting = self.solver.graph.iter().map(|filed| filed.constraint.balls);
         let mut listed: Vec<_> =
             resting.chain(self.pairs.of_balls().map(|pair| pair.balls)).collect();
+        let shapes = || self.pairs.of_shapes.all.iter().map(|pair| pair.ends);
+        listed.extend(shapes().filter(|ends| !ends.with_wall).map(|ends| ends.slots()));
         // A box that has been forgotten has its pairs found afresh in the next step.
         let has_box = |slot: &u32| !broad_phase.boxes[*slot as usize].is_empty();
         listed.retain(|balls| balls.iter().all(has_box));
@@ -88,6 +90,8 @@ impl World {
         let on_walls =
             self.pairs.on_walls().map(|(_, pair)| pair).filter(|pair| has_box(&pair.ball));
         let mut listed: Vec<_> = on_walls.map(|pair| (pair.ball, pair.wall)).collect();
+        let on_walls = shapes().filter(|ends| ends.with_wall && has_box(&ends.body));
+        listed.extend(on_walls.map(|ends| (ends.body, ends.other)));
         listed.sort_unstable();
         let expected = bodies.slots().filter(has_box).flat_map(|slot| {
             let ball = bodies.details(slot);

@@ -6,7 +6,7 @@ mod shortfall;
 use super::{find_scene, options::SimOptions, output::Output, progress::Progress, terminal};
 use crate::common::{Failure, headless};
 use bevy::{platform::time::Instant, prelude::*};
-use bevy_physics_toy::prelude::*;
+use bevy_physics_toy::{prelude::*, scene::SpawnedScene};
 use csv::Trajectories;
 use serde::Serialize;
 use shortfall::Shortfall;
@@ -15,7 +15,7 @@ use std::{fmt, io, time::Duration};
 /// How many of the last ticks `ms_per_tick` is the mean of.
 const TIMED_TICKS: u64 = 120;
 
-/// The most balls that the table lists.
+/// The most things that a table lists.
 const TABLE_ROWS: usize = 20;
 
 #[derive(Serialize)]
@@ -28,6 +28,8 @@ struct Outcome {
     gave_up: Shortfall,
     /// A ball that has burst or died keeps its place, as nothing.
     balls: Vec<Option<BallOutcome>>,
+    blocks: Vec<Option<BlockOutcome>>,
+    joints: Vec<Option<JointOutcome>>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,23 @@ struct BallOutcome {
     velocity: [f64; 2],
     /// Radians a second about x, y and z.
     spin: [f64; 3],
+}
+
+#[derive(Serialize)]
+struct BlockOutcome {
+    /// Of its centre of mass.
+    position: [f64; 2],
+    velocity: [f64; 2],
+    /// Degrees anticlockwise, with whole turns counted.
+    angle: f64,
+    /// Radians a second.
+    turn: f64,
+}
+
+#[derive(Serialize)]
+struct JointOutcome {
+    force: f32,
+    broken: bool,
 }
 
 pub fn run(options: &SimOptions) -> Result<String, Failure> {
@@ -70,7 +89,7 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
     if prints_csv {
         return Ok(String::new());
     }
-    let outcome = outcome(app.world_mut(), &spawned.balls, run);
+    let outcome = outcome(app.world_mut(), &spawned, run);
     Ok(if options.json { serde_json::to_string(&outcome)? + "\n" } else { outcome.to_string() })
 }
 
@@ -103,7 +122,7 @@ fn simulate(app: &mut App, ticks: u64, mut rows: Option<Trajectories>) -> io::Re
     Ok(Run { ms_per_tick, gave_up })
 }
 
-fn outcome(world: &mut World, balls: &[Entity], run: Run) -> Outcome {
+fn outcome(world: &mut World, spawned: &SpawnedScene, run: Run) -> Outcome {
     let ball = |&entity| {
         let state = world.get::<BodyState>(entity)?;
         Some(BallOutcome {
@@ -117,8 +136,23 @@ fn outcome(world: &mut World, balls: &[Entity], run: Run) -> Outcome {
                 .into(),
         })
     };
+    let block = |&entity| {
+        let state = world.get::<BodyState>(entity)?;
+        Some(BlockOutcome {
+            position: state.position().into(),
+            velocity: state.velocity().into(),
+            angle: world.get::<Angle>(entity)?.radians().to_degrees(),
+            turn: state.spin(),
+        })
+    };
+    let joint = |&entity| {
+        let broken = world.get::<Broken>(entity).is_some();
+        Some(JointOutcome { force: world.get::<JointLoad>(entity)?.force, broken })
+    };
     Outcome {
-        balls: balls.iter().map(ball).collect(),
+        balls: spawned.balls.iter().map(ball).collect(),
+        blocks: spawned.blocks.iter().map(block).collect(),
+        joints: spawned.joints.iter().map(joint).collect(),
         ticks: world.resource::<PhysicsClock>().ticks(),
         impacts: world.resource::<PhysicsStats>().total_impacts,
         particles: world.query::<&Lifespan>().iter(world).count()
@@ -151,27 +185,36 @@ impl fmt::Display for Outcome {
         writeln!(out, "particles    {}", self.particles)?;
         writeln!(out, "ms per tick  {:.3}", self.ms_per_tick)?;
         writeln!(out, "hash         {}", self.hash)?;
-        if !self.balls.is_empty() {
-            writeln!(
-                out,
-                "\nball {:>12} {:>12} {:>12} {:>12} {:>12}",
-                "x", "y", "vx", "vy", "spin"
-            )?;
-        }
-        for (index, ball) in self.balls.iter().enumerate().take(TABLE_ROWS) {
-            match ball {
-                Some(BallOutcome { position: [x, y], velocity: [vx, vy], spin: [.., spin] }) => {
-                    writeln!(
-                        out,
-                        "{index:>4} {x:>12.4} {y:>12.4} {vx:>12.4} {vy:>12.4} {spin:>12.4}"
-                    )?;
-                }
-                None => writeln!(out, "{index:>4} {:>12}", "gone")?,
-            }
-        }
-        if self.balls.len() > TABLE_ROWS {
-            writeln!(out, "and {} more: --json prints them all", self.balls.len() - TABLE_ROWS)?;
-        }
-        Ok(())
+        let numbers = |numbers: &[f64]| numbers.iter().map(|number| format!("{number:.4}")).collect();
+        table(out, "ball", &["x", "y", "vx", "vy", "spin"], &self.balls, |ball| {
+            numbers(&[&ball.position[..], &ball.velocity, &ball.spin[2..]].concat())
+        })?;
+        table(out, "block", &["x", "y", "vx", "vy", "angle", "turn"], &self.blocks, |block| {
+            numbers([block.position, block.velocity, [block.angle, block.turn]].as_flattened())
+        })?;
+        table(out, "joint", &["force"], &self.joints, |joint| {
+            if joint.broken { vec!["broken".to_owned()] } else { numbers(&[joint.force.into()]) }
+        })
     }
+}
+
+fn table<T>(
+    out: &mut fmt::Formatter,
+    thing: &str,
+    headings: &[&str],
+    rows: &[Option<T>],
+    cells: impl Fn(&T) -> Vec<String>,
+) -> fmt::Result {
+    let width = thing.len();
+    let aligned = |cells: &[String]| String::from_iter(cells.iter().map(|cell| format!(" {cell:>12}")));
+    if !rows.is_empty() {
+        writeln!(out, "\n{thing}{}", aligned(&Vec::from_iter(headings.iter().map(ToString::to_string))))?;
+    }
+    for (index, row) in rows.iter().enumerate().take(TABLE_ROWS) {
+        writeln!(out, "{index:>width$}{}", aligned(&row.as_ref().map_or(vec!["gone".to_owned()], &cells)))?;
+    }
+    if rows.len() > TABLE_ROWS {
+        writeln!(out, "and {} more: --json prints them all", rows.len() - TABLE_ROWS)?;
+    }
+    Ok(())
 }

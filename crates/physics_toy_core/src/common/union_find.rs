@@ -1,11 +1,11 @@
-//! Sorts balls into sets that are linked by pairs.
+//! Sorts items into sets that are linked by pairs.
 
-use crate::common::Division;
+use super::division::Division;
 use std::ops::{DerefMut, Range};
 
 /// A set's root is its first item, so no item's parent comes after it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct UnionFind<Parents = Vec<u32>> {
+pub(crate) struct UnionFind<Parents = Vec<u32>> {
     first: u32,
     parents: Parents,
 }
