@@ -46,12 +46,14 @@ pub fn compare(options: &Options, passes: usize) {
     for &structure in if options.structures.is_empty() { all } else { &options.structures } {
         let scene = structure.scene();
         let start = || {
-            let in_bevy = engines.iter().map(|engine| Box::new(engine.start(&scene, Tuning::DEFAULT)) as _);
+            let in_bevy =
+                engines.iter().map(|engine| Box::new(engine.start(&scene, Tuning::DEFAULT)) as _);
             let bare = (!options.alone).then(|| Box::new(Box2d::start(&scene)) as Box<dyn Timed>);
             Vec::from_iter(in_bevy.chain(bare))
         };
         let is_timed = matches!(structure, Structure::Pyramid | Structure::Net);
-        let (times, runs) = if is_timed { medians(&scene, passes, start) } else { (Vec::new(), start()) };
+        let (times, runs) =
+            if is_timed { medians(&scene, passes, start) } else { (Vec::new(), start()) };
         let names = engines.iter().map(|engine| engine.name).chain([Box2d::NAME]);
         for (index, (name, mut run)) in names.zip(runs).enumerate() {
             let time = times.get(index).map(|time| format!("{time:.2} | {:.1}", time / times[0]));
@@ -73,16 +75,32 @@ impl Structure {
         };
         let square = |column: f32, row: u8| still(vec2(HOOK.x + column, 0.5 + f32::from(row)), 0.5);
         let chain = |links: u8, length: f32| {
-            let balls = (1..=links).map(|link| still(HOOK + Vec2::X * length * f32::from(link), 0.1));
-            let rod = |ball: usize| Rod { ball, end: ball.checked_sub(1).map_or(End::Fixed(HOOK), End::Ball) };
-            Scene { balls: balls.collect(), rods: (0..links.into()).map(rod).collect(), ..empty.clone() }
+            let balls =
+                (1..=links).map(|link| still(HOOK + Vec2::X * length * f32::from(link), 0.1));
+            let rod = |ball: usize| Rod {
+                ball,
+                end: ball.checked_sub(1).map_or(End::Fixed(HOOK), End::Ball),
+            };
+            Scene {
+                balls: balls.collect(),
+                rods: (0..links.into()).map(rod).collect(),
+                ..empty.clone()
+            }
         };
         match self {
             Self::Pyramid => {
-                let row = |row: u8| (row..100).map(move |column| square(f32::from(column) - 0.5 * f32::from(row) - 49.5, row));
+                let row = |row: u8| {
+                    (row..100).map(move |column| {
+                        square(f32::from(column) - 0.5 * f32::from(row) - 49.5, row)
+                    })
+                };
                 Scene { balls: (0..100).flat_map(row).collect(), are_squares: true, ..empty }
             }
-            Self::Tower => Scene { balls: (0..30).map(|row| square(0.0, row)).collect(), are_squares: true, ..empty },
+            Self::Tower => Scene {
+                balls: (0..30).map(|row| square(0.0, row)).collect(),
+                are_squares: true,
+                ..empty
+            },
             Self::Net => net(empty),
             Self::Rope => chain(30, 0.5),
             Self::LoadedRope => Scene { load: Some(1000.0), ..chain(30, 0.5) },
@@ -95,12 +113,16 @@ impl Structure {
     fn verdict(self, scene: &Scene, run: &mut dyn Timed) -> String {
         let top = |balls: &[Disc]| balls[balls.len() - 1].position;
         let strains = |balls: Vec<Disc>| {
-            let strain = |rod: &Rod| 100.0 * (rod.span(&balls) / rod.span(&scene.balls) - 1.0).abs();
+            let strain =
+                |rod: &Rod| 100.0 * (rod.span(&balls) / rod.span(&scene.balls) - 1.0).abs();
             Vec::from_iter(scene.rods.iter().map(strain))
         };
-        let worst = |strains: &[f32]| strains.iter().copied().max_by(f32::total_cmp).unwrap_or_default();
+        let worst =
+            |strains: &[f32]| strains.iter().copied().max_by(f32::total_cmp).unwrap_or_default();
         match self {
-            Self::Pyramid => format!("the top sinks by {:.2}", top(&scene.balls).y - top(&run.balls()).y),
+            Self::Pyramid => {
+                format!("the top sinks by {:.2}", top(&scene.balls).y - top(&run.balls()).y)
+            }
             Self::Tower => {
                 run.ticks(3600);
                 format!("the top moves by {:.4}", top(&scene.balls).distance(top(&run.balls())))
@@ -115,7 +137,10 @@ impl Structure {
                     run.ticks(1);
                     worst(&strains(run.balls()))
                 };
-                format!("{:.3}% stretch at worst", worst(&Vec::from_iter((0..600).map(after_a_tick))))
+                format!(
+                    "{:.3}% stretch at worst",
+                    worst(&Vec::from_iter((0..600).map(after_a_tick)))
+                )
             }
             Self::Pendulum | Self::DoublePendulum => {
                 run.ticks(3600);
@@ -127,7 +152,10 @@ impl Structure {
                     };
                     balls.iter().zip(&scene.balls).map(of).sum()
                 };
-                format!("{:.3}% of the energy is left", 100.0 * energy(&run.balls()) / energy(&scene.balls))
+                format!(
+                    "{:.3}% of the energy is left",
+                    100.0 * energy(&run.balls()) / energy(&scene.balls)
+                )
             }
         }
     }
@@ -150,10 +178,13 @@ fn net(mut scene: Scene) -> Scene {
             End::Ball(scene.balls.len() - 1)
         };
         knots.push(knot);
-        let neighbours = [(column > 0).then(|| knots[index - 1]), (row > 0).then(|| knots[index - SIDE])];
-        scene.rods.extend(neighbours.into_iter().flatten().filter_map(|other| match (knot, other) {
-            (End::Ball(ball), end) | (end, End::Ball(ball)) => Some(Rod { ball, end }),
-            _ => None,
+        let neighbours =
+            [(column > 0).then(|| knots[index - 1]), (row > 0).then(|| knots[index - SIDE])];
+        scene.rods.extend(neighbours.into_iter().flatten().filter_map(|other| {
+            match (knot, other) {
+                (End::Ball(ball), end) | (end, End::Ball(ball)) => Some(Rod { ball, end }),
+                _ => None,
+            }
         }));
     }
     scene

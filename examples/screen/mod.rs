@@ -15,7 +15,7 @@ pub struct Screen {
     pub pointer: Option<Vec2>,
 }
 
-/// A window that shows 800 by 800 units round the origin, with `help` at the bottom.
+/// A window that shows 800 by 800 units round its camera, with `help` at the bottom.
 pub fn window(title: &str, help: &'static str) -> impl Plugin {
     let window = Window { title: title.to_owned(), resolution: (800, 800).into(), ..default() };
     move |app: &mut App| {
@@ -25,11 +25,17 @@ pub fn window(title: &str, help: &'static str) -> impl Plugin {
         .insert_resource(ClearColor(Color::srgb(0.06, 0.07, 0.11)))
         .add_systems(Startup, spawn_camera)
         .add_systems(PreUpdate, follow_pointer)
-        .add_systems(PostUpdate, move |screen: Res<Screen>, mut gizmos: Gizmos| {
-            gizmos.text_2d(vec2(0.0, 375.0), &screen.status, 19.0, Vec2::ZERO, Color::WHITE);
-            gizmos.text_2d(vec2(0.0, -60.0), screen.banner, 22.0, Vec2::ZERO, Color::WHITE);
-            gizmos.text_2d(vec2(0.0, -382.0), help, 12.0, Vec2::ZERO, Srgba::gray(0.65));
-        });
+        .add_systems(
+            PostUpdate,
+            move |screen: Res<Screen>,
+                  eye: Single<&Transform, With<Camera>>,
+                  mut gizmos: Gizmos| {
+                let at = |y: f32| eye.translation.truncate() + Vec2::Y * y;
+                gizmos.text_2d(at(375.0), &screen.status, 19.0, Vec2::ZERO, Color::WHITE);
+                gizmos.text_2d(at(-60.0), screen.banner, 22.0, Vec2::ZERO, Color::WHITE);
+                gizmos.text_2d(at(-382.0), help, 12.0, Vec2::ZERO, Srgba::gray(0.65));
+            },
+        );
     }
 }
 

@@ -45,7 +45,8 @@ fn layers_and_the_switch_let_blocks_pass_and_a_sensor_hears_them() {
     for (mask, is_on, hits) in [(Layers::ALL, true, 1), (2, true, 0), (Layers::ALL, false, 0)] {
         let mut sim = Sim::new(60.0);
         sim.switch(BLOCK_COLLISION, is_on);
-        let gate = sim.spawn((Wall::new(vec2(-5.0, -1.0), vec2(-5.0, 1.0)), Sensor));
+        let gate =
+            sim.spawn((Wall::new(vec2(-5.0, -1.0), vec2(-5.0, 1.0)), Sensor, Layers::new(3, 1)));
         let mover = sim.spawn((
             block(SIZE, vec2(-8.0, 0.0)),
             Velocity(vec2(5.0, 0.0)),

@@ -4,6 +4,8 @@
 
 #[path = "../../examples/breakout.rs"]
 mod breakout;
+#[path = "../../examples/car.rs"]
+mod car;
 #[path = "../../examples/custom_behaviour.rs"]
 mod custom_behaviour;
 #[path = "../../examples/merge.rs"]
@@ -218,4 +220,25 @@ fn the_sync_test_notices_state_that_is_not_kept() {
         app.add_plugins(rollback::plugin).add_systems(GgrsSchedule, drift.after(RunPhysics));
     });
     assert_eq!(mismatches, 1);
+}
+
+#[test]
+fn the_car_waits_drives_over_the_hills_to_the_finish_and_starts_again() {
+    let mut sim = start(car::plugin);
+    sim.seconds(3.0);
+    let body = sim.all::<car::Body>()[0];
+    assert!(sim.position(body).x.abs() < 20.0);
+    for _ in 0..64 * 60 {
+        let is_slow = sim.velocity(body).x < 350.0;
+        sim.press(if is_slow { &[ArrowRight] } else { &[] });
+    }
+    assert!(sim.position(body).x > car::FINISH.into(), "{}", sim.position(body));
+    assert_eq!(
+        warnings(|| [&[Space][..], &[], &[]].into_iter().for_each(|keys| sim.press(keys))),
+        [""; 0]
+    );
+    assert_eq!(
+        (sim.all::<car::Body>().len(), sim.all::<Joint>().len(), sim.exists(body)),
+        (1, 6, false)
+    );
 }

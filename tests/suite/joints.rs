@@ -162,7 +162,7 @@ fn a_rod_acts_within_an_impact_along_it() {
 #[test]
 fn a_cradle_sends_one_ball_out_for_one_in_for_a_minute() {
     on_earth(|mut sim, metre| {
-        let pivot = |index: u8| vec2(f32::from(index) * 0.2002, 0.0);
+        let pivot = |index: u8| vec2(f32::from(index) * 0.2, 0.0);
         let hang = |index: u8| {
             let angle = if index == 0 { -120.0_f32 } else { -90.0 };
             let ball =

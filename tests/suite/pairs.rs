@@ -88,6 +88,9 @@ fn clone(world: &mut World, entity: Entity) {
     if let Some(mut blast) = copy.get_mut::<Blast>() {
         blast.mask = 0;
     }
+    if copy.contains::<Joint>() {
+        copy.insert(Broken);
+    }
 }
 
 const DEEDS: [(&str, Deed); 6] = [
@@ -201,7 +204,9 @@ fn some_sample_shows_each_behaviour_at_work() {
     };
     let outcomes: Vec<_> = SCENES.iter().map(|scene| outcome(scene, None)).collect();
     let sim = Sim::new(64.0);
-    for behaviour in sim.app.world().resource::<Behaviours>().iter().map(Behaviour::id) {
+    let behaviours = sim.app.world().resource::<Behaviours>().iter().map(Behaviour::id);
+    // A scene cannot hold a hook.
+    for behaviour in behaviours.filter(|&behaviour| behaviour != CONTACT_HOOKS) {
         let mut samples = SCENES.iter().zip(&outcomes);
         let matters = samples.any(|(scene, usual)| outcome(scene, Some(behaviour)) != *usual);
         assert!(matters, "no sample needs {}", behaviour.name());

@@ -95,7 +95,13 @@ fn a_scene_of_version_1_opens_with_its_values_whether_or_not_it_names_its_versio
 #[test]
 fn a_saved_scene_of_version_1_opens_with_every_value() {
     let scene: PhysicsScene = SAVED_SCENE.parse().unwrap();
-    assert!(scene.to_ron().unwrap().lines().eq(SAVED_SCENE.lines()));
+    let rope = r#"(kind: "rope", bodies: [ball(5)], to: (11.0, 9.0), length: 2.5),"#;
+    let upgraded = SAVED_SCENE
+        .replace("version: 1,", "version: 2,")
+        .replace("tether: (anchor: (11.0, 9.0), length: 2.5), ", "")
+        .replace("    cue:", &format!("    joints: [\n        {rope}\n    ],\n    cue:"));
+    let written = scene.to_ron().unwrap().replace(", buoyant: false", "");
+    assert_eq!(Vec::from_iter(written.lines()), Vec::from_iter(upgraded.lines()));
     let mut sim = Sim::running(&scene);
     assert_has_the_samples_values(&mut sim);
     let balls = sim.spawned().balls;
@@ -165,13 +171,13 @@ fn every_older_version_has_its_reader_and_a_newer_one_is_told_to_update() {
     let found = [None, Some(1), Some(2), Some(3)].map(|version| version_index(version, 3));
     assert_eq!(found, [Ok(0), Ok(0), Ok(1), Ok(2)]);
 
-    let newer = |text: &str| text.replace("version: 1,", "novelty: {1: 'a'}, version: 2,");
+    let newer = |text: &str| text.replace("version: 1,", "novelty: {1: 'a'}, version: 3,");
     let refusals = [
         newer(SCENE).parse::<PhysicsScene>().unwrap_err().to_string(),
         Game::from_ron(&newer(SAVED_GAME)).unwrap_err().to_string(),
     ];
     for refusal in refusals {
-        assert!(refusal.contains("version 2, so a newer release made it"), "{refusal}");
+        assert!(refusal.contains("version 3, so a newer release made it"), "{refusal}");
     }
     let refusal = Link::parse(&SHOT_LINK.replace("v=1", "v=3")).unwrap_err().to_string();
     assert!(refusal.contains("version 3, so a newer release made it"), "{refusal}");

@@ -54,7 +54,7 @@ fn every_part_of_a_scene_is_checked() {
         ("<svg/>", "not a scene"),
         ("(balls: [(position: (0, 0), rad", "a.ron: line"),
         ("(gravty: (0, 1))", "did you mean `gravity`?"),
-        ("(novelty: [1],\nversion: 2)", "line 2: version: the scene has version 2"),
+        ("(novelty: [1],\nversion: 3)", "line 2: version: the scene has version 3"),
         ("(version: 0)", "version 0"),
         ("(tick_hz: 0)", "tick_hz: must be from"),
         (

@@ -20,7 +20,11 @@ pub const ENGINE: Engine = Engine {
     },
     spawn_ball: |world, scene, ball| {
         let side = 2.0 * ball.radius;
-        let shape = if scene.are_squares { Collider::rectangle(side, side) } else { Collider::circle(ball.radius) };
+        let shape = if scene.are_squares {
+            Collider::rectangle(side, side)
+        } else {
+            Collider::circle(ball.radius)
+        };
         let body = (RigidBody::Dynamic, shape, surface(scene));
         let ball = (body, at(ball.position), LinearVelocity(ball.velocity));
         if scene.may_sleep { world.spawn(ball) } else { world.spawn((ball, SleepingDisabled)) }.id()

@@ -65,9 +65,10 @@ impl Box2d {
                 joint.base.bodyIdB = bodies[rod.ball];
                 joint.base.bodyIdA = match rod.end {
                     End::Ball(other) => bodies[other],
-                    End::Fixed(point) => {
-                        b2CreateBody(world, &b2BodyDef { position: vector(point), ..b2DefaultBodyDef() })
-                    }
+                    End::Fixed(point) => b2CreateBody(
+                        world,
+                        &b2BodyDef { position: vector(point), ..b2DefaultBodyDef() },
+                    ),
                 };
                 b2CreateDistanceJoint(world, &joint);
             }

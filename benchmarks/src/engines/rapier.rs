@@ -26,16 +26,21 @@ pub const ENGINE: Engine = Engine {
     spawn_ball: |world, scene, ball| {
         let sleeping = if scene.may_sleep { Sleeping::default() } else { Sleeping::disabled() };
         let half = ball.radius;
-        let shape = if scene.are_squares { Collider::cuboid(half, half) } else { Collider::ball(half) };
+        let shape =
+            if scene.are_squares { Collider::cuboid(half, half) } else { Collider::ball(half) };
         let body = (RigidBody::Dynamic, shape, sleeping, surface(scene));
         world.spawn((body, at(ball.position), Velocity::linear(ball.velocity))).id()
     },
     set_density: |mut ball, density| _ = ball.insert(ColliderMassProperties::Density(density)),
     spawn_rod: |world, ball, end, length| {
         let other = end.unwrap_or_else(|point| world.spawn((RigidBody::Fixed, at(point))).id());
-        let joint: TypedJoint = if let Ok(k) = std::env::var("RK") { SpringJointBuilder::new(length, k.parse().unwrap(), 0.0).into() } else {
-        let mut joint = RopeJoint::new(length);
-        joint.data.set_limits(JointAxis::LinX, [length, length]); joint.into() };
+        let joint: TypedJoint = if let Ok(k) = std::env::var("RK") {
+            SpringJointBuilder::new(length, k.parse().unwrap(), 0.0).into()
+        } else {
+            let mut joint = RopeJoint::new(length);
+            joint.data.set_limits(JointAxis::LinX, [length, length]);
+            joint.into()
+        };
         world.spawn((ImpulseJoint::new(other, joint), ChildOf(ball)));
     },
     sweep: |mut ball| {

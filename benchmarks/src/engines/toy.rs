@@ -31,7 +31,9 @@ pub const ENGINE: Engine = Engine {
         ball.insert(Mass(density * area));
     },
     spawn_rod: |world, ball, end, length| {
-        world.spawn(Joint::rod(ball, end.map_or_else(JointEnd::from, JointEnd::from)).with_length(length));
+        world.spawn(
+            Joint::rod(ball, end.map_or_else(JointEnd::from, JointEnd::from)).with_length(length),
+        );
     },
     sweep: |_| {},
     state: |ball| {

@@ -47,6 +47,9 @@ fn find_scene(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
     if let Some(index) = scenes::built_in_index(name_or_path) {
         return Ok(scenes::load(index)?);
     }
+    if let Some(level) = scenes::level_index(name_or_path) {
+        return Ok(scenes::load_level(level)?);
+    }
     if matches!(name_or_path.try_exists(), Ok(false)) {
         let shown = name_or_path.to_string_lossy();
         let advice = unknown_name("built-in scene", &shown, scenes::BUILT_IN.map(|(name, _)| name));

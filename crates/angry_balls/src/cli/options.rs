@@ -44,7 +44,7 @@ impl Default for Command {
 
 #[derive(Args)]
 pub struct PlayOptions {
-    /// A built-in scene's name, a scene file, a link, or a game of pool: 8-ball, 9-ball or practice
+    /// A built-in scene's name, a scene file, a link, or a game: 8-ball, 9-ball, practice or slingshot
     #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// Save a picture of the window, then exit

@@ -7,7 +7,7 @@ use crate::{
         self, graphics,
         links::{self, Destination},
     },
-    modes::pool::Library,
+    modes::{pool::Library, slingshot::Progress},
     platform::saves,
     shell::pace,
 };
@@ -41,7 +41,9 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
     ));
     // A picture is of a fresh game at an exact time, and leaves the player's games alone.
     if options.screenshot.is_none() {
-        app.insert_resource(Library::new(saves::stores())).add_plugins(pace::plugin);
+        app.insert_resource(Library::new(saves::stores()))
+            .insert_resource(Progress::kept_in(saves::progress()))
+            .add_plugins(pace::plugin);
     }
     let (tell, failures) = mpsc::channel();
     graphics::on_failure(&mut app, move |cause| _ = tell.send(cause));

@@ -11,10 +11,17 @@ macro_rules! embedded {
 }
 
 /// In the gallery's order.
-pub const BUILT_IN: [(&str, &str); 22] = embedded!(".ron":
+pub const BUILT_IN: [(&str, &str); 27] = embedded!(".ron":
     "angry-balls", "fireworks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
     "bouncing-balls", "weights", "terrain", "fountain", "million-sparks", "shapes", "brownian", "formula", "tilt",
-    "satellite", "projectile", "cradle", "pi", "galton", "pile"
+    "satellite", "projectile", "cradle", "pi", "galton", "pile",
+    "double-pendulum", "springs", "rope-bridge", "dominoes", "afloat"
+);
+
+/// Slingshot's, in the order of play.
+pub const LEVELS: [(&str, &str); 12] = embedded!(".ron":
+    "slingshot/1", "slingshot/2", "slingshot/3", "slingshot/4", "slingshot/5", "slingshot/6",
+    "slingshot/7", "slingshot/8", "slingshot/9", "slingshot/10", "slingshot/11", "slingshot/12"
 );
 
 const SHAPES: [(&str, &str); 3] =
@@ -56,4 +63,17 @@ pub fn load(index: usize) -> Result<PhysicsScene, SceneError> {
 
 pub fn built_in_index(name: &Path) -> Option<usize> {
     BUILT_IN.iter().position(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known))
+}
+
+/// As a link or a command names a level.
+pub fn level_name(level: usize) -> String {
+    format!("slingshot-{}", level + 1)
+}
+
+pub fn level_index(name: &Path) -> Option<usize> {
+    (0..LEVELS.len()).find(|&level| name.as_os_str().eq_ignore_ascii_case(level_name(level)))
+}
+
+pub fn load_level(level: usize) -> Result<PhysicsScene, SceneError> {
+    reader().parse(&level_name(level), LEVELS[level].1)
 }

@@ -5,8 +5,14 @@ use super::{
     links::{self, Destination},
 };
 use crate::{
-    common::{Failure, scenes::BUILT_IN},
-    modes::pool::{Session, Wanted},
+    common::{
+        Failure,
+        scenes::{BUILT_IN, level_name},
+    },
+    modes::{
+        pool::{Session, Wanted},
+        slingshot::Course,
+    },
     shell::{notice, stage::Stage},
 };
 use angry_balls_pool::Link;
@@ -72,6 +78,8 @@ fn on_screen(world: &World) -> Place {
     let named = |name: &str| Place { address: Link::Scene(name.into()).to_string(), seed: None };
     if world.resource::<Gallery>().open {
         named(links::GALLERY)
+    } else if let Some(level) = Course::level_of(world) {
+        named(&level_name(level))
     } else if let Some(session) = world.get_resource::<Session>() {
         Place { address: session.address().to_string(), seed: session.seed() }
     } else {

@@ -115,10 +115,10 @@ fn has_acted(context: &egui::Context, top: f32) -> bool {
     context.input(|input| input.events.iter().any(acts))
 }
 
-/// The inspector starts folded in pool and in a narrow window.
+/// The inspector starts folded in pool, in Slingshot and in a narrow window.
 fn tend_inspector(context: &egui::Context, world: &mut World) {
     let is_narrow = context.viewport_rect().width() < NARROW;
-    let is_crowded = is_narrow || Mode::of(world) == Mode::Pool;
+    let is_crowded = is_narrow || matches!(Mode::of(world), Mode::Pool | Mode::Slingshot);
     let has_button = !(theme::is_phone_sized(context) && tabs::is_in_pool(world));
     world.resource_scope(|world, mut hud: Mut<Hud>| {
         let mut inspector = world.get_resource_or_init::<Inspector>();

@@ -10,6 +10,7 @@ use crate::{
     modes::{
         Mode,
         pool::{self, Wanted},
+        slingshot::{self, Course},
     },
     shell::{
         set_ups::{self, SetUps},
@@ -23,6 +24,7 @@ use physics_toy_files::unknown_name;
 
 /// The names of the screens that are neither built-in scenes nor kinds of game.
 pub const POOL: &str = "pool";
+const SLINGSHOT: &str = "slingshot";
 pub const GALLERY: &str = "gallery";
 pub const OWN_SCENE: &str = "my-file";
 
@@ -32,6 +34,8 @@ pub enum Destination {
     /// The scene from a file that is showing, or was last left.
     OwnScene,
     Pool(Wanted),
+    /// A level, or the one that the player has come to.
+    Slingshot(Option<usize>),
     Shot(Box<SharedShot>),
 }
 
@@ -47,6 +51,7 @@ fn is_showing_own_scene(world: &World) -> bool {
     world.contains_resource::<RunningScene>()
         && world.resource::<Stage>().built_in.is_none()
         && Mode::of(world) != Mode::Pool
+        && Course::level_of(world).is_none()
 }
 
 pub fn has_own_scene(world: &World) -> bool {
@@ -59,6 +64,10 @@ impl Destination {
             Some(Self::Pool(Wanted { kind: Some(kind), seed: None }))
         } else if name.eq_ignore_ascii_case(POOL) {
             Some(Self::Pool(default()))
+        } else if name.eq_ignore_ascii_case(SLINGSHOT) {
+            Some(Self::Slingshot(None))
+        } else if let Some(level) = scenes::level_index(name.as_ref()) {
+            Some(Self::Slingshot(Some(level)))
         } else if name.eq_ignore_ascii_case(GALLERY) {
             Some(Self::Gallery)
         } else {
@@ -73,7 +82,8 @@ impl Destination {
             Link::Scene(name) if name == OWN_SCENE => Ok(Self::OwnScene),
             Link::Scene(name) => Self::named(&name).ok_or_else(|| {
                 let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
-                let known = scenes.chain(GAMES.map(|(name, _)| name)).chain([POOL, GALLERY]);
+                let known =
+                    scenes.chain(GAMES.map(|(name, _)| name)).chain([POOL, SLINGSHOT, GALLERY]);
                 refusal(unknown_name("scene", &name, known))
             }),
             _ => Err(refusal("this program cannot show what it carries")),
@@ -86,6 +96,7 @@ impl Destination {
         match self {
             Self::Scene(index) => stage::open_built_in(world, index),
             Self::Pool(wanted) => pool::resume(world, wanted),
+            Self::Slingshot(level) => slingshot::open(world, level),
             Self::Shot(shared) => pool::open_shared(world, *shared),
             Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
                 set_ups::put_back(world, None);

@@ -3,7 +3,7 @@
 use super::{gallery::Gallery, links::Destination};
 use crate::{
     common::scenes::BUILT_IN,
-    modes::{Mode, pool},
+    modes::{Mode, pool, slingshot::Course},
     shell::{
         action::{self, Action},
         keys::was_pressed,
@@ -53,7 +53,7 @@ pub fn is_in_pool(world: &World) -> bool {
     Mode::of(world) == Mode::Pool && !world.resource::<Gallery>().open
 }
 
-fn tabs(world: &World) -> [Action; SCENE_TABS + 2] {
+fn tabs(world: &World) -> [Action; SCENE_TABS + 3] {
     let in_gallery = world.resource::<Gallery>().open;
     let scene = world.resource::<Stage>().built_in.filter(|_| !in_gallery);
     [
@@ -61,6 +61,10 @@ fn tabs(world: &World) -> [Action; SCENE_TABS + 2] {
         Action::new("Classic", Key::Num2, |world| open(world, 0)).selected(scene == Some(0)),
         Action::new("Fireworks", Key::Num3, |world| open(world, 1)).selected(scene == Some(1)),
         Action::new("Gravity", Key::Num4, |world| open(world, 2)).selected(scene == Some(2)),
+        Action::new("Slingshot", Key::Num5, |world| {
+            world.resource_mut::<Stage>().request(|world| Destination::Slingshot(None).open(world));
+        })
+        .selected(Course::level_of(world).is_some() && !in_gallery),
         Action::new("Gallery", Key::G, |world| world.resource_mut::<Gallery>().open ^= true)
             .selected(in_gallery),
     ]
@@ -85,7 +89,7 @@ fn step_scene(world: &mut World, step: usize) {
 }
 
 fn full_bar(ui: &mut egui::Ui, world: &mut World) {
-    if ui.available_width() > 760.0 {
+    if ui.available_width() > 860.0 {
         ui.label(RichText::new("Angry Balls").size(20.0).strong().color(theme::ACCENT));
         ui.add_space(10.0);
     }
@@ -121,7 +125,7 @@ fn arrows(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn title(ui: &mut egui::Ui, world: &World) {
-    if Mode::of(world) != Mode::Pool {
+    if !matches!(Mode::of(world), Mode::Pool | Mode::Slingshot) {
         let title = RichText::new(world.resource::<RunningScene>().scene().title()).strong();
         ui.add(egui::Label::new(title).truncate());
     }

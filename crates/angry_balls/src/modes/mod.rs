@@ -6,19 +6,21 @@ pub mod panels;
 pub mod pool;
 mod scene_bar;
 pub mod sketch;
+pub mod slingshot;
 
-use crate::shell::stage::StageSet;
+use crate::shell::{sound::Sound, stage::StageSet};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
 /// Each scene that opens leaves one mode and enters another, or the same one again.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// Any scene that is neither of the others.
+    /// Any scene that is none of the others.
     #[default]
     Sketch,
     Classic,
     Pool,
+    Slingshot,
 }
 
 impl Mode {
@@ -30,12 +32,19 @@ impl Mode {
 /// Their rules and input, which need no renderer.
 pub fn plugin(app: &mut App) {
     app.init_state::<Mode>()
-        .add_plugins((panels::plugin, sketch::plugin, classic::plugin, pool::plugin))
+        .add_message::<Sound>()
+        .add_plugins((
+            panels::plugin,
+            sketch::plugin,
+            classic::plugin,
+            pool::plugin,
+            slingshot::plugin,
+        ))
         .add_observer(|_: On<StageSet>, mut commands: Commands| commands.queue(enter_mode));
 }
 
 pub fn looks_plugin(app: &mut App) {
-    app.add_plugins((classic::looks_plugin, pool::looks_plugin));
+    app.add_plugins((classic::looks_plugin, pool::looks_plugin, slingshot::looks_plugin));
 }
 
 /// A scene can open at any point in a frame, and takes the old mode's entities with it. So the state
@@ -43,6 +52,8 @@ pub fn looks_plugin(app: &mut App) {
 fn enter_mode(world: &mut World) {
     let mode = if pool::wants_scene(world) {
         Mode::Pool
+    } else if slingshot::wants_scene(world) {
+        Mode::Slingshot
     } else if classic::wants_scene(world) {
         Mode::Classic
     } else {
@@ -57,6 +68,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
     match Mode::of(world) {
         Mode::Sketch => sketch::show(ui, world, frame),
         Mode::Classic => classic::show(ui, world, frame),
+        Mode::Slingshot => return slingshot::show(ui, world, frame),
         Mode::Pool => return pool::show(ui, world, frame),
     }
     true

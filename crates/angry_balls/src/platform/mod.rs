@@ -1,5 +1,5 @@
 //! All that differs between a desktop and a browser. Each offers a seed, a speaker and a place for
-//! saved games.
+//! saved games and progress.
 
 #[cfg(target_family = "wasm")]
 mod browser;
@@ -11,4 +11,4 @@ mod store;
 pub use browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::*;
-pub use store::Store;
+pub use store::{Note, Store};

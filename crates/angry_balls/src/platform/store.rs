@@ -1,4 +1,4 @@
-//! A place for saved games.
+//! Places for saved games and for progress.
 
 use crate::common::Failure;
 use angry_balls_pool::Game;
@@ -12,4 +12,13 @@ pub trait Store: Send + Sync {
     fn load(&self, name: &str) -> Result<Game, Failure>;
     fn save(&mut self, name: &str, game: &Game) -> Result<(), Failure>;
     fn delete(&mut self, name: &str) -> Result<(), Failure>;
+}
+
+/// One small text, in a file or in a browser's storage.
+pub trait Note: Send + Sync {
+    /// Nothing, if it has never been written.
+    fn read(&self) -> Result<Option<String>, Failure>;
+    fn write(&mut self, text: &str) -> Result<(), Failure>;
+    /// Where it is, in the player's terms.
+    fn place(&self) -> String;
 }

@@ -11,8 +11,10 @@ use crate::{
         graphics,
     },
     modes::{
+        Mode,
         panels::tilt::MotionSensor,
         pool::{Library, Session},
+        slingshot,
     },
     platform::{
         page::{self, News},
@@ -40,6 +42,7 @@ pub fn run() -> ExitCode {
     let mut app = App::new();
     app.add_plugins((game::bevy_plugins(window), game::plugin, pace::plugin))
         .insert_resource(Library::new(saves::stores()))
+        .insert_resource(slingshot::Progress::kept_in(saves::progress()))
         .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
         .add_systems(Last, tend_address)
         .add_systems(Last, report.run_if(|frames: Res<FrameCount>| frames.0 >= FRAMES_TO_START));
@@ -110,6 +113,7 @@ fn report(world: &mut World, mut last: Local<Option<[String; 3]>>) {
     let words = match (notice::text(world), session) {
         ("", _) if world.resource::<Gallery>().open => "The gallery of sketches.".to_owned(),
         ("", Some(session)) => session.commentary(),
+        ("", None) if Mode::of(world) == Mode::Slingshot => slingshot::commentary(world),
         ("", None) => world.resource::<RunningScene>().scene().description().to_owned(),
         (notice, _) => notice.to_owned(),
     };

@@ -4,7 +4,10 @@ use crate::{
     common::{ranges, serial::Serial},
     state::{KeepState, keep_looks},
 };
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
 use physics_toy_core::{BallHandle, JointHandle};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -23,6 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
+#[component(on_insert = look_for_bodies)]
 #[require(Serial, JointLoad, JointInSolver)]
 #[non_exhaustive]
 pub struct Joint {
@@ -42,6 +46,29 @@ pub struct Joint {
     /// The first body's angle less the second's, in radians, which a weld or a slider keeps, and from which
     /// a hinge's limits count.
     pub rest_angle: Option<f64>,
+    /// Whether both its bodies have been seen, so that one that is missing has been despawned.
+    #[reflect(ignore)]
+    #[cfg_attr(feature = "serialize", serde(skip))]
+    pub(crate) has_had_bodies: Seen,
+}
+
+/// It decides only whether there is a warning, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Seen(pub bool);
+
+impl PartialEq for Seen {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+fn look_for_bodies(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let exists = |body| world.get_entity(body).is_ok();
+    if world.get::<Joint>(entity).is_some_and(|joint| joint.bodies().all(exists))
+        && let Some(mut joint) = world.get_mut::<Joint>(entity)
+    {
+        joint.has_had_bodies = Seen(true);
+    }
 }
 
 /// One end of a [`Joint`]. An `Entity` converts to that body's centre, and a `Vec2` to a point of the world.
@@ -165,8 +192,6 @@ pub(crate) struct JointInSolver {
     pub handle: JointHandle,
     /// Those of its bodies, as the solver was last told.
     pub bodies: [BallHandle; 2],
-    /// Whether both its bodies have been seen, so that one that is missing has been despawned.
-    pub has_had_bodies: bool,
 }
 
 impl From<Entity> for JointEnd {
@@ -200,7 +225,15 @@ impl Joint {
             kind,
             JointKind::Rope { .. } | JointKind::Spring { .. } | JointKind::Pulley { .. }
         );
-        Self { kind, a: a.into(), b: b.into(), breaks_at: None, collides, rest_angle: None }
+        Self {
+            kind,
+            a: a.into(),
+            b: b.into(),
+            breaks_at: None,
+            collides,
+            rest_angle: None,
+            has_had_bodies: Seen(false),
+        }
     }
 
     /// A [rod](JointKind::Rod) that is as long as its ends are apart.

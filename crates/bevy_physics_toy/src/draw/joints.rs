@@ -49,7 +49,7 @@ fn shown(end: JointEnd, ends: &Ends) -> Option<Shown> {
         JointAnchor::Local(point) => origin.truncate() + heading.rotate(point),
         JointAnchor::World(point) => point,
     };
-    Some(Shown { point, heading, size: bulk.size() as f32, z: origin.z })
+    Some(Shown { point, heading, size: bulk.size().max(0.25 * bulk.reach()) as f32, z: origin.z })
 }
 
 impl PaintedJointItem<'_, '_> {
@@ -80,7 +80,11 @@ impl PaintedJointItem<'_, '_> {
             JointKind::Spring { .. } => {
                 let across = (to - from).perp().normalize_or_zero() * 4.0 * width;
                 let side = |piece: u8| {
-                    if piece % PIECES == 0 { 0.0 } else { f32::from(piece % 2) * 2.0 - 1.0 }
+                    if piece.is_multiple_of(PIECES) {
+                        0.0
+                    } else {
+                        f32::from(piece % 2) * 2.0 - 1.0
+                    }
                 };
                 let coils = shares
                     .map(|(piece, share)| from.lerp(to, 0.15 + 0.7 * share) + across * side(piece));

@@ -92,7 +92,10 @@ pub(super) fn hand_in(
             ) {
                 Ok(true) => {}
                 Ok(false) => return,
-                Err(Unfit::Missing(_)) if in_solver.has_had_bodies => {
+                Err(fault @ Unfit::Missing(_)) => {
+                    if !joint.has_had_bodies.0 {
+                        faults.report("Joint", entity, fault);
+                    }
                     return dismiss(entity, &mut commands);
                 }
                 Err(fault) => return faults.report("Joint", entity, fault),
@@ -123,7 +126,7 @@ fn tell(
     let (body, one) = bodies.find(joint.a.body)?;
     let (other, another) = bodies.find(joint.b.body)?;
     let body = body.ok_or(Unfit::NoBody)?;
-    in_solver.has_had_bodies = true;
+    joint.bypass_change_detection().has_had_bodies.0 = true;
     // A body that is parked or at fault is waited for.
     if ![body].into_iter().chain(other).all(|body| world.contains(body)) {
         return Ok(false);

@@ -169,6 +169,8 @@ impl format::Joint {
         joint.breaks_at = self.breaks_at;
         joint.collides = self.collides.unwrap_or(joint.collides);
         joint.rest_angle = self.rest_radians;
+        // An observer of the game's may despawn a body before its joint is spawned.
+        joint.has_had_bodies.0 = true;
         Ok(joint)
     }
 }

@@ -47,6 +47,8 @@ pub(super) struct Member {
     /// Its true motion at either end of its drift.
     pub start: Twist,
     pub end: Twist,
+    /// Its drift less the mean of those two. Without it, an impact in mid-turn would lose speed.
+    pub bulge: Twist,
     /// Its body's count of events, when that drift was worked out.
     pub events: u16,
 }

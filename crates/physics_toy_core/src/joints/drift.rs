@@ -172,14 +172,23 @@ impl Joints {
             let body = &mut bodies[member.slot];
             member.start = twist_of(body);
             member.end = Twist { linear: mover.velocity, angular: mover.spin };
+            member.bulge = Twist::default();
             member.events = body.events;
             if body.held {
                 continue;
             }
             let rate = if has_time { 1.0 / seconds } else { 0.0 };
-            body.chord = (pose.position - body.position) * rate;
+            let chord = (pose.position - body.position) * rate;
+            body.chord = chord;
             let frame = &mut bodies.frames[member.handle.index()];
-            frame.set_rate(time, (pose.angle - frame.angle_at(time)) * rate);
+            let turning = (pose.angle - frame.angle_at(time)) * rate;
+            frame.set_rate(time, turning);
+            if has_time {
+                member.bulge = Twist {
+                    linear: chord - member.start.linear.midpoint(member.end.linear),
+                    angular: turning - member.start.angular.midpoint(member.end.angular),
+                };
+            }
         }
         broken.into_iter().for_each(|(index, load)| self.mark_broken(index, load));
     }
@@ -255,6 +264,7 @@ impl Assembly {
             member.external = Twist::default();
             member.start = twist_of(body);
             member.end = member.start;
+            member.bulge = Twist::default();
             member.events = body.events;
         }
         self.span = [0.0, tick];
@@ -326,9 +336,6 @@ impl Assembly {
         scratch.save(self);
         loop {
             if !self.rattle(seconds, tick, scratch) {
-                if crate::common::knob(9, 0.0) > 0.0 {
-                    eprint!("F");
-                }
                 self.project(seconds, tick, scratch);
             }
             // A joint that breaks has held back nothing in that substep.

@@ -199,8 +199,12 @@ impl Assembly {
             body.advance_to(time);
             if body.events == member.events {
                 let (start, end) = (member.start, member.end);
-                let angular = start.angular + (end.angular - start.angular) * share;
-                set_twist(body, Twist { linear: start.linear.lerp(end.linear, share), angular });
+                let arch = 4.0 * share * (1.0 - share);
+                let linear = start.linear.lerp(end.linear, share) + member.bulge.linear * arch;
+                let angular = start.angular
+                    + (end.angular - start.angular) * share
+                    + member.bulge.angular * arch;
+                set_twist(body, Twist { linear, angular });
             }
         }
         self.gather(bodies, time);

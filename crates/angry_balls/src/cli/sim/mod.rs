@@ -185,7 +185,8 @@ impl fmt::Display for Outcome {
         writeln!(out, "particles    {}", self.particles)?;
         writeln!(out, "ms per tick  {:.3}", self.ms_per_tick)?;
         writeln!(out, "hash         {}", self.hash)?;
-        let numbers = |numbers: &[f64]| numbers.iter().map(|number| format!("{number:.4}")).collect();
+        let numbers =
+            |numbers: &[f64]| numbers.iter().map(|number| format!("{number:.4}")).collect();
         table(out, "ball", &["x", "y", "vx", "vy", "spin"], &self.balls, |ball| {
             numbers(&[&ball.position[..], &ball.velocity, &ball.spin[2..]].concat())
         })?;
@@ -206,12 +207,21 @@ fn table<T>(
     cells: impl Fn(&T) -> Vec<String>,
 ) -> fmt::Result {
     let width = thing.len();
-    let aligned = |cells: &[String]| String::from_iter(cells.iter().map(|cell| format!(" {cell:>12}")));
+    let aligned =
+        |cells: &[String]| String::from_iter(cells.iter().map(|cell| format!(" {cell:>12}")));
     if !rows.is_empty() {
-        writeln!(out, "\n{thing}{}", aligned(&Vec::from_iter(headings.iter().map(ToString::to_string))))?;
+        writeln!(
+            out,
+            "\n{thing}{}",
+            aligned(&Vec::from_iter(headings.iter().map(ToString::to_string)))
+        )?;
     }
     for (index, row) in rows.iter().enumerate().take(TABLE_ROWS) {
-        writeln!(out, "{index:>width$}{}", aligned(&row.as_ref().map_or(vec!["gone".to_owned()], &cells)))?;
+        writeln!(
+            out,
+            "{index:>width$}{}",
+            aligned(&row.as_ref().map_or(vec!["gone".to_owned()], &cells))
+        )?;
     }
     if rows.len() > TABLE_ROWS {
         writeln!(out, "and {} more: --json prints them all", rows.len() - TABLE_ROWS)?;

@@ -47,7 +47,6 @@ pub fn plugin(app: &mut App) {
         keeping::plugin,
         hand::plugin,
         replay::plugin,
-        noises::plugin,
         guide::plugin,
         computer::plugin,
         menu::plugin,

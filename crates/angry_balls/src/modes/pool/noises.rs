@@ -6,10 +6,6 @@ use angry_balls_pool::BALLS;
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
-pub fn plugin(app: &mut App) {
-    app.add_message::<Sound>();
-}
-
 pub fn listen(
     mut sounds: MessageWriter<Sound>,
     mut hits: MessageReader<Hit>,

@@ -1,7 +1,10 @@
-//! Saved games, in the browser's storage.
+//! Saved games and progress, in the browser's storage.
 
 use super::page;
-use crate::{common::Failure, platform::Store};
+use crate::{
+    common::Failure,
+    platform::{Note, Store},
+};
 use angry_balls_pool::Game;
 
 const REFUSED: &str = "the browser's storage is full or switched off";
@@ -9,6 +12,27 @@ const REFUSED: &str = "the browser's storage is full or switched off";
 /// The player's saved games and recent games.
 pub fn stores() -> [impl Store; 2] {
     [Keys("angry-balls/"), Keys("angry-balls-recent/")]
+}
+
+/// Slingshot's.
+pub fn progress() -> impl Note {
+    Key("angry-balls-slingshot")
+}
+
+struct Key(&'static str);
+
+impl Note for Key {
+    fn read(&self) -> Result<Option<String>, Failure> {
+        Ok(page::stored(self.0).map_err(|_| REFUSED)?)
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Failure> {
+        Ok(page::store(self.0, text).map_err(|_| REFUSED)?)
+    }
+
+    fn place(&self) -> String {
+        "this browser".to_owned()
+    }
 }
 
 /// The keys that start with this.

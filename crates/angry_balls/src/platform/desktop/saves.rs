@@ -1,9 +1,13 @@
-//! Saved games, in files.
+//! Saved games and progress, in files.
 
-use crate::{common::Failure, platform::Store};
+use crate::{
+    common::Failure,
+    platform::{Note, Store},
+};
 use angry_balls_pool::Game;
+use physics_toy_files::{cause, decode, read_at_most, write_whole};
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -12,9 +16,40 @@ const EXTENSION: &str = ".ron";
 /// Some system refuses each of these in a file's name.
 const RESERVED: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
 
+const MAX_NOTE_BYTES: u64 = 1 << 20;
+
+fn data_folder() -> PathBuf {
+    dirs::data_dir().unwrap_or_default().join("angry-balls")
+}
+
+/// Slingshot's. It has a folder of its own, or it would be taken for a saved game.
+pub fn progress() -> impl Note {
+    data_folder().join("slingshot").join("progress.ron")
+}
+
+impl Note for PathBuf {
+    fn read(&self) -> Result<Option<String>, Failure> {
+        match read_at_most(self, MAX_NOTE_BYTES) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            bytes => Ok(Some(decode(&bytes.map_err(|error| cause(&error))?))),
+        }
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Failure> {
+        let folder = self.parent().map_or(Ok(()), fs::create_dir_all);
+        let written =
+            folder.and_then(|()| write_whole(self, |file| file.write_all(text.as_bytes())));
+        Ok(written.map_err(|error| cause(&error))?)
+    }
+
+    fn place(&self) -> String {
+        self.display().to_string()
+    }
+}
+
 /// The player's saved games and recent games, in the data folder.
 pub fn stores() -> [impl Store; 2] {
-    stores_in(&dirs::data_dir().unwrap_or_default().join("angry-balls"))
+    stores_in(&data_folder())
 }
 
 pub fn stores_in(folder: &Path) -> [impl Store + use<>; 2] {

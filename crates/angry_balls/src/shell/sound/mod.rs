@@ -15,6 +15,13 @@ pub enum Voice {
     Ball,
     Rail,
     Pocket,
+    Wood,
+    Glass,
+    Stone,
+    Twang,
+    Pop,
+    Boom,
+    Chime,
 }
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
