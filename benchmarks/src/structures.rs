@@ -8,9 +8,10 @@ use crate::{
 use bevy::math::{Vec2, vec2};
 use clap::ValueEnum;
 
-/// The side of the box, and where in it things hang from.
-const ROOM: f32 = 256.0;
-const HOOK: Vec2 = Vec2::splat(0.5 * ROOM);
+/// The side of the box.
+const ROOM: f32 = 140.0;
+/// Where ropes hang from. It is near the origin, where an `f32` is fine.
+const HOOK: Vec2 = Vec2::splat(16.0);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -73,7 +74,8 @@ impl Structure {
             timed_ticks: 240,
             ..Scene::default()
         };
-        let square = |column: f32, row: u8| still(vec2(HOOK.x + column, 0.5 + f32::from(row)), 0.5);
+        let square =
+            |column: f32, row: u8| still(vec2(0.5 * ROOM + column, 0.5 + f32::from(row)), 0.5);
         let chain = |links: u8, length: f32| {
             let balls =
                 (1..=links).map(|link| still(HOOK + Vec2::X * length * f32::from(link), 0.1));
@@ -114,7 +116,7 @@ impl Structure {
         let top = |balls: &[Disc]| balls[balls.len() - 1].position;
         let strains = |balls: Vec<Disc>| {
             let strain =
-                |rod: &Rod| 100.0 * (rod.span(&balls) / rod.span(&scene.balls) - 1.0).abs();
+                |rod: &Rod| 100.0 * (rod.span(&balls) / rod.span(&scene.balls) - 1.0).max(0.0);
             Vec::from_iter(scene.rods.iter().map(strain))
         };
         let worst =
@@ -170,7 +172,7 @@ fn net(mut scene: Scene) -> Scene {
     let mut knots = Vec::new();
     for index in 0..SIDE * SIDE {
         let (row, column) = (index / SIDE, index % SIDE);
-        let position = HOOK + vec2(column as f32 - 50.0, 50.0 - row as f32);
+        let position = vec2(20.0 + column as f32, 130.0 - row as f32);
         let knot = if row == 0 && column % 11 == 0 {
             End::Fixed(position)
         } else {

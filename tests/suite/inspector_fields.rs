@@ -115,8 +115,7 @@ fn fields_have_units_and_components_their_present_names() {
         "/s",
         "/m",
         "Air drag",
-        "Density per area, as of a material: 0.6366 kg/m²",
-        "Per volume, as of a liquid: 0.4775 kg/m³",
+        "Density, which is mass per area: 0.6366 kg/m²",
     ];
     for label in expected {
         assert!(panel.query_all_by_label(label).next().is_some(), "{label}");

@@ -255,3 +255,33 @@ fn the_drag_arrow_follows_a_velocity_that_is_set_in_a_pause() {
     let [from, to] = stage.lines()[0];
     assert_near((to - from).normalize(), Vec2::NEG_Y, 1e-4);
 }
+
+#[test]
+fn grab_pulls_a_block_and_a_jointed_ball_by_a_force_that_tears_nothing() {
+    let mut stage = Stage::new(
+        r#"(gravity: (0, -9.81), walls: [(from: (0, 0), to: (8, 0), restitution: 0), (from: (7, 0), to: (7, 6))],
+            balls: [(name: "bob", position: (2, 3), radius: 0.3, mass: 1)],
+            blocks: [(position: (5, 0.5), size: (1, 1))],
+            joints: [(kind: "rod", a: "bob", to: (2, 5), breaks_at: 400)])"#,
+        Tool::Grab,
+    );
+    let SpawnedScene { balls, blocks, .. } = stage.sim().spawned();
+    stage.drag(vec2(2.0, 3.0), vec2(7.5, 5.0), 10, 128);
+    let sim = stage.sim();
+    assert_within(sim.position(balls[0]).distance(DVec2::new(2.0, 5.0)), 2.0, 1e-6);
+    assert!(sim.position(balls[0]).x > 3.9 && sim.all::<Broken>().is_empty());
+
+    stage.drag(vec2(5.0, 0.5), vec2(5.5, 2.0), 10, 64);
+    assert_near(stage.sim().position(blocks[0]), vec2(5.5, 2.0), 0.02);
+    stage.drag(vec2(5.5, 2.0), vec2(7.9, 2.0), 10, 64);
+    assert!(stage.sim().position(blocks[0]).x < 6.51);
+
+    stage.sim().clock().set_paused(true);
+    let bob = stage.sim().position(balls[0]).as_vec2();
+    stage.drag(bob, vec2(0.5, 5.0), 10, 2);
+    assert_near(
+        stage.sim().get::<Transform>(balls[0]).translation.truncate(),
+        vec2(0.0, 5.0),
+        1e-4,
+    );
+}

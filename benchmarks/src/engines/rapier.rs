@@ -34,13 +34,10 @@ pub const ENGINE: Engine = Engine {
     set_density: |mut ball, density| _ = ball.insert(ColliderMassProperties::Density(density)),
     spawn_rod: |world, ball, end, length| {
         let other = end.unwrap_or_else(|point| world.spawn((RigidBody::Fixed, at(point))).id());
-        let joint: TypedJoint = if let Ok(k) = std::env::var("RK") {
-            SpringJointBuilder::new(length, k.parse().unwrap(), 0.0).into()
-        } else {
-            let mut joint = RopeJoint::new(length);
+        let mut joint = RopeJoint::new(length);
+        if std::env::var("RK").is_ok() {
             joint.data.set_limits(JointAxis::LinX, [length, length]);
-            joint.into()
-        };
+        }
         world.spawn((ImpulseJoint::new(other, joint), ChildOf(ball)));
     },
     sweep: |mut ball| {

@@ -109,6 +109,8 @@ fn slim_bar(ui: &mut egui::Ui, world: &mut World) {
         pool::phone::top_bar(ui, world);
     } else if world.resource::<Gallery>().open {
         ui.strong("Gallery");
+    } else if Mode::of(world) == Mode::Slingshot {
+        ui.strong("Slingshot");
     } else {
         arrows(ui, world);
         title(ui, world);
@@ -116,6 +118,10 @@ fn slim_bar(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn arrows(ui: &mut egui::Ui, world: &mut World) {
+    // There they would be taken for the way to the next level.
+    if Mode::of(world) == Mode::Slingshot {
+        return;
+    }
     for (arrow, _, step, explanation) in ARROWS {
         let square = egui::Vec2::splat(ui.spacing().interact_size.y);
         if ui.add(egui::Button::new(arrow).min_size(square)).on_hover_text(explanation).clicked() {

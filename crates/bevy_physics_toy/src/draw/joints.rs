@@ -7,7 +7,7 @@ use crate::components::{
 use bevy::{camera::visibility::RenderLayers, ecs::query::QueryData, prelude::*};
 
 /// Half a rod's width, as a share of the size of the smaller of its bodies.
-const WIDTH: f32 = 0.14;
+const WIDTH: f32 = 0.1;
 /// A spring has this many bends, and a slack rope this many pieces.
 const PIECES: u8 = 16;
 
@@ -78,7 +78,7 @@ impl PaintedJointItem<'_, '_> {
                 line(&Vec::from_iter(curve), 0.6 * width);
             }
             JointKind::Spring { .. } => {
-                let across = (to - from).perp().normalize_or_zero() * 4.0 * width;
+                let across = (to - from).perp().normalize_or_zero() * 5.0 * width;
                 let side = |piece: u8| {
                     if piece.is_multiple_of(PIECES) {
                         0.0
@@ -104,7 +104,7 @@ impl PaintedJointItem<'_, '_> {
                 line(&[from, wheels[0], wheels[1], to], 0.6 * width);
                 wheels.into_iter().for_each(|wheel| pin(wheel, 3.5 * width));
             }
-            JointKind::Hinge { .. } => pin(from, 3.5 * width),
+            JointKind::Hinge { .. } => pin(from, 4.5 * width),
             JointKind::Weld => pin(from, 1.5 * width),
         }
         if self.joint.b.body.is_none() && !self.joint.kind.is_pinned() {

@@ -3,7 +3,7 @@
 use super::{Inspector, NumberField, editor::title, units::parameter_dimension};
 use crate::{
     behaviours::{DRAG, GRAVITY, Gravity, Lifespan, TILT, Tilt},
-    components::{Arena, Ball, Chain, Parked, Sensor, Wall},
+    components::{Arena, Ball, Block, Broken, Chain, Joint, Parked, Sensor, Wall},
     particles::{Backend, Cloud, CloudBackend, CloudParticles},
     pipeline::PhysicsStats,
     registry::{BehaviourId, Behaviours, Parameter},
@@ -149,6 +149,9 @@ fn backend(ui: &mut egui::Ui, backend: &mut CloudBackend) {
 fn counts(ui: &mut egui::Ui, world: &mut World) {
     type InPlay = (Without<Parked>, Without<Sensor>);
     let balls = world.query_filtered::<&Ball, Without<Parked>>().iter(world).count();
+    let blocks = world.query_filtered::<&Block, Without<Parked>>().iter(world).count();
+    let joints =
+        world.query_filtered::<&Joint, (Without<Parked>, Without<Broken>)>().iter(world).count();
     let particles = world.query::<&Lifespan>().iter(world).count()
         + world.query::<&CloudParticles>().iter(world).map(CloudParticles::count).sum::<usize>();
     let mut walls = world.query_filtered::<&Wall, InPlay>().iter(world).count();
@@ -163,9 +166,11 @@ fn counts(ui: &mut egui::Ui, world: &mut World) {
     let clock = world.resource::<PhysicsClock>();
     let rows = [
         ("Balls", balls.to_string()),
+        ("Blocks", blocks.to_string()),
+        ("Joints", joints.to_string()),
         ("Particles", particles.to_string()),
         ("Walls", walls.to_string()),
-        ("Asleep", stats.asleep.min(balls).to_string()),
+        ("Asleep", stats.asleep.min(balls + blocks).to_string()),
         ("Resting contacts", stats.resting_contacts.to_string()),
         ("Impacts so far", stats.total_impacts.to_string()),
         ("Ticks so far", clock.ticks().to_string()),
@@ -173,7 +178,9 @@ fn counts(ui: &mut egui::Ui, world: &mut World) {
         ("Tick time", format!("{:.3} ms", stats.tick_time.as_secs_f64() * 1e3)),
     ];
     egui::Grid::new("counts").num_columns(2).min_row_height(18.0).show(ui, |ui| {
-        for (label, value) in rows {
+        for (label, value) in
+            rows.into_iter().filter(|row| row.1 != "0" || !["Blocks", "Joints"].contains(&row.0))
+        {
             ui.label(label);
             ui.monospace(value);
             ui.end_row();

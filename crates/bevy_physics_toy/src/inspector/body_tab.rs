@@ -10,8 +10,8 @@ use crate::{
     behaviours::{AirDrag, Liquid, VelocityField},
     common::ranges,
     components::{
-        Angle, AtRest, Ball, Block, BodyState, Bulk, Chain, CueStroke, Forces, Joint, JointLoad,
-        Mass, PhysicsMaterials, Spin, Surface, Velocity, WallPaint, pose::Pose,
+        Angle, AtRest, Block, BodyState, Bulk, Chain, CueStroke, Forces, Joint, JointLoad, Mass,
+        PhysicsMaterials, Spin, Surface, Velocity, WallPaint, pose::Pose,
     },
 };
 use bevy::{
@@ -185,23 +185,6 @@ fn joint(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
     }
 }
 
-/// A material's density is per area, and a liquid's is per volume, so a ball shows both.
-fn densities(ui: &mut egui::Ui, ball: &Ball, mass: f64, units: Units) {
-    let area = ball.mass(None);
-    let volume = 4.0 / 3.0 * area * f64::from(ball.radius);
-    let lines = [
-        format!(
-            "Density per area, as of a material: {} {}",
-            figures(mass / area),
-            units.name("M/L²")
-        ),
-        format!("Per volume, as of a liquid: {} {}", figures(mass / volume), units.name("M/L³")),
-    ];
-    for line in lines {
-        ui.add(egui::Label::new(egui::RichText::new(line).weak().size(11.5)).truncate());
-    }
-}
-
 fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
     let Some(&surface) = entity.get::<Surface>() else { return };
     let materials = entity.resource::<PhysicsMaterials>().clone();
@@ -221,8 +204,13 @@ fn material(ui: &mut egui::Ui, entity: &mut EntityWorldMut, units: Units) {
             });
         menu.response.labelled_by(label);
     });
-    if let Some(ball) = entity.get::<Ball>() {
-        densities(ui, ball, ball.mass(entity.get()), units);
+    if let Ok(bulk) = entity.get_components::<Bulk>() {
+        let line = format!(
+            "Density, which is mass per area: {} {}",
+            figures(bulk.mass() / bulk.area()),
+            units.name("M/L²")
+        );
+        ui.add(egui::Label::new(egui::RichText::new(line).weak().size(11.5)).truncate());
     }
 }
 

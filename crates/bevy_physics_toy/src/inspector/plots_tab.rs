@@ -15,8 +15,8 @@ use std::collections::VecDeque;
 const SPAN: f64 = 15.0;
 const SPACING: f64 = 0.015;
 
-/// A scene with more balls than this is sampled only while the plots show.
-const MOST_BALLS_UNSEEN: usize = 5000;
+/// A scene with more bodies than this is sampled only while the plots show.
+const MOST_BODIES_UNSEEN: usize = 5000;
 
 const ORANGE: Color32 = Color32::from_rgb(255, 160, 70);
 const BLUE: Color32 = Color32::from_rgb(100, 170, 255);
@@ -47,7 +47,7 @@ const CHARTS: [Chart; 3] = [
     Chart {
         title: "Momentum",
         dimension: "M·L/s",
-        caption: "Of all the balls together.",
+        caption: "Of all the bodies together.",
         series: &[
             ("x", ORANGE, |totals| totals.momentum.x),
             ("y", BLUE, |totals| totals.momentum.y),
@@ -67,7 +67,8 @@ pub(super) struct Samples(VecDeque<(f64, Totals)>);
 
 pub(super) fn plugin(app: &mut App) {
     let is_wanted = |inspector: Res<Inspector>, stats: Res<PhysicsStats>| {
-        stats.balls <= MOST_BALLS_UNSEEN || (inspector.open && inspector.tab == Tab::Plots)
+        stats.balls + stats.blocks <= MOST_BODIES_UNSEEN
+            || (inspector.open && inspector.tab == Tab::Plots)
     };
     app.init_resource::<Samples>().add_systems(BeforeTick, sample.run_if(is_wanted));
 }

@@ -20,9 +20,3 @@ pub(crate) use lanes::{
 pub use threads::{Spawn, Threads};
 pub(crate) use timing::{LEVELS, Level, Substep, Timeline};
 pub(crate) use union_find::UnionFind;
-pub(crate) fn knob(i: usize, d: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| {
-        (0..10).map(|i| std::env::var(format!("K{i}")).ok().map(|s| s.parse().unwrap())).collect()
-    });
-    K[i].unwrap_or(d)
-}

@@ -170,7 +170,8 @@ impl Side {
         let is_aside = along[1] < 0.0 || along[0] > length;
         let leads_away = (facing[low] - side[end]).dot(facing[1 - low] - facing[low]) >= 0.0;
         if is_aside || is_beyond && leads_away && self.distance > 0.0 {
-            let corner = if is_aside { facing[1 - end] } else { facing[low] };
+            let [near, far] = facing.map(|corner| corner.distance_squared(side[end]));
+            let corner = facing[usize::from(far < near)];
             let apart =
                 Separation::of_corners([side[end], corner], [own.radius, other.radius], normal);
             let is_touch = radii > 0.0 && apart.gap <= margin;

@@ -3,7 +3,7 @@
 use super::{
     joint::{Joint, JointKind, JointLoad},
     laws::{Law, MOST_ROWS, Pose},
-    net,
+    lines::Threaded,
 };
 use crate::{
     bodies::BallHandle,
@@ -93,8 +93,8 @@ pub(super) struct Assembly {
     pub system: System,
     /// By member: its links. Only an assembly that is not exact has this.
     pub links_of: Vec<Vec<u32>>,
-    /// The order in which it solves those, if it is a net.
-    pub order: Vec<u32>,
+    /// If it is a net: its links in the order of solving, once that is known.
+    pub lines: Vec<Threaded>,
     pub is_exact: bool,
     pub has_pulleys: bool,
     /// Whether some joints are more than it takes to link its bodies and the world.
@@ -136,10 +136,7 @@ impl Assembly {
             poses: vec![Pose::WORLD; members.len()],
             bonds: vec![bond; rows],
             has_loops: has_loops(members.len(), rigid().map(|link| link.ends)),
-            order: net::interleaved(
-                members.len(),
-                links.iter().filter(|_| !is_exact).map(|link| link.ends),
-            ),
+            lines: Vec::new(),
             has_pulleys: links
                 .iter()
                 .any(|link| matches!(link.joint.kind, JointKind::Pulley { .. })),
@@ -178,6 +175,7 @@ impl Assembly {
         }
         self.can_break = links.iter().any(|link| link.joint.breaks_at.is_finite());
         self.has_motors = links.iter().any(|link| link.joint.kind.freedom().motor.is_some());
+        self.lines.clear();
         self.has_laws = true;
     }
 
@@ -259,6 +257,7 @@ impl Assembly {
     /// Has a link do nothing from now on.
     pub fn leave_out(&mut self, link: usize) {
         self.links[link].is_out = true;
+        self.lines.clear();
         for bond in &mut self.bonds[self.links[link].rows.clone()] {
             bond.law = None;
             bond.force = 0.0;

@@ -144,7 +144,13 @@ impl Joints {
                 set_twist(body, member.start);
             }
             self.set_drifting(index, bodies, substep.start, substep);
-            self.assemblies[index as usize].pull_bodies(bodies);
+            let assembly = &mut self.assemblies[index as usize];
+            if assembly.is_exact {
+                assembly.pull_bodies(bodies);
+            } else if substep.end < substep.tick {
+                assembly.linearise();
+                assembly.pull_bodies(bodies);
+            }
         }
     }
 

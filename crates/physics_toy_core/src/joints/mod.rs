@@ -4,6 +4,7 @@ mod assembly;
 mod drift;
 mod joint;
 mod laws;
+mod lines;
 mod net;
 mod projection;
 mod rattle;

@@ -1,7 +1,13 @@
-//! The soft steps of a net: an assembly whose joints all run between centres. Nothing in it turns, so all
-//! that a step reads fits in the cache.
+//! The soft steps of a net: an assembly whose joints all run between centres.
+//!
+//! Its rods are strung into [lines](super::lines), and each line is solved whole, as a tridiagonal system.
+//! The lines of a square net cross at right angles, so one sweep over them is nearly the exact answer.
 
-use super::{assembly::Assembly, soft::Demand};
+use super::{
+    assembly::Assembly,
+    lines::Threaded,
+    soft::{Demand, Springiness},
+};
 use crate::{
     common::{larger, smaller},
     equations::WORLD,
@@ -15,28 +21,20 @@ struct Knot {
     position: DVec2,
 }
 
+/// A joint. In a line, its first end is the second of the one before.
 #[derive(Clone, Copy, Debug, Default)]
 struct Strand {
     ends: [u32; 2],
     inverse_masses: [f64; 2],
     way: DVec2,
     impulse: f64,
-    target: f64,
-    /// The shares of its impulse, and of its shortfall, that an iteration keeps.
-    kept: f64,
+    /// Its row of the line's LDLᵀ factor: the entry below the diagonal, and one over the pivot.
+    lower: f64,
     mass: f64,
-    bounds: [f64; 2],
-}
-
-/// What a strand needs only once in a step.
-#[derive(Clone, Copy, Debug, Default)]
-struct Terms {
+    /// What is left to do, as the solve goes along the line.
+    shortfall: f64,
     length: f64,
-    demand: Demand,
     passed: f64,
-    /// Its mass and what it keeps, if it is soft, and its mass if it is rigid.
-    soft: [f64; 2],
-    rigid_mass: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +43,10 @@ pub(super) struct Net {
     knots: Vec<Knot>,
     gains: Vec<DVec2>,
     strands: Vec<Strand>,
-    terms: Vec<Terms>,
+    /// Where each line of rods ends among the strands.
+    line_ends: Vec<usize>,
+    /// For the strands after the last line, which are solved one at a time.
+    demands: Vec<Demand>,
 }
 
 impl Strand {
@@ -56,61 +57,129 @@ impl Strand {
     }
 
     #[inline(always)]
-    fn iterate(&mut self, knots: &mut [Knot]) {
+    fn rate(&self, knots: &[Knot]) -> f64 {
         let [one, another] = self.ends.map(|end| knots[end as usize].velocity);
-        let wanted =
-            self.kept * self.impulse + self.mass * (self.target - self.way.dot(one - another));
-        let impulse = smaller(larger(wanted, self.bounds[0]), self.bounds[1]);
+        self.way.dot(one - another)
+    }
+
+    #[inline(always)]
+    fn response(&self) -> f64 {
+        self.inverse_masses[0] + self.inverse_masses[1]
+    }
+
+    /// Applies its last impulse along the way that it now lies, and leaves its error as its shortfall.
+    #[inline(always)]
+    fn begin_step(&mut self, knots: &mut [Knot]) {
+        let [one, another] = self.ends.map(|end| knots[end as usize].position);
+        let distance = one.distance(another);
+        self.shortfall = distance - self.length;
+        self.way = (one - another) * (1.0 / larger(distance, f64::MIN_POSITIVE));
+        self.push(self.impulse, knots);
+    }
+
+    fn iterate(
+        &mut self,
+        (target, softness): (f64, f64),
+        [low, high]: [f64; 2],
+        knots: &mut [Knot],
+    ) {
+        let change =
+            (target - self.rate(knots) - softness * self.impulse) / (self.response() + softness);
+        let impulse = smaller(larger(self.impulse + change, low), high);
         self.push(impulse - self.impulse, knots);
         self.impulse = impulse;
+    }
+}
+
+/// Factors a line, and solves it as springs. `rod` is what a rod of length 1 and response 1 demands.
+fn solve_line(line: &mut [Strand], knots: &mut [Knot], rod: &Demand) {
+    let mut last = Strand::default();
+    for strand in &mut *line {
+        let most = rod.greatest_speed * strand.length;
+        let target = smaller(larger(rod.recovery_rate * strand.shortfall, -most), most);
+        let softness = rod.softness * strand.response();
+        let coupling = -strand.inverse_masses[0] * strand.way.dot(last.way);
+        strand.lower = coupling * last.mass;
+        strand.mass = 1.0 / (strand.response() + softness - coupling * strand.lower);
+        strand.shortfall =
+            target - strand.rate(knots) - softness * strand.impulse - strand.lower * last.shortfall;
+        last = *strand;
+    }
+    substitute_back(line, knots);
+}
+
+/// Takes back the speed that the springs added, with the same factor.
+fn relax_line(line: &mut [Strand], knots: &mut [Knot]) {
+    let mut last = 0.0;
+    for strand in &mut *line {
+        last = -strand.rate(knots) - strand.lower * last;
+        strand.shortfall = last;
+    }
+    substitute_back(line, knots);
+    line.iter_mut().for_each(|strand| strand.passed += strand.impulse);
+}
+
+#[inline(always)]
+fn substitute_back(line: &mut [Strand], knots: &mut [Knot]) {
+    let mut from_next = 0.0;
+    for strand in line.iter_mut().rev() {
+        let change = strand.shortfall * strand.mass - from_next;
+        from_next = strand.lower * change;
+        strand.impulse += change;
+        strand.push(change, knots);
+    }
+}
+
+impl Net {
+    fn step(&mut self, seconds: f64, rod: &Demand) {
+        let Self { knots, gains, strands, line_ends, demands } = self;
+        knots.iter_mut().zip(&*gains).for_each(|(knot, gain)| knot.velocity += gain);
+        strands.iter_mut().for_each(|strand| strand.begin_step(knots));
+        let (rods, others) = strands.split_at_mut(line_ends.last().copied().unwrap_or(0));
+        let lines =
+            || [0].iter().chain(&*line_ends).zip(&*line_ends).map(|(&start, &end)| start..end);
+        for (strand, demand) in others.iter_mut().zip(&*demands) {
+            strand.iterate(demand.at(strand.shortfall, seconds), demand.bounds, knots);
+        }
+        lines().for_each(|line| solve_line(&mut rods[line], knots, rod));
+        knots.iter_mut().for_each(|knot| knot.position += knot.velocity * seconds);
+        for (strand, demand) in others.iter_mut().zip(&*demands) {
+            let is_rigid = demand.relaxes && !demand.is_slack(strand.shortfall);
+            let asked = if is_rigid { (0.0, 0.0) } else { demand.at(strand.shortfall, seconds) };
+            strand.iterate(asked, demand.bounds, knots);
+            strand.passed += strand.impulse;
+        }
+        lines().for_each(|line| relax_line(&mut rods[line], knots));
     }
 }
 
 impl Assembly {
     pub fn move_as_net(&mut self, steps: u32, seconds: f64, tick: f64, net: &mut Net) {
         self.fill(net, seconds, tick);
-        let Net { knots, gains, strands, terms } = net;
-        for _ in 0..steps {
-            knots.iter_mut().zip(&*gains).for_each(|(knot, gain)| knot.velocity += gain);
-            for (strand, terms) in strands.iter_mut().zip(&*terms) {
-                let [one, another] = strand.ends.map(|end| knots[end as usize].position);
-                let distance = one.distance(another);
-                let error = distance - terms.length;
-                strand.way = (one - another) * (1.0 / larger(distance, f64::MIN_POSITIVE));
-                strand.target = terms.demand.at(error, seconds).0;
-                [strand.mass, strand.kept] =
-                    if terms.demand.is_slack(error) { [terms.rigid_mass, 1.0] } else { terms.soft };
-                strand.push(strand.impulse, knots);
-            }
-            strands.iter_mut().for_each(|strand| strand.iterate(knots));
-            knots.iter_mut().for_each(|knot| knot.position += knot.velocity * seconds);
-            for (strand, terms) in strands.iter_mut().zip(&mut *terms) {
-                if terms.demand.relaxes & (strand.kept < 1.0) {
-                    strand.target = 0.0;
-                    strand.mass = terms.rigid_mass;
-                    strand.kept = 1.0;
-                }
-                strand.iterate(knots);
-                terms.passed += strand.impulse;
-            }
-        }
-
+        let rod = Demand::rigid(Springiness::IN_LINE, (1.0, 1.0), seconds, tick);
+        (0..steps).for_each(|_| net.step(seconds, &rod));
         let elapsed = f64::from(steps) * seconds;
         let members = self.poses.iter_mut().zip(&mut self.system.movers).zip(&self.members);
-        for (((pose, mover), member), knot) in members.zip(&*knots).skip(1) {
+        for (((pose, mover), member), knot) in members.zip(&net.knots).skip(1) {
             let gain = member.external.angular * elapsed;
             pose.position = knot.position;
             pose.angle += (mover.spin + 0.5 * gain) * elapsed;
             mover.velocity = knot.velocity;
             mover.spin += gain;
         }
-        for (&link, (strand, terms)) in self.order.iter().zip(strands.iter().zip(&*terms)) {
-            self.bonds[link as usize].force = strand.impulse / seconds;
-            self.bonds[link as usize].passed += terms.passed;
+        for (threaded, strand) in self.lines.iter().zip(&net.strands) {
+            let bond = &mut self.bonds[threaded.link as usize];
+            bond.force = strand.impulse / seconds;
+            bond.passed += strand.passed;
         }
     }
 
-    fn fill(&self, Net { knots, gains, strands, terms }: &mut Net, seconds: f64, tick: f64) {
+    fn fill(
+        &self,
+        Net { knots, gains, strands, line_ends, demands }: &mut Net,
+        seconds: f64,
+        tick: f64,
+    ) {
         let movers = &self.system.movers;
         knots.clear();
         knots.extend(
@@ -124,52 +193,32 @@ impl Assembly {
             self.members.iter().map(|member| member.external.linear * (member.shares[0] * seconds)),
         );
         strands.clear();
-        terms.clear();
-        for &index in &self.order {
-            // Each has one row.
-            let link = &self.links[index as usize];
-            let bond = &self.bonds[index as usize];
-            let mut ends = link.ends;
+        line_ends.clear();
+        demands.clear();
+        for &Threaded { link, mut ends, length, is_rod, ends_line } in &self.lines {
+            // Each link has one row.
+            let bond = &self.bonds[link as usize];
             let inverse_masses = ends.map(|end| movers[end as usize].inverse_mass);
-            if ends[1] == WORLD {
-                ends[1] = knots.len() as u32;
-                knots.push(Knot { velocity: DVec2::ZERO, position: link.joint.anchors[1] });
+            for end in ends.iter_mut().filter(|end| **end == WORLD) {
+                *end = knots.len() as u32;
+                knots.push(Knot {
+                    velocity: DVec2::ZERO,
+                    position: self.links[link as usize].joint.anchors[1],
+                });
             }
-            let response = inverse_masses[0] + inverse_masses[1];
-            let demand = Demand::of(bond, response, seconds, tick);
-            let soft_mass = 1.0 / (response + demand.softness);
-            strands.push(Strand {
+            let strand = Strand {
                 ends,
                 inverse_masses,
+                length,
                 impulse: bond.force * seconds,
-                bounds: demand.bounds,
                 ..Strand::default()
-            });
-            terms.push(Terms {
-                length: link.joint.kind.length().unwrap_or_default(),
-                demand,
-                passed: 0.0,
-                soft: [soft_mass, response * soft_mass],
-                rigid_mass: 1.0 / response,
-            });
+            };
+            strands.push(strand);
+            if !is_rod {
+                demands.push(Demand::of(bond, strand.response(), seconds, tick));
+            } else if ends_line {
+                line_ends.push(strands.len());
+            }
         }
     }
-}
-
-/// The links in an order in which few follow one that shares a body, so that the processor can work on
-/// several at once.
-pub(super) fn interleaved(members: usize, links: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
-    let mut taken = vec![0_u64; members];
-    let mut colours: Vec<_> = (0..)
-        .zip(links)
-        .map(|(index, [one, another]): (u32, _)| {
-            taken[WORLD as usize] = 0;
-            let colour = (taken[one as usize] | taken[another as usize]).trailing_ones().min(63);
-            taken[one as usize] |= 1 << colour;
-            taken[another as usize] |= 1 << colour;
-            (index / crate::common::knob(7, 256.0) as u32, colour, index)
-        })
-        .collect();
-    colours.sort_unstable();
-    colours.into_iter().map(|(.., index)| index).collect()
 }

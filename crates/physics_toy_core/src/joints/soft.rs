@@ -11,16 +11,27 @@ use crate::equations::Row;
 /// The fewest steps in a tick, and the most.
 const FEWEST_STEPS: f64 = 8.0;
 const MOST_STEPS: f64 = 16.0;
-
+/// A net that is all rods takes this many.
+const STEPS_IN_LINES: f64 = 4.0;
 /// Radians that the quickest sideways swing of any body may take in a step.
 const STEP_ANGLE: f64 = 1.0;
-
-/// Radians that a joint's own spring turns in a step, and its damping ratio. A stiffer one makes a net ring.
-const SPRING_ANGLE: f64 = 2.5;
-const DAMPING_RATIO: f64 = 4.0;
-
 /// A joint that is far out is mended at no more than this many of its sizes in a tick.
 const MENDING_SPEED: f64 = 0.25;
+
+/// The spring that stands for a rigid joint. It does not depend on the step, or a net that is stretched
+/// would be flung when its island took more substeps.
+#[derive(Clone, Copy)]
+pub(super) struct Springiness {
+    /// Radians that it turns in a tick.
+    angle: f64,
+    damping_ratio: f64,
+}
+
+impl Springiness {
+    /// Stiffer ones make a net ring.
+    const ALONE: Self = Self { angle: 20.0, damping_ratio: 4.0 };
+    pub const IN_LINE: Self = Self { angle: 32.0, damping_ratio: 24.0 };
+}
 
 /// What an equation asks of a step, apart from its error.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,19 +47,29 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    /// `response` is what a unit of its impulse adds to its rate.
+    /// `response` is what a unit of its impulse adds to its rate, and `scale` its size.
     #[inline(always)]
-    pub fn of(bond: &Bond, response: f64, seconds: f64, tick: f64) -> Self {
-        let (angle, ratio) =
-            (crate::common::knob(4, SPRING_ANGLE), crate::common::knob(5, DAMPING_RATIO));
-        let stiff = Self {
-            recovery_rate: -angle / ((2.0 * ratio + angle) * seconds),
-            greatest_speed: MENDING_SPEED * bond.scale / tick,
+    pub fn rigid(
+        spring: Springiness,
+        (response, scale): (f64, f64),
+        seconds: f64,
+        tick: f64,
+    ) -> Self {
+        let angle = spring.angle * seconds / tick;
+        let resistance = 2.0 * spring.damping_ratio + angle;
+        Self {
+            recovery_rate: -angle / (resistance * seconds),
+            greatest_speed: MENDING_SPEED * scale / tick,
             speed: 0.0,
-            softness: response / (angle * (2.0 * ratio + angle)),
+            softness: response / (angle * resistance),
             bounds: Row::UNBOUNDED,
             relaxes: true,
-        };
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(bond: &Bond, response: f64, seconds: f64, tick: f64) -> Self {
+        let stiff = Self::rigid(Springiness::ALONE, (response, bond.scale), seconds, tick);
         match bond.law {
             None => Self::default(),
             Some(Law::Hard) => stiff,
@@ -92,19 +113,25 @@ impl Assembly {
     /// Moves the poses and the movers on.
     pub fn soften(&mut self, seconds: f64, tick: f64, scratch: &mut Scratch) {
         let swing = self.quickest_swing(false, scratch);
-        let in_a_tick = (swing * tick / crate::common::knob(6, STEP_ANGLE))
-            .clamp(crate::common::knob(3, FEWEST_STEPS), MOST_STEPS);
+        let is_net = !self.has_pulleys && !self.members.iter().any(|member| member.has_arms);
+        if is_net && self.lines.is_empty() {
+            self.lines = self.string_lines();
+        }
+        let in_a_tick = if self.lines.last().is_some_and(|last| last.is_rod) {
+            STEPS_IN_LINES
+        } else {
+            (swing * tick / STEP_ANGLE).clamp(FEWEST_STEPS, MOST_STEPS)
+        };
         let steps = (in_a_tick * seconds / tick - 1e-6).ceil().max(1.0);
         let seconds = seconds / steps;
         if swing * seconds > STEP_ANGLE {
             self.raise_masses(STEP_ANGLE / seconds, scratch);
         }
-        if self.members.iter().any(|member| member.has_arms) || self.has_pulleys {
-            (0..steps as u32).for_each(|_| self.soft_step(seconds, tick));
-        } else {
+        if is_net {
             self.move_as_net(steps as u32, seconds, tick, &mut scratch.net);
+        } else {
+            (0..steps as u32).for_each(|_| self.soft_step(seconds, tick));
         }
-        self.linearise();
     }
 
     fn soft_step(&mut self, seconds: f64, tick: f64) {

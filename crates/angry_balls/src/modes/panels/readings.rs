@@ -73,14 +73,18 @@ pub fn terminal_speeds(ui: &mut egui::Ui, world: &mut World) {
         [speed(ball), terminal_speed(world, ball, liquid).unwrap_or(f64::NAN)]
     });
     ui.weak("At its terminal speed, a ball's drag equals its weight.");
-    if liquid > 0.0 {
+    let buoys = world.resource::<Behaviours>().is_enabled(BUOYANCY)
+        && world.query::<&Liquid>().iter(world).any(|liquid| liquid.buoyant);
+    if buoys {
+        ui.weak("These terminal speeds leave out the liquid's buoyancy.");
+    } else if liquid > 0.0 {
         ui.weak("Buoyancy is left out. It would make real balls sink more slowly than these.");
     }
     for ball in scene_balls(world).take(ROWS) {
         let Some(name) = ball.get::<Name>().map(|name| format!("{:.20}", name.as_str())) else {
             continue;
         };
-        if would_float(ball, liquid) {
+        if !buoys && would_float(ball, liquid) {
             let words = format!("{name} is now less dense than the liquid. It would really float.");
             ui.colored_label(ui.visuals().warn_fg_color, words);
         }

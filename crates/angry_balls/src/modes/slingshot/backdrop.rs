@@ -96,7 +96,9 @@ fn paint(level: usize) -> Canvas {
     canvas.layer((7.0, horizon.mix(&zenith, 0.5)), (17.0, zenith));
     canvas.layer((17.0, zenith), (FAR, zenith));
     let glare = Srgba::rgb(1.0, 0.97, 0.8);
-    canvas.oval(sun, Vec2::splat(3.2), [glare.with_alpha(0.55), glare.with_alpha(0.0)]);
+    for (radius, alpha) in [(4.5, 0.08), (3.0, 0.15), (1.9, 0.5)] {
+        canvas.oval(sun, Vec2::splat(radius), [glare.with_alpha(alpha), glare.with_alpha(0.0)]);
+    }
     canvas.oval(sun, Vec2::splat(0.85), [Srgba::WHITE, glare]);
     let cloud = Srgba::WHITE.mix(&horizon, 0.3);
     for step in -6..30_i8 {

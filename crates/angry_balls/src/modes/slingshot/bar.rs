@@ -57,6 +57,10 @@ fn retry() -> Action {
     Action::new("Try again", Key::R, |world| world.resource_mut::<Stage>().reset())
 }
 
+fn choose_level() -> Action {
+    Action::new("Levels", Key::L, |world| world.resource_mut::<Course>().is_choosing ^= true)
+}
+
 fn next_level(world: &World) -> Option<usize> {
     Some(world.resource::<Course>().level? + 1).filter(|&next| next < LEVELS.len())
 }
@@ -66,9 +70,7 @@ fn go_to(world: &mut World, level: Option<usize>) {
 }
 
 pub fn controls(ui: &mut egui::Ui, world: &mut World) {
-    let choose =
-        Action::new("Levels", Key::L, |world| world.resource_mut::<Course>().is_choosing ^= true);
-    let actions = [retry(), choose, mute_action(world)];
+    let actions = [retry(), choose_level(), mute_action(world)];
     let is_wide = ui.available_width() > 600.0;
     let words = |ui: &mut egui::Ui, world: &World| {
         ui.add(
@@ -143,35 +145,41 @@ fn scoreboard(painter: &egui::Painter, space: egui::Rect, world: &World) {
     let level = world.resource::<Course>().level;
     let best = level.and_then(|level| world.resource::<Progress>().best(level));
     let title = world.resource::<RunningScene>().scene().title();
-    let lines = [
-        (egui::Align2::RIGHT_TOP, 8.0, 30.0, world.resource::<Round>().score.to_string()),
-        (
-            egui::Align2::RIGHT_TOP,
-            42.0,
-            14.0,
-            best.map(|best| format!("Best {}", best.score)).unwrap_or_default(),
-        ),
-        (egui::Align2::LEFT_TOP, 10.0, 22.0, format!("{title:.30}")),
-        (
-            egui::Align2::LEFT_TOP,
-            38.0,
-            14.0,
-            level
-                .map(|level| format!("Level {} of {}", level + 1, LEVELS.len()))
-                .unwrap_or_default(),
-        ),
+    let place = level.map(|level| format!("Level {} of {}", level + 1, LEVELS.len()));
+    let best = best.map(|best| format!("Best {}", best.score));
+    let plates = [
+        (egui::Align2::LEFT_TOP, format!("{title:.24}"), place),
+        (egui::Align2::RIGHT_TOP, world.resource::<Round>().score.to_string(), best),
     ];
-    for (align, drop, size, text) in lines {
-        let at = align.pos_in_rect(&space.shrink2(egui::vec2(14.0, drop)));
-        for (offset, color) in [(1.5, Color32::from_black_alpha(130)), (0.0, Color32::WHITE)] {
-            painter.text(
-                at + egui::Vec2::splat(offset),
-                align,
-                &text,
-                egui::FontId::proportional(size),
-                color,
-            );
-        }
+    for (corner, heading, detail) in plates {
+        let mut text = egui::text::LayoutJob::default();
+        let font =
+            |size| egui::TextFormat::simple(egui::FontId::proportional(size), Color32::WHITE);
+        text.append(&heading, 0.0, font(21.0));
+        text.append(
+            &detail.map(|detail| format!("\n{detail}")).unwrap_or_default(),
+            0.0,
+            font(13.0),
+        );
+        let text = painter.layout_job(text);
+        let rect = corner.align_size_within_rect(text.size(), space.shrink(16.0));
+        painter.rect_filled(
+            rect.expand2(egui::vec2(9.0, 6.0)),
+            8.0,
+            Color32::from_black_alpha(130),
+        );
+        painter.galley(rect.min, text, Color32::WHITE);
+    }
+    if space.height() > 1.3 * space.width() {
+        let at = space.center_bottom() - egui::vec2(0.0, 14.0);
+        let advice = "The level is larger on a screen that is turned sideways.";
+        painter.text(
+            at,
+            egui::Align2::CENTER_BOTTOM,
+            advice,
+            egui::FontId::proportional(13.0),
+            Color32::from_gray(225),
+        );
     }
 }
 
@@ -204,6 +212,8 @@ fn verdict(ui: &mut egui::Ui, outcome: Outcome, world: &mut World) {
                     .main();
             action::follow_keys(ui.ctx(), std::slice::from_ref(&next), world);
             actions = vec![retry(), next];
+        } else {
+            actions = vec![retry(), choose_level().main()];
         }
     } else {
         ui.heading("Out of shots");

@@ -105,14 +105,20 @@ pub fn shoot(world: &mut World) {
     world.resource_mut::<Hand>().let_down();
 }
 
-/// Puts the next ball in the pouch, and traces the last one.
-pub fn hold_ball(world: &mut World, flying: &mut QueryState<(&Flying, &BodyState)>) {
-    let in_the_air = flying.iter(world).filter(|(flight, _)| flight.landed.is_none());
-    let newest =
-        in_the_air.map(|(_, state)| state.position().as_vec2()).min_by(|a, b| a.x.total_cmp(&b.x));
-    let trace = &mut world.resource_mut::<Hand>().into_inner().trace;
-    trace
-        .extend(newest.filter(|place| trace.last().is_none_or(|last| last.distance(*place) > 0.6)));
+pub fn trace(mut hand: ResMut<Hand>, flying: Query<(&Flying, &BodyState)>) {
+    let newest = flying.iter().min_by(|one, other| one.0.seconds.total_cmp(&other.0.seconds));
+    let place = newest
+        .filter(|(flight, _)| flight.landed.is_none())
+        .map(|(_, state)| state.position().as_vec2());
+    let is_further =
+        |place: &Vec2| hand.trace.last().is_none_or(|last| last.distance(*place) > 0.6);
+    if let Some(place) = place.filter(is_further) {
+        hand.trace.push(place);
+    }
+}
+
+/// Puts the next ball in the pouch.
+pub fn hold_ball(world: &mut World) {
     let Some(ball) = round::loaded(world) else { return };
     let radius = world.get::<Ball>(ball).map_or(0.0, |ball| ball.radius);
     let pouch = world.resource::<Hand>().pouch(world.resource(), radius);

@@ -123,12 +123,7 @@ fn set_up(world: &mut World) {
     for &joint in &spawned.joints {
         world.entity_mut(joint).insert(Paint::solid(ROPE));
     }
-    world.insert_resource(Course {
-        level,
-        sling: pouch,
-        ground: foot.y,
-        is_choosing: false,
-    });
+    world.insert_resource(Course { level, sling: pouch, ground: foot.y, is_choosing: false });
     world.insert_resource(Round::default());
     world.insert_resource(Hand::default());
     world.insert_resource(Popups::default());

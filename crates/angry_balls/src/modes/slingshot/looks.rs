@@ -69,7 +69,7 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
         block.parts.iter().for_each(|part| texture(pen, part, wear));
     }
     let hand = world.resource::<Hand>();
-    hand.trace.iter().for_each(|&point| pen.dot(point, 0.06, Color32::from_white_alpha(130)));
+    hand.trace.iter().for_each(|&point| pen.dot(point, 0.07, Color32::from_white_alpha(210)));
     for (&point, count) in hand.path.iter().step_by(3).zip(0_u8..).skip(1) {
         let radius = (0.13 - 0.006 * f32::from(count)).max(0.05);
         pen.dot(point, radius + 0.03, Color32::from_black_alpha(90));
@@ -117,10 +117,12 @@ fn sling(pen: Pen, world: &World) {
     let radius =
         round::loaded(world).and_then(|ball| world.get::<Ball>(ball)).map(|ball| ball.radius);
     let pen = Pen { origin: course.sling, ..pen };
-    let pouch = radius.map_or(vec2(0.0, -0.2), |radius| {
-        let centre = world.resource::<Hand>().pouch(course, radius) - course.sling;
-        let is_drawn = world.resource::<Hand>().is_drawn();
-        centre + radius * if is_drawn { centre.normalize_or_zero() } else { Vec2::NEG_Y }
+    let hand = world.resource::<Hand>();
+    // The leather lies round the back of the ball, or under it while the sling is slack.
+    let leather = radius.map_or([-0.12, 0.0, 0.12].map(|x| vec2(x, -0.2)), |radius| {
+        let centre = hand.pouch(course, radius) - course.sling;
+        let back = if hand.is_drawn() { centre.normalize_or_zero() } else { Vec2::NEG_Y };
+        [-0.8, 0.0, 0.8].map(|angle| centre + 1.05 * radius * Vec2::from_angle(angle).rotate(back))
     });
     let tips = [vec2(-0.66, 0.1), vec2(0.66, 0.1)];
     let fork = vec2(0.0, -1.05);
@@ -128,9 +130,10 @@ fn sling(pen: Pen, world: &World) {
         pen.limb(&[vec2(0.0, course.ground - course.sling.y), fork], width + 0.05, color);
         tips.iter().for_each(|&tip| pen.limb(&[fork, vec2(0.85 * tip.x, -0.6), tip], width, color));
     }
-    let stretch = 1.0 + 0.3 * pouch.length();
-    tips.iter().for_each(|&tip| pen.limb(&[tip - 0.08 * Vec2::Y, pouch], 0.11 / stretch, INK));
-    pen.dot(pouch, 0.12, BARK);
+    for (tip, end) in tips.into_iter().zip([leather[0], leather[2]]) {
+        pen.limb(&[tip - 0.08 * Vec2::Y, end], 0.1 / (1.0 + 0.4 * end.length()), INK);
+    }
+    pen.limb(&leather, 0.15, BARK);
 }
 
 /// The pen's unit is the ball's radius, as it is for the next.
@@ -173,6 +176,15 @@ fn smug_face(pen: Pen, wear: &Wear, now: f64) {
 }
 
 fn texture(pen: Pen, part: &BlockPart, wear: &Wear) {
+    let edge = match wear.stuff {
+        Stuff::Glass => Color32::from_rgb(30, 110, 160),
+        Stuff::Wood => BARK,
+        _ => Color32::from_gray(58),
+    };
+    for corners in part.loops() {
+        let points = corners.into_iter().map(|corner| pen.at(corner)).collect();
+        pen.painter.add(egui::Shape::closed_line(points, Stroke::new(pen.points(0.035), edge)));
+    }
     let mut rng = PhysicsRng::seeded(wear.seed);
     // A box that is inside the part, with its longer side along x.
     let (centre, heading, half) = match *part {

@@ -31,7 +31,14 @@ pub fn plugin(app: &mut App) {
         progress::record,
         levels::frame_view,
     );
-    let each_tick = (round::burn_fuses, wear::take_hits, wear::break_up, round::tidy, round::judge);
+    let each_tick = (
+        hand::trace,
+        round::burn_fuses,
+        wear::take_hits,
+        wear::break_up,
+        round::tidy,
+        round::judge,
+    );
     app.add_plugins((levels::plugin, round::plugin, wear::plugin))
         .init_resource::<Progress>()
         .add_systems(Update, each_frame.chain().run_if(in_state(Mode::Slingshot)))

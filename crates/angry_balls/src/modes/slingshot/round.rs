@@ -55,7 +55,7 @@ pub struct Waiting(pub usize);
 
 #[derive(Component, Clone, Copy, Default, Reflect)]
 pub struct Flying {
-    seconds: f32,
+    pub seconds: f32,
     /// When it first hit something.
     pub landed: Option<f32>,
 }

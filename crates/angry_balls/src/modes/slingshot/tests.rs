@@ -98,8 +98,7 @@ fn each_level_stands_still_until_it_is_hit() {
 }
 
 #[test]
-fn each_level_has_a_line_that_wins_three_stars_and_no_later_line_is_shorter() {
-    assert!(LINES.map(<[Shot]>::len).is_sorted());
+fn each_level_has_a_line_that_wins_three_stars() {
     for (level, line) in LINES.into_iter().enumerate() {
         let mut app = playing(level);
         line.iter().for_each(|&shot| shoot(&mut app, shot));

@@ -3,7 +3,7 @@
 use super::{
     debris,
     looks::Popups,
-    round::{Flying, Round},
+    round::{Flying, Outcome, Round},
 };
 use crate::shell::sound::{Sound, Voice};
 use bevy::prelude::*;
@@ -11,6 +11,9 @@ use bevy_physics_toy::prelude::*;
 
 /// An impulse does no harm up to this much for each kilogram, in metres a second.
 const HARMLESS: f32 = 1.5;
+/// No more of it counts than this times the speed of the impact, or for a target, this much more.
+const BLOW: f32 = 1.4;
+const CRUSHING: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub enum Stuff {
@@ -49,7 +52,7 @@ impl Stuff {
             Self::Wood => 9.0,
             Self::Glass => 3.5,
             Self::Stone => 16.0,
-            Self::Target => 2.5,
+            Self::Target => 3.0,
         }
     }
 
@@ -74,7 +77,7 @@ impl Stuff {
     pub fn color(self) -> Color {
         match self {
             Self::Wood => Color::srgb(0.83, 0.58, 0.29),
-            Self::Glass => Color::srgba(0.72, 0.93, 1.0, 0.8),
+            Self::Glass => Color::srgba(0.6, 0.9, 1.0, 0.8),
             Self::Stone => Color::srgb(0.56, 0.58, 0.62),
             Self::Target => Color::srgb(0.72, 0.42, 0.95),
         }
@@ -106,7 +109,13 @@ pub fn take_hits(
             [[hit.body, hit.other], [hit.other, hit.body]].into_iter().enumerate()
         {
             let Ok((mut wear, bulk)) = brittle.get_mut(one) else { continue };
-            let stood = wear.take(hit.impulse / bulk.mass() as f32);
+            // A blow passes through a stack at once. Only where it lands does it break a block.
+            let most = if wear.stuff == Stuff::Target {
+                CRUSHING + BLOW * hit.speed
+            } else {
+                BLOW * hit.speed
+            };
+            let stood = wear.take((hit.impulse / bulk.mass() as f32).min(most));
             // What breaks stops pushing back, so a shot goes on through it.
             if let Ok(mut velocity) = shots.get_mut(other)
                 && stood < 1.0
@@ -136,7 +145,7 @@ pub fn break_up(
         commands.entity(entity).despawn();
         debris::scatter(&mut commands, wear, state, [bulk.size() as f32, bulk.reach() as f32]);
         sounds.write(Sound { voice: wear.stuff.voice(), speed: 7.0 });
-        if round.outcome.is_none() || wear.stuff == Stuff::Target {
+        if !matches!(round.outcome, Some(Outcome::Won { .. })) {
             round.score += wear.stuff.points();
             popups.0.push((clock.seconds(), centre, wear.stuff.points()));
         }
