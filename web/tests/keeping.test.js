@@ -67,3 +67,17 @@ test("a save replaces neither another game nor a damaged one", async (test) => {
   assert.deepEqual(after.filter(([key]) => !key.endsWith("3")), before);
   assert.ok(before.some(([, text]) => text === "(version"));
 });
+
+test("a finger wins a level of Slingshot, and a reload keeps its stars", async (test) => {
+  const page = await site.play(test, { link: "#scene=slingshot", device: site.phone(740, 360) });
+  await names(page, "slingshot-1");
+  await site.says(page, /pull back/);
+  await site.dragFinger(page, [300, 150], [260, 165], [215, 178]);
+  await site.says(page, /Won, with 3 stars/);
+  assert.match((await stored(page, "angry-balls-slingshot")).join(), /"slingshot-1": \(score: \d+, stars: 3\)/);
+
+  await page.goto(`${site.ADDRESS}#scene=gravity`);
+  await reload(page);
+  await site.press(page, "5");
+  await names(page, "slingshot-2");
+});
