@@ -140,7 +140,7 @@ impl Structure {
                     worst(&strains(run.balls()))
                 };
                 format!(
-                    "{:.3}% stretch at worst",
+                    "{:.4}% stretch at worst",
                     worst(&Vec::from_iter((0..600).map(after_a_tick)))
                 )
             }

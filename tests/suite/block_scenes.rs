@@ -148,3 +148,28 @@ fn a_wrong_block_or_joint_is_refused_with_its_line_and_its_cause() {
         assert!(error.line == Some(3) && error.to_string().contains(cause), "{fields}: {error}");
     }
 }
+
+#[test]
+fn a_calm_pyramid_that_is_saved_carries_on_to_the_bit() {
+    let mut sim = Sim::pixels(10.0);
+    sim.switch(SLEEP, false);
+    sim.spawn(floor(rough(0.6)));
+    for (row, column) in
+        (0..24_u8).flat_map(|row| (row..24).map(move |column| (f32::from(row), f32::from(column))))
+    {
+        sim.spawn((block(Vec2::ONE, vec2(column - 0.5 * row, 0.5 + row)), rough(0.6)));
+    }
+    sim.ticks(40);
+    assert!(PhysicsScene::capture(sim.world()).to_ron().unwrap().contains("mooring"));
+    let mut copy = sim.reopened();
+    sim.ticks(20);
+    copy.ticks(20);
+    let places = |sim: &mut Sim| {
+        let mut all = Vec::from_iter(
+            sim.all::<Block>().into_iter().map(|block| sim.position(block).to_array()),
+        );
+        all.sort_by(|one, another| one.partial_cmp(another).unwrap());
+        all
+    };
+    assert_eq!(places(&mut copy), places(&mut sim));
+}

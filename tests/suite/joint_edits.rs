@@ -92,3 +92,44 @@ fn an_impossible_joint_gets_one_warning_and_does_nothing() {
         assert_near(sim.position(balls[1]), vec2(0.0, -2.0), 1e-6);
     }
 }
+
+#[test]
+fn a_net_too_large_to_solve_whole_hardly_stretches_and_survives_a_rod_that_cannot_hold() {
+    const SIDE: usize = 56;
+    let mut sim = Sim::pixels(9.81);
+    let mut knots: Vec<JointEnd> = Vec::new();
+    let mut rods = Vec::new();
+    for (row, column) in (0..SIDE).flat_map(|row| (0..SIDE).map(move |column| (row, column))) {
+        let place = vec2(column as f32, -(row as f32));
+        let is_fixed = row == 0 && column % 11 == 0;
+        let knot = if is_fixed {
+            place.into()
+        } else {
+            sim.spawn((ball(0.2, place, Vec2::ZERO), rough(0.3))).into()
+        };
+        let before = [
+            (column > 0).then(|| knots[knots.len() - 1]),
+            (row > 0).then(|| knots[knots.len() - SIDE]),
+        ];
+        rods.extend(
+            before
+                .into_iter()
+                .flatten()
+                .map(|other| if is_fixed { [other, knot] } else { [knot, other] }),
+        );
+        knots.push(knot);
+    }
+    rods.iter().for_each(|&[a, b]| _ = sim.spawn(Joint::rod(a, b)));
+    sim.seconds(3.0);
+    let place = |end: JointEnd| match end.anchor {
+        JointAnchor::World(point) => point.into(),
+        _ => sim.position(end.body.unwrap()),
+    };
+    let stretch: f64 = rods.iter().map(|&[a, b]| (place(a).distance(place(b)) - 1.0).abs()).sum();
+    assert!(stretch < 1e-3 * rods.len() as f64, "{stretch}");
+
+    let tug = sim.spawn(Joint::rod(knots[1], vec2(1.0, 20.0)).with_length(1.0));
+    sim.seconds(3.0);
+    let balls = sim.all::<Ball>();
+    assert!(sim.top_speed(&balls) < 50.0 && sim.get::<JointLoad>(tug).force < 1e7);
+}

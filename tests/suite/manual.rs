@@ -40,3 +40,11 @@ fn every_link_between_pages_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn the_sample_of_joints_opens_and_its_motor_turns_the_plank_to_its_limit() {
+    let (_, section) = include_str!("../../docs/scenes.md").split_once("### Joints").unwrap();
+    let mut sim = Sim::from_text(block(section, "ron"));
+    sim.seconds(3.0);
+    assert_within(sim.angle(sim.spawned().blocks[0]).to_degrees(), 75.0, 1e-4);
+}

@@ -221,8 +221,11 @@ fn components(sim: &Sim, entity: Entity) -> Vec<String> {
         let is_ours = about.type_info().type_path().starts_with("bevy_physics_toy");
         component.reflect(world.entity(entity)).filter(|_| is_ours)
     });
-    // What was to act in the coming tick is dropped.
-    values.filter(|value| !value.is::<Forces>()).map(|value| format!("{value:?}")).collect()
+    // What was to act in the coming tick is dropped, and a joint that is out of play bears nothing.
+    values
+        .filter(|value| !value.is::<Forces>() && !value.is::<JointLoad>())
+        .map(|value| format!("{value:?}"))
+        .collect()
 }
 
 #[test]

@@ -34,10 +34,8 @@ pub const ENGINE: Engine = Engine {
     set_density: |mut ball, density| _ = ball.insert(ColliderMassProperties::Density(density)),
     spawn_rod: |world, ball, end, length| {
         let other = end.unwrap_or_else(|point| world.spawn((RigidBody::Fixed, at(point))).id());
-        let mut joint = RopeJoint::new(length);
-        if std::env::var("RK").is_ok() {
-            joint.data.set_limits(JointAxis::LinX, [length, length]);
-        }
+        // It has no rod. A lower limit on a rope changes nothing, and a stiff spring holds worse.
+        let joint = RopeJoint::new(length);
         world.spawn((ImpulseJoint::new(other, joint), ChildOf(ball)));
     },
     sweep: |mut ball| {

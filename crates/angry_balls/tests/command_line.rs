@@ -32,7 +32,7 @@ fn write(name: &str, scene: &str) {
 fn every_listed_scene_simulates() {
     let list = text("list");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!((names.len(), names[0]), (22, "angry-balls"));
+    assert_eq!((names.len(), names[0]), (27, "angry-balls"));
     for name in names {
         assert!(text(&format!("sim {} --seconds 1", name.to_uppercase())).starts_with("ticks"));
     }
@@ -97,7 +97,7 @@ fn the_hash_follows_the_seed_and_not_the_threads() {
 }
 
 /// Any change to the solver's arithmetic changes this, and so changes every saved run's future.
-const GOLDEN_HASH: &str = "55e2f46585fb1082";
+const GOLDEN_HASH: &str = "32145f267798fd81";
 
 #[test]
 fn one_golden_hash_holds_at_every_thread_count_and_lane_width() {
@@ -221,4 +221,28 @@ fn a_released_link_replays_from_its_own_table_with_a_caution() {
     assert!(printed.contains(outcome["hash"].as_str().unwrap()));
     assert!(printed.contains("may end differently"));
     assert!(printed.contains(outcome["caution"].as_str().unwrap()));
+}
+
+#[test]
+fn sim_gives_each_block_and_joint_in_the_scenes_order() {
+    write(
+        "shelf.ron",
+        r#"(gravity: (0, -10), tick_hz: 60,
+            blocks: [(name: "shelf", position: (1, 2), points: [(0, 0), (3, 0), (0, 3)], angle: 90, mass: 2),
+                     (name: "load", position: (9, 0), size: (1, 1), mass: 5, turn: 1)],
+            joints: [(kind: "weld", a: "shelf"), (kind: "rope", a: "load", to: (9, 3), breaks_at: 40)])"#,
+    );
+    let outcome = sim("shelf.ron --seconds 1");
+    let near = |path: &str, expected: f64| {
+        let found = outcome.pointer(path).unwrap().as_f64().unwrap();
+        assert!((found - expected).abs() < 1e-5, "{path}: {found}");
+    };
+    near("/blocks/0/position/0", 0.0);
+    near("/blocks/0/position/1", 3.0);
+    near("/blocks/0/angle", 90.0);
+    near("/blocks/1/angle", 1.0_f64.to_degrees());
+    near("/blocks/1/turn", 1.0);
+    near("/joints/0/force", 20.0);
+    assert_eq!(outcome["joints"][1], json!({"force": 0.0, "broken": true}));
+    assert!(text("sim shelf.ron --seconds 1").contains("    1       broken"));
 }

@@ -155,3 +155,7 @@ struct ParticlesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/behaviours.md")]
 struct BehavioursPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/blocks.md")]
+struct BlocksPage;

@@ -45,7 +45,8 @@ pub use bodies::{
 };
 pub use common::{Fault, Id, LaneWidth, Spawn, Threads};
 pub use contacts::{
-    Bearing, Breakage, Contact, Hook, Impact, Peak, PendingContact, Report, RestingManifold,
+    Bearing, Breakage, Contact, Hook, Impact, Mooring, Peak, PendingContact, Report,
+    RestingManifold,
 };
 pub use geometry::{BlockShape, Convex, WallShape};
 pub use glam::DVec2;

@@ -211,3 +211,50 @@ fn a_large_heap_has_the_same_bits_on_any_threads() {
         alone.world.report().resting > 100 && bodies_of(&alone.world) == bodies_of(&shared.world)
     );
 }
+
+#[test]
+fn a_calm_pyramid_is_moored_and_carries_on_from_its_memory_whatever_a_game_does() {
+    for seed in [0, 3, 6] {
+        let mut case = Case::new(seed, 1);
+        let square = Surface::new(0.0, 0.6);
+        let shape = Arc::new(BlockShape::rectangle(DVec2::splat(0.2)).unwrap());
+        case.world.remove_ball(case.bodies.remove(0));
+        case.world.allow_sleep(seed == 0);
+        for (row, column) in (0..24).flat_map(|row| (row..24).map(move |column| (row, column))) {
+            let cell = DVec2::new(f64::from(column) - 0.5 * f64::from(row), row.into());
+            let body = Ball::of_block(0.2 * cell + DVec2::new(-2.4, 0.1 - case.reach), &shape);
+            case.bodies
+                .push(case.world.add_block(body.with_surface(square), shape.clone()).unwrap());
+        }
+        let mut moored_rounds = 0;
+        for round in 0..16 {
+            let index = case.rng.random_range(0..case.bodies.len());
+            let old = case.world.ball(case.bodies[index]).unwrap();
+            let changed = [
+                old.with_surface(Surface::new(0.0, 0.5)),
+                old.with_velocity(0.3 * DVec2::X),
+                old.with_mass(2.0 * old.mass),
+            ];
+            match changed.get(round % 5) {
+                Some(new) => case.world.set_ball(case.bodies[index], new).unwrap(),
+                None => assert!(case.world.remove_ball(case.bodies.pop().unwrap()).is_some()),
+            }
+            let mut copy = case.rebuilt();
+            copy.allow_sleep(seed == 0);
+            for tick in 0..25 {
+                case.world.step(TICK);
+                copy.step(TICK);
+                assert!(
+                    bodies_of(&case.world) == bodies_of(&copy),
+                    "seed {seed}, round {round}, tick {tick}"
+                );
+            }
+            let memory = case.world.memory();
+            assert!(memory == copy.memory(), "seed {seed}, round {round}");
+            moored_rounds += usize::from(
+                memory.manifolds.iter().filter(|it| it.mooring.is_some()).count() > 500,
+            );
+        }
+        assert!(moored_rounds > 8, "{moored_rounds}");
+    }
+}

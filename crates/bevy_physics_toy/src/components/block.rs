@@ -250,8 +250,12 @@ impl Angle {
         if self.centre != DVec2::ZERO {
             origin -= unit_vector(radians).rotate(self.centre);
         }
-        let half = unit_vector(0.5 * (radians - frame.angle())).as_vec2();
-        (frame.to_local(origin).as_vec2(), Quat::from_xyzw(0.0, 0.0, half.y, half.x))
+        let mut half = 0.5 * (radians - frame.angle());
+        if half.abs() > TAU {
+            half %= TAU;
+        }
+        let (sin, cos) = libm::sincosf(half as f32);
+        (frame.to_local(origin).as_vec2(), Quat::from_xyzw(0.0, 0.0, sin, cos))
     }
 }
 

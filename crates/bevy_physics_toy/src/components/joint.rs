@@ -192,6 +192,8 @@ pub(crate) struct JointInSolver {
     pub handle: JointHandle,
     /// Those of its bodies, as the solver was last told.
     pub bodies: [BallHandle; 2],
+    /// The last hand-in at which it was in play.
+    pub round: Option<u64>,
 }
 
 impl From<Entity> for JointEnd {

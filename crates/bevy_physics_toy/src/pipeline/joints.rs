@@ -66,7 +66,7 @@ pub(super) fn hand_in(
     >,
     bodies: Bodies,
     reshaped: Query<(), Changed<crate::components::block::Form>>,
-    mut seen: Local<Vec<bool>>,
+    (mut seen, mut round): (Local<Vec<bool>>, Local<u64>),
     mut faults: Faults,
 ) {
     let Simulation { world, asked, .. } = &mut *simulation;
@@ -75,12 +75,16 @@ pub(super) fn hand_in(
         return;
     }
     let any_reshaped = !reshaped.is_empty();
+    let are_steady = world.joints_are_steady();
+    let last_round = Some(*round);
+    *round += 1;
     let mut count = 0;
     seen.clear();
     threads::each(&mut joints, |(entity, serial, mut joint, mut in_solver)| {
         let in_solver = in_solver.bypass_change_detection();
-        let is_known = world.joint_is_whole(in_solver.handle)
-            && joint.bodies().zip(in_solver.bodies).all(|(_, body)| world.contains(body));
+        let is_known = are_steady && in_solver.round == last_round
+            || world.joint_is_whole(in_solver.handle)
+                && joint.bodies().zip(in_solver.bodies).all(|(_, body)| world.contains(body));
         if !is_known || joint.is_changed() || any_reshaped || !asked.joints_hold {
             let id = serial.id(entity, Kind::Joint, 0);
             match tell(
@@ -106,6 +110,7 @@ pub(super) fn hand_in(
             seen.resize(index + 1, false);
         }
         seen[index] = true;
+        in_solver.round = Some(*round);
         count += 1;
     });
     if count < world.joint_count() {
@@ -189,13 +194,18 @@ pub(super) fn write(
             angle.radians = radians;
         }
     }
-    threads::each(&mut joints, |(entity, joint, mut load)| {
+    // Each is far slower to read than a ball is.
+    threads::share_from(4000, &mut joints, |(_, joint, mut load)| {
         let borne = simulation.joint_load(joint.handle).unwrap_or_default();
         load.set_if_neq(JointLoad { force: borne.force as f32, torque: borne.torque as f32 });
-        if simulation.is_contradictory(joint.handle) {
+    });
+    if !simulation.joints_are_steady() {
+        for (entity, ..) in
+            joints.iter().filter(|(_, joint, _)| simulation.is_contradictory(joint.handle))
+        {
             faults.report("Joint", entity, core::Fault::Contradictory);
         }
-    });
+    }
     for breakage in &simulation.report().broken {
         commands.entity(owner(breakage.ids[0])).try_insert(Broken);
     }

@@ -1,7 +1,7 @@
 //! The forces that hold a pile up, and how near it is to sleep, so that a saved scene carries on to the bit.
 
 use super::{
-    format::{Contact, Manifold, Scene, Sleep},
+    format::{Contact, Manifold, Mooring, Scene, Sleep},
     items::Entities,
 };
 use crate::{
@@ -56,6 +56,9 @@ pub(super) fn capture(world: &World, scene: &mut Scene) {
             substeps: resting.substeps,
             peak: vec2(resting.bearing.peak.force, resting.bearing.peak.age),
             direct: resting.bearing.is_direct,
+            mooring: resting.mooring.map(|core::Mooring { pose: [x, y, radians], colour }| {
+                Mooring { offset: vec2(x, y), radians, order: colour }
+            }),
         })
     };
     scene.manifolds = memory.manifolds.iter().filter_map(manifold).collect();
@@ -122,6 +125,9 @@ pub(super) fn restore(world: &mut World, scene: &Scene, entities: &Entities, bef
                 is_direct: saved.direct,
             },
             substeps: saved.substeps,
+            mooring: saved.mooring.as_ref().map(|&Mooring { offset, radians, order }| {
+                core::Mooring { pose: [offset.x, offset.y, radians], colour: order }
+            }),
         })
     };
     memory.manifolds.extend(scene.manifolds.iter().filter_map(manifold));

@@ -247,8 +247,9 @@ records! {
     Manifold {
         body: usize, other: usize, push: DVec2 as "not_negative";
         wall: bool, parts: [u16; 2], rub: f64 as "finite", roll: f64 as "finite", images: [u8; 2],
-        substeps: u32, peak: Vec2 as "not_negative", direct: bool
+        substeps: u32, peak: Vec2 as "not_negative", direct: bool, mooring: Option<Mooring>
     }
+    Mooring { offset: Vec2 as "finite", radians: f32 as "finite", order: u8; }
 }
 
 records! {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     bodies::{Bodies, WallSet},
-    common::{Division, LEVELS, Level, spare},
+    common::{Division, LEVELS, Level, Threads, spare},
 };
 
 /// The pairs of one part's balls. A pair is at the higher of its balls' levels.
@@ -52,6 +52,17 @@ impl ShapePairs {
     #[inline(always)]
     pub fn has_newcomers(&self) -> bool {
         self.placed < self.all.len()
+    }
+
+    /// Shares them out in runs, each with the index of its first.
+    pub fn runs<'a>(
+        &'a mut self,
+        threads: &Threads,
+    ) -> impl Iterator<Item = (usize, &'a mut [ShapePair])> + use<'a> {
+        /// A shorter run does not repay a thread.
+        const SHORTEST: usize = 512;
+        let size = self.all.len().div_ceil(threads.count()).max(SHORTEST);
+        (0..).step_by(size).zip(self.all.chunks_mut(size))
     }
 
     pub fn sort(&mut self) {

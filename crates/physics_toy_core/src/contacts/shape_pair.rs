@@ -50,7 +50,16 @@ impl Bearing {
     }
 }
 
-/// A manifold that bears a force, between steps.
+/// How two blocks of a calm pile lay when their manifold was last measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mooring {
+    /// The second's x, y and angle, in the first one's space.
+    pub pose: [f32; 3],
+    /// Its place in the order of solving.
+    pub colour: u8,
+}
+
+/// A manifold that bears a force or is moored, between steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RestingManifold {
     /// Two bodies in rising order, or a body and then a wall.
@@ -63,6 +72,8 @@ pub struct RestingManifold {
     pub bearing: Bearing,
     /// How many substeps its island takes.
     pub substeps: u32,
+    /// With none, it is measured afresh.
+    pub mooring: Option<Mooring>,
 }
 
 impl RestingManifold {
@@ -74,6 +85,8 @@ impl RestingManifold {
 /// Where a manifold's constraint is, during a tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
+    /// Whether it lasts from tick to tick.
+    pub is_settled: bool,
     pub part: u8,
     pub colour: u8,
     pub lane: u8,
@@ -102,6 +115,8 @@ pub(crate) struct ShapePair {
     pub is_flying: bool,
     /// As last measured, they were at least this far apart.
     pub gap: f64,
+    /// With one, it has one manifold.
+    pub mooring: Option<Mooring>,
     /// A wall's index holds only until the walls change.
     pub ids: [Id; 2],
     pub contacts: SmallVec<[PartContact; 1]>,
@@ -133,13 +148,17 @@ impl ShapePair {
     }
 
     pub fn resting(&self) -> impl Iterator<Item = RestingManifold> + Clone {
-        let loaded = self.contacts.iter().filter(|contact| contact.bearing.normal_force() > 0.0);
+        let loaded = self
+            .contacts
+            .iter()
+            .filter(|contact| contact.bearing.normal_force() > 0.0 || self.mooring.is_some());
         loaded.map(|contact| RestingManifold {
             ids: self.ids,
             with_wall: self.ends.with_wall,
             parts: contact.parts,
             bearing: contact.bearing,
             substeps: 1 << self.level,
+            mooring: self.mooring,
         })
     }
 

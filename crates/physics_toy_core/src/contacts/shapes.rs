@@ -15,6 +15,18 @@ use glam::DVec2;
 /// resting block sinks, and too little to see.
 const GRAZE: f64 = 0.02;
 
+/// Between a shape at the origin and another at this place, if they are within `margin`.
+pub(crate) fn manifold_at(
+    parts: [&Convex; 2],
+    place: Placement,
+    size: f64,
+    margin: f64,
+) -> Option<Manifold> {
+    let separation =
+        Separation::between(parts, [Placement::default(), place], margin, GRAZE * size);
+    separation.has_points().then_some(separation.manifold)
+}
+
 /// All that the terms of a contact depend on.
 #[derive(Clone, Copy)]
 pub(crate) struct Stage<'a> {

@@ -98,6 +98,7 @@ pub(super) fn drop_stale_forces(pair: &mut ShapePair, bodies: &Bodies, tick: f64
             * Spring::compliance(pair.level, tick);
         if give > larger(GREAT_GIVE * size, -MISMATCH * contact.manifold.gap()) {
             contact.bearing = Bearing::default();
+            pair.is_watched = true;
         }
     }
 }

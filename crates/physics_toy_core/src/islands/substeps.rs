@@ -140,10 +140,12 @@ impl Islands {
             let strains = self.loads.iter().flat_map(|loads| &loads.strains);
             stale::drop_forces(strains, bodies, (pairs, graph), threads, tick);
         }
-        for pair in &mut pairs.of_shapes.all {
-            pair.level = self.levels[pair.ends.body as usize];
-            shape_loads::drop_stale_forces(pair, bodies, tick);
-        }
+        threads.share(pairs.of_shapes.runs(threads), |(_, pairs)| {
+            for pair in pairs {
+                pair.level = self.levels[pair.ends.body as usize];
+                shape_loads::drop_stale_forces(pair, bodies, tick);
+            }
+        });
         threads.share(&mut pairs.parts, |pairs| pairs.regroup(&self.levels));
         self.regroup(graph, bodies, threads);
     }

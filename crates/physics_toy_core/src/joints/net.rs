@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     common::{larger, smaller},
-    equations::WORLD,
+    equations::{Mover, WORLD},
 };
 use glam::DVec2;
 
@@ -34,6 +34,8 @@ struct Strand {
     /// What is left to do, as the solve goes along the line.
     shortfall: f64,
     length: f64,
+    /// Its response with true masses, which its stiffness goes by.
+    own_response: f64,
     passed: f64,
 }
 
@@ -97,7 +99,7 @@ fn solve_line(line: &mut [Strand], knots: &mut [Knot], rod: &Demand) {
     for strand in &mut *line {
         let most = rod.greatest_speed * strand.length;
         let target = smaller(larger(rod.recovery_rate * strand.shortfall, -most), most);
-        let softness = rod.softness * strand.response();
+        let softness = rod.softness * strand.own_response;
         let coupling = -strand.inverse_masses[0] * strand.way.dot(last.way);
         strand.lower = coupling * last.mass;
         strand.mass = 1.0 / (strand.response() + softness - coupling * strand.lower);
@@ -154,8 +156,14 @@ impl Net {
 }
 
 impl Assembly {
-    pub fn move_as_net(&mut self, steps: u32, seconds: f64, tick: f64, net: &mut Net) {
-        self.fill(net, seconds, tick);
+    pub fn move_as_net(
+        &mut self,
+        steps: u32,
+        (seconds, tick): (f64, f64),
+        unraised: &[Mover],
+        net: &mut Net,
+    ) {
+        self.fill(net, unraised, seconds, tick);
         let rod = Demand::rigid(Springiness::IN_LINE, (1.0, 1.0), seconds, tick);
         (0..steps).for_each(|_| net.step(seconds, &rod));
         let elapsed = f64::from(steps) * seconds;
@@ -177,6 +185,7 @@ impl Assembly {
     fn fill(
         &self,
         Net { knots, gains, strands, line_ends, demands }: &mut Net,
+        unraised: &[Mover],
         seconds: f64,
         tick: f64,
     ) {
@@ -199,6 +208,7 @@ impl Assembly {
             // Each link has one row.
             let bond = &self.bonds[link as usize];
             let inverse_masses = ends.map(|end| movers[end as usize].inverse_mass);
+            let own_response = ends.iter().map(|&end| unraised[end as usize].inverse_mass).sum();
             for end in ends.iter_mut().filter(|end| **end == WORLD) {
                 *end = knots.len() as u32;
                 knots.push(Knot {
@@ -210,12 +220,13 @@ impl Assembly {
                 ends,
                 inverse_masses,
                 length,
+                own_response,
                 impulse: bond.force * seconds,
                 ..Strand::default()
             };
             strands.push(strand);
             if !is_rod {
-                demands.push(Demand::of(bond, strand.response(), seconds, tick));
+                demands.push(Demand::of(bond, own_response, seconds, tick));
             } else if ends_line {
                 line_ends.push(strands.len());
             }

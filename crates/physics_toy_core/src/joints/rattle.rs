@@ -58,6 +58,8 @@ pub(super) struct Yield {
 pub(super) struct Scratch {
     pub yields: Vec<Yield>,
     pub net: Net,
+    /// The movers with their true masses.
+    pub unraised: Vec<Mover>,
     trial: Vec<Pose>,
     /// By member: how stiffly its joints resist its moving, and its turning.
     stiffness: Vec<[f64; 2]>,

@@ -6,7 +6,7 @@ use super::{
     laws::Law,
     rattle::Scratch,
 };
-use crate::equations::Row;
+use crate::equations::{Mover, Row};
 
 /// The fewest steps in a tick, and the most.
 const FEWEST_STEPS: f64 = 8.0;
@@ -30,7 +30,7 @@ pub(super) struct Springiness {
 impl Springiness {
     /// Stiffer ones make a net ring.
     const ALONE: Self = Self { angle: 20.0, damping_ratio: 4.0 };
-    pub const IN_LINE: Self = Self { angle: 32.0, damping_ratio: 24.0 };
+    pub const IN_LINE: Self = Self { angle: 42.0, damping_ratio: 50.0 };
 }
 
 /// What an equation asks of a step, apart from its error.
@@ -124,17 +124,19 @@ impl Assembly {
         };
         let steps = (in_a_tick * seconds / tick - 1e-6).ceil().max(1.0);
         let seconds = seconds / steps;
+        // Springs that stiffened with raised masses would raise them further, without end.
+        scratch.unraised.clone_from(&self.system.movers);
         if swing * seconds > STEP_ANGLE {
             self.raise_masses(STEP_ANGLE / seconds, scratch);
         }
         if is_net {
-            self.move_as_net(steps as u32, seconds, tick, &mut scratch.net);
+            self.move_as_net(steps as u32, (seconds, tick), &scratch.unraised, &mut scratch.net);
         } else {
-            (0..steps as u32).for_each(|_| self.soft_step(seconds, tick));
+            (0..steps as u32).for_each(|_| self.soft_step(seconds, tick, &scratch.unraised));
         }
     }
 
-    fn soft_step(&mut self, seconds: f64, tick: f64) {
+    fn soft_step(&mut self, seconds: f64, tick: f64, unraised: &[Mover]) {
         self.linearise();
         let Self { members, poses, links, bonds, system, .. } = self;
         for (mover, member) in system.movers.iter_mut().zip(&*members) {
@@ -142,7 +144,7 @@ impl Assembly {
             mover.spin += member.external.angular * (member.shares[1] * seconds);
         }
         for (row, bond) in system.rows.iter_mut().zip(&*bonds) {
-            let demand = Demand::of(bond, row.response(&system.movers), seconds, tick);
+            let demand = Demand::of(bond, row.response(unraised), seconds, tick);
             (row.target, row.softness) = demand.at(bond.error, seconds);
             row.bounds = demand.bounds;
             row.impulse = 0.0;

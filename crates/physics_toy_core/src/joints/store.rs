@@ -56,7 +56,7 @@ pub(crate) struct Joints {
     pub(super) assemblies: Vec<Assembly>,
     /// Whether the assemblies must be made afresh.
     pub is_stale: bool,
-    any_contradictory: bool,
+    pub any_contradictory: bool,
     /// What replaces all joints' memories in the next step, in order of serial.
     remembered: Option<Vec<(Id, JointMemory)>>,
     /// Bodies whose joints have changed in place, and what that adds to their hashes.

@@ -73,6 +73,12 @@ impl World {
         self.joints.is_contradictory(handle)
     }
 
+    /// Whether every joint is in use as the last step began with it: none is new, has broken, has lost a
+    /// body, or is contradictory.
+    pub fn joints_are_steady(&self) -> bool {
+        !(self.joints.is_stale || self.joints.any_contradictory)
+    }
+
     /// Moves the bodies until every joint is whole or is found contradictory, as a step would first do.
     pub fn close_joints(&mut self, step: f64) {
         self.take_in_joints();

@@ -78,9 +78,12 @@ fn release_shapes(ledger: &mut Ledger, pair: &ShapePair, is_orphan: bool) {
 
 fn adopt_shapes(ledger: &mut Ledger, pair: &mut ShapePair) {
     pair.touched = ledger.adopt(pair.ids, pair.ends.with_wall).unwrap_or_default().1;
-    for &RestingManifold { parts, bearing, substeps, .. } in ledger.manifolds_of(pair.key()) {
+    for &RestingManifold { parts, bearing, substeps, mooring, .. } in
+        ledger.manifolds_of(pair.key())
+    {
         pair.contacts.push(PartContact { parts, bearing, ..PartContact::default() });
         pair.level = level_of(substeps);
+        pair.mooring = mooring.filter(|_| pair.contacts.len() == 1 && parts == [0; 2]);
     }
 }
 

@@ -29,7 +29,20 @@ use egui_kittest::{Harness, kittest::Queryable};
 type Shot = (u8, u8);
 
 /// Each wins its level with three stars. `find_winning_lines` prints them.
-const LINES: [&[Shot]; LEVELS.len()] = [&[]; 12];
+const LINES: [&[Shot]; LEVELS.len()] = [
+    &[(68, 84)],
+    &[(20, 84)],
+    &[(40, 84)],
+    &[(20, 92)],
+    &[(16, 100)],
+    &[(40, 84), (8, 84)],
+    &[(36, 92)],
+    &[(20, 100), (8, 92)],
+    &[(32, 76), (12, 76)],
+    &[(56, 84), (28, 76)],
+    &[(16, 100), (28, 92)],
+    &[(36, 76), (12, 100)],
+];
 
 /// From one shot to the next.
 const TURN: u32 = 300;

@@ -8,6 +8,7 @@ use crate::{
     solver::motions::{Motions, load, only_in, widen},
 };
 use fearless_simd::{f64x8, prelude::*};
+use glam::DVec2;
 
 /// A rigid solve adds this share to each point's own response. Two points that nearly coincide would
 /// otherwise have no one answer.
@@ -66,8 +67,9 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    /// A lane that has been left still has its bodies, which no new one may share.
     pub fn is_full(&self) -> bool {
-        self.is_used == u8::MAX
+        self.is_used == u8::MAX || self.is_active != self.is_used
     }
 
     pub fn active_count(&self) -> usize {
@@ -113,6 +115,19 @@ impl Batch {
         self.may_resist_rolling |= self.resists_rolling;
     }
 
+    /// Readies a lane that has lasted from the last tick, as if it had been set afresh.
+    #[inline(always)]
+    pub fn shift(&mut self, lane: usize, normal: DVec2, gaps: [f64; 2]) {
+        let lane = lane % LANES;
+        for index in 0..2 {
+            self.normal[index][lane] = normal[index];
+            self.gaps[index][lane] = gaps[index];
+        }
+        if self.forces[0][lane] + self.forces[1][lane] == 0.0 {
+            self.forces[FRICTION][lane] = 0.0;
+        }
+    }
+
     pub fn get(&self, lane: usize) -> Constraint {
         let lane = lane % LANES;
         Constraint {
@@ -147,9 +162,30 @@ impl Batch {
         bearing.is_direct = self.softness[lane] < 1.0;
     }
 
+    /// Whether no lane bears anything, as those between the blocks of one row seldom do.
+    #[inline(always)]
+    fn is_idle<S: Simd>(&self, simd: S) -> bool {
+        let [first, second, friction, rolling] = self.forces;
+        let total = load(simd, first)
+            + load(simd, second)
+            + load(simd, friction).abs()
+            + load(simd, rolling).abs();
+        total.simd_eq(0.0).all_true()
+    }
+
+    /// Whether it would stay so.
+    #[inline(always)]
+    fn is_spared<S: Simd>(&self, [first, second]: &[Demand<S>; 2]) -> bool {
+        larger_lanes(first.excess, second.excess).simd_le(0.0).all_true()
+            && self.is_idle(first.excess.simd)
+    }
+
     /// Applies the forces of the last substep, as a first guess at this one's.
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut [Body], seconds: f64) {
+        if self.is_idle(simd) {
+            return;
+        }
         let mut lanes = Lanes::gather(simd, self, bodies, seconds);
         lanes.apply::<0>(self, load(simd, self.forces[0]));
         lanes.apply::<1>(self, load(simd, self.forces[1]));
@@ -168,7 +204,11 @@ impl Batch {
             * (widen(simd, self.softness) * (spring.yielded / (1.0 - spring.yielded)));
         let first = self.as_spring::<S, 0>(&lanes, softness, spring, seconds);
         let second = self.as_spring::<S, 1>(&lanes, softness, spring, seconds);
-        let forces = self.normal_forces(&lanes, [first, second], spring.over_relaxation);
+        let demands = [first, second];
+        if self.is_spared(&demands) {
+            return;
+        }
+        let forces = self.normal_forces(&lanes, demands, spring.over_relaxation);
         self.change_to(forces, &mut lanes, self.is_active);
         lanes.scatter(bodies);
     }
@@ -206,7 +246,11 @@ impl Batch {
         let mut lanes = Lanes::gather(simd, self, bodies, seconds);
         let (first, is_first_slow) = self.as_rigid::<S, 0>(&lanes, seconds);
         let (second, is_second_slow) = self.as_rigid::<S, 1>(&lanes, seconds);
-        let forces = self.normal_forces(&lanes, [first, second], spring.over_relaxation);
+        let demands = [first, second];
+        if self.is_spared(&demands) {
+            return;
+        }
+        let forces = self.normal_forces(&lanes, demands, spring.over_relaxation);
         self.change_to(forces, &mut lanes, self.is_active & is_first_slow & is_second_slow);
         lanes.scatter(bodies);
     }

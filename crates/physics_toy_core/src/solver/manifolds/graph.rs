@@ -1,5 +1,4 @@
-//! The batches of one tick's manifolds. Colours are given afresh in each tick, in order of serial, so
-//! they are no part of the state.
+//! Batches of manifolds, by colour.
 
 use super::batch::Batch;
 use crate::{
@@ -11,7 +10,7 @@ use crate::{
 use fearless_simd::{Simd, dispatch};
 
 /// Manifolds on walls take the colours from this one up, and so are solved last.
-const FIRST_ON_WALLS: u32 = 48;
+pub(super) const FIRST_ON_WALLS: u32 = 48;
 
 /// Those for which no colour is free are solved one at a time, after all others.
 const SERIAL: u8 = 64;
@@ -55,17 +54,46 @@ impl Graph {
         batches.map(Batch::active_count).sum()
     }
 
-    /// `slots` is how many there are in all.
+    pub fn is_divided(&self, division: Division) -> bool {
+        !self.parts.is_empty() && self.division == division
+    }
+
     #[inline(always)]
-    pub fn new_seat(&mut self, ends: Ends, level: Level, slots: usize) -> Seat {
+    pub fn is_seated(&self, slot: u32) -> bool {
+        self.taken.get(slot as usize).is_some_and(|&taken| taken != 0)
+    }
+
+    /// A bit for each. `slots` is how many there are in all.
+    #[inline(always)]
+    pub fn free_colours(&mut self, ends: Ends, slots: usize) -> u64 {
         if self.taken.len() < slots {
             self.taken.resize(slots, 0);
         }
         let [one, another] = ends.slots();
         let on_walls = u64::MAX << FIRST_ON_WALLS;
         let barred = if ends.with_wall { !on_walls } else { on_walls };
-        let taken = self.taken[one as usize] | self.taken[another as usize] | barred;
-        let colour = taken.trailing_ones() as u8;
+        !(self.taken[one as usize] | self.taken[another as usize] | barred)
+    }
+
+    pub fn free(&mut self, seat: Seat, slots: [u32; 2]) {
+        slots.into_iter().for_each(|slot| self.taken[slot as usize] &= !(1 << seat.colour));
+    }
+
+    /// The batches of each part, by colour.
+    pub fn parts_at(&mut self, level: Level) -> impl Iterator<Item = &mut Vec<Vec<Batch>>> {
+        self.parts.iter_mut().map(move |part| &mut part.0[usize::from(level)])
+    }
+
+    #[inline(always)]
+    pub fn new_seat(&mut self, ends: Ends, level: Level, slots: usize) -> Seat {
+        let colour = self.free_colours(ends, slots).trailing_zeros() as u8;
+        self.seat_in(colour, ends, level)
+    }
+
+    /// The colour must be free.
+    #[inline(always)]
+    pub fn seat_in(&mut self, colour: u8, ends: Ends, level: Level) -> Seat {
+        let [one, another] = ends.slots();
         let range = self.division.part_of(one);
         let is_within = colour != SERIAL && range == self.division.part_of(another);
         if colour != SERIAL {
@@ -86,7 +114,7 @@ impl Graph {
         }
         let batch = batches.len() - 1;
         let lane = batches[batch].push([one - first, another - first]);
-        Seat { part: part as u8, colour, lane: lane as u8, batch: batch as u32 }
+        Seat { is_settled: false, part: part as u8, colour, lane: lane as u8, batch: batch as u32 }
     }
 
     #[inline(always)]

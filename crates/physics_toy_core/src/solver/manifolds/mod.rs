@@ -1,30 +1,39 @@
 //! Solves the resting contacts of blocks, and of whatever else rests on manifolds.
 //!
-//! Manifolds are measured once a tick. After that, only those of bodies that have stirred are measured
-//! again, so a still pile costs little more than its kernel.
+//! Manifolds are measured once a tick, unless they have settled. After that, only those of bodies that
+//! have stirred are measured again. They get their colours afresh in each tick, in order of serial.
 
 mod batch;
 mod direct;
 mod graph;
 mod review;
+mod settled;
 
 use super::passes::{self, Processor};
 use crate::{
     bodies::Bodies,
     common::{Division, LEVELS, Level, Substep, Threads, spare},
-    contacts::{Ends, Overlap, Overlaps, Seat, ShapePair, ShapePairs, Shapes, Stage},
+    contacts::{
+        CALM_LEVEL, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair, ShapePairs,
+        Shapes, Stage,
+    },
     joints::Joints,
 };
 use batch::Constraint;
 use direct::Structures;
 use graph::Graph;
+use settled::Settled;
 
-/// A pass over fewer pairs than this does not repay a thread.
+/// Among more pairs than this, only those of small piles may be solved directly.
 const MANY: usize = 512;
+/// Fewer than this make no calm pile.
+const FEWEST_TO_SETTLE: usize = 255;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ManifoldSolver {
     graph: Graph,
+    settled: Settled,
+    may_settle: bool,
     structures: [Structures; LEVELS],
     /// By level: whether any pair may need looking at in its next substep.
     is_restless: [bool; LEVELS],
@@ -41,6 +50,11 @@ struct Findings {
     /// With the index of the pair, and of the manifold in that.
     constraints: Vec<(u32, u32, Constraint)>,
     left: Vec<Seat>,
+    /// Pairs that are moored and have no seat, and those that may now be moored.
+    unseated: Vec<u32>,
+    settling: Vec<(u32, Constraint)>,
+    /// How many settled seats its pairs had as the tick began.
+    seated: usize,
     overlaps: Vec<Overlap>,
     is_restless: bool,
 }
@@ -51,15 +65,6 @@ pub(crate) fn is_stirred(ends: Ends, stage: Stage) -> bool {
     let of_body = |slot| stage.bodies.block(slot).is_none_or(|frame| frame.is_stirred);
     ends.slots().into_iter().any(of_body)
         || ends.with_wall && stage.walls[ends.other].motion.is_some()
-}
-
-/// Shares out the pairs in runs, each with the index of its first.
-fn runs<'a>(
-    pairs: &'a mut [ShapePair],
-    threads: &Threads,
-) -> impl Iterator<Item = (usize, &'a mut [ShapePair])> + use<'a> {
-    let size = pairs.len().div_ceil(threads.count()).max(MANY);
-    (0..).step_by(size).zip(pairs.chunks_mut(size))
 }
 
 impl ManifoldSolver {
@@ -75,11 +80,37 @@ impl ManifoldSolver {
         self.graph.divide(division);
         self.is_restless = [!pairs.all.is_empty(); LEVELS];
         pairs.sort();
-        threads.share(runs(&mut pairs.all, threads), |(_, pairs)| {
+        let Self { settled, findings, .. } = self;
+        let may_settle = pairs.all.len() >= FEWEST_TO_SETTLE;
+        let is_sound = may_settle && settled.begin_tick(stage.bodies, (threads, division), tick);
+        findings.resize_with(threads.count(), Findings::default);
+        findings.iter_mut().for_each(|found| found.seated = 0);
+        threads.share(pairs.runs(threads).zip(&mut *findings), |((_, pairs), found)| {
             for pair in pairs {
-                pair.measure(&Shapes::at(stage, pair.ends, 0.0), strongest, tick, |_| {});
+                if !found.stays_moored(pair, may_settle.then_some(settled), stage) {
+                    pair.measure(&Shapes::at(stage, pair.ends, 0.0), strongest, tick, |_| {});
+                }
             }
         });
+        // A pair that has gone leaves a lane that nothing can find.
+        if is_sound && findings.iter().map(|found| found.seated).sum::<usize>() == settled.count {
+            findings
+                .iter_mut()
+                .flat_map(|found| found.left.drain(..))
+                .for_each(|seat| settled.leave(seat));
+            settled.update(threads);
+        } else {
+            findings.iter_mut().for_each(|found| found.left.clear());
+            if settled.count > 0 {
+                pairs
+                    .all
+                    .iter_mut()
+                    .flat_map(|pair| &mut pair.contacts)
+                    .for_each(|contact| contact.seat = None);
+            }
+            settled.clear(division);
+        }
+        self.may_settle = may_settle;
     }
 
     /// Has the next substep of a level look for pairs that have stirred.
@@ -99,30 +130,65 @@ impl ManifoldSolver {
         (substep, strongest): (&Substep, f64),
         threads: &Threads,
     ) -> bool {
-        let Self { graph, structures, is_restless, findings, .. } = self;
+        let Self { graph, settled, may_settle, structures, is_restless, findings, .. } = self;
         let level = substep.level;
         if pairs.sort_newcomers() {
             *is_restless = [true; LEVELS];
         }
         if !is_restless[usize::from(level)] {
-            return graph.is_used(level);
+            return graph.is_used(level) || level == CALM_LEVEL && settled.count > 0;
         }
         findings.resize_with(threads.count(), Findings::default);
-        let work = runs(&mut pairs.all, threads).zip(&mut *findings);
+        let work = pairs.runs(threads).zip(&mut *findings);
         threads.share(work, |((first, pairs), findings)| {
-            for (index, pair) in (first as u32..).zip(pairs).filter(|(_, pair)| pair.level == level)
-            {
-                findings.look_at((index, pair), (stage, graph), (substep, strongest));
+            for (index, pair) in (first as u32..).zip(pairs) {
+                if pair.level == level {
+                    findings.look_at(
+                        (index, pair),
+                        (stage, graph, settled, *may_settle),
+                        (substep, strongest),
+                    );
+                } else if level == CALM_LEVEL && pair.mooring.is_some() {
+                    // Its pile is no longer calm, and its lane must go before this level is solved.
+                    findings.unmoor(pair);
+                    pair.measure(
+                        &Shapes::at(stage, pair.ends, 0.0),
+                        strongest,
+                        substep.tick,
+                        |_| {},
+                    );
+                }
             }
         });
 
         is_restless[usize::from(level)] = false;
         let are_many = pairs.all.len() > MANY;
+        for seat in findings.iter_mut().flat_map(|found| found.left.drain(..)) {
+            if seat.is_settled {
+                settled.leave(seat);
+            } else {
+                graph.batch_mut(seat, level).set(seat.lane.into(), &Constraint::default());
+            }
+        }
+        // Those that have colours take them first.
+        for index in findings.iter_mut().flat_map(|found| found.unseated.drain(..)) {
+            let pair = &mut pairs.all[index as usize];
+            let Mooring { pose, colour } = pair.mooring.take().unwrap_or_default();
+            pair.is_watched = !settled.seat(pair, (pose, Some(colour)), stage, substep);
+            is_restless[usize::from(level)] |= pair.is_watched;
+        }
         for found in findings {
             is_restless[usize::from(level)] |= std::mem::take(&mut found.is_restless);
             overlaps.found.append(&mut found.overlaps);
-            for seat in found.left.drain(..) {
-                graph.batch_mut(seat, level).set(seat.lane.into(), &Constraint::default());
+            let known = found.constraints.len();
+            for (index, constraint) in found.settling.drain(..) {
+                let pair = &mut pairs.all[index as usize];
+                if !settled.seat(pair, (settled.pose_of(pair.ends), None), stage, substep) {
+                    found.constraints.push((index, 0, constraint));
+                }
+            }
+            if found.constraints.len() > known {
+                found.constraints.sort_by_key(|&(pair, ..)| pair);
             }
             for (pair, index, constraint) in &found.constraints {
                 let ShapePair { ends, contacts, .. } = &mut pairs.all[*pair as usize];
@@ -141,7 +207,7 @@ impl ManifoldSolver {
             }
             found.constraints.clear();
         }
-        graph.is_used(level)
+        graph.is_used(level) || level == CALM_LEVEL && settled.count > 0
     }
 
     /// Call before a substep's first pass.
@@ -166,17 +232,18 @@ impl ManifoldSolver {
         bodies: &mut Bodies,
         processor: &Processor,
     ) {
+        self.settled.graph.run(stage, substep, bodies, processor);
         self.graph.run(stage, substep, bodies, processor);
     }
 
     /// Gives each manifold its forces back.
     pub fn end_tick(&mut self, pairs: &mut ShapePairs, threads: &Threads) {
-        let graph = &self.graph;
-        threads.share(runs(&mut pairs.all, threads), |(_, pairs)| {
+        let (graph, settled) = (&self.graph, &self.settled);
+        threads.share(pairs.runs(threads), |(_, pairs)| {
             for pair in pairs {
-                read_forces(pair, graph);
+                read_forces(pair, graph, settled);
                 for contact in &mut pair.contacts {
-                    contact.seat = None;
+                    contact.seat = contact.seat.filter(|seat| seat.is_settled);
                     if contact.bearing.normal_force() == 0.0 {
                         contact.bearing = Default::default();
                     }
@@ -184,7 +251,7 @@ impl ManifoldSolver {
                 pair.touched.now |= pair.normal_force() > 0.0;
             }
         });
-        self.resting = graph.count();
+        self.resting = graph.count() + settled.count;
         self.graph.clear();
         self.structures.iter_mut().for_each(Structures::clear);
         spare::release(&mut pairs.all);
@@ -192,36 +259,97 @@ impl ManifoldSolver {
 }
 
 #[inline(always)]
-fn read_forces(pair: &mut ShapePair, graph: &Graph) {
+fn read_forces(pair: &mut ShapePair, graph: &Graph, settled: &Settled) {
     for contact in &mut pair.contacts {
         if let Some(seat) = contact.seat {
-            graph.batch(seat, pair.level).read(seat.lane.into(), &mut contact.bearing);
+            let batch = if seat.is_settled {
+                settled.graph.batch(seat, CALM_LEVEL)
+            } else {
+                graph.batch(seat, pair.level)
+            };
+            batch.read(seat.lane.into(), &mut contact.bearing);
         }
     }
 }
 
 impl Findings {
+    /// As a tick begins.
+    #[inline(always)]
+    fn stays_moored(
+        &mut self,
+        pair: &mut ShapePair,
+        settled: Option<&Settled>,
+        stage: Stage,
+    ) -> bool {
+        let Some(Mooring { pose, .. }) = pair.mooring else { return false };
+        let contact = &mut pair.contacts[0];
+        self.seated += usize::from(contact.seat.is_some());
+        let size = settled.and_then(|settled| {
+            if contact.seat.is_none() {
+                contact.manifold =
+                    settled.placed(pair.ends, settled.measure(pair.ends, pose, stage)?);
+                pair.gap = contact.manifold.gap();
+            }
+            settled.holds(pair.ends, pose)
+        });
+        match size {
+            Some(size) => {
+                pair.touched.now |=
+                    pair.gap <= if pair.touched.before { PARTING_GAP * size } else { 0.0 };
+                pair.is_watched = false;
+                pair.is_flying = false;
+            }
+            None => self.unmoor(pair),
+        }
+        size.is_some()
+    }
+
+    fn unmoor(&mut self, pair: &mut ShapePair) {
+        if pair.mooring.take().is_some() {
+            self.left.extend(pair.contacts[0].seat.take());
+        }
+    }
+
     #[inline(always)]
     fn look_at(
         &mut self,
         (index, pair): (u32, &mut ShapePair),
-        (stage, graph): (Stage, &Graph),
+        (stage, graph, settled, may_settle): (Stage, &Graph, &Settled, bool),
         (substep, strongest): (&Substep, f64),
     ) {
-        let is_first = substep.start == 0.0 && pair.gap > f64::NEG_INFINITY;
+        let is_at_start = substep.start == 0.0;
+        let is_calm = is_at_start && substep.level == CALM_LEVEL;
+        let is_moored = pair.mooring.is_some();
+        if is_moored && is_calm && !pair.is_watched {
+            return self.unseated.extend(pair.contacts[0].seat.is_none().then_some(index));
+        }
+        let is_first = is_at_start && pair.gap > f64::NEG_INFINITY;
         let is_stirred = is_stirred(pair.ends, stage);
         if !(is_first || pair.is_watched || is_stirred) {
             return;
         }
         let shapes = Shapes::at(stage, pair.ends, substep.start);
         if !is_first {
-            read_forces(pair, graph);
+            read_forces(pair, graph, settled);
+        }
+        if !is_first || is_moored {
+            self.unmoor(pair);
             pair.measure(&shapes, strongest, substep.tick, |seat| self.left.push(seat));
         }
+        let known = self.constraints.len();
         let rest = |contact: usize, constraint: &Constraint| {
             self.constraints.push((index, contact as u32, *constraint));
         };
         review::review(pair, (stage, &shapes), substep, &mut self.overlaps, rest);
         self.is_restless |= pair.is_watched || is_stirred;
+        let is_ready =
+            may_settle && is_calm && is_first && !pair.is_watched && pair.contacts.len() == 1;
+        if is_ready
+            && self.constraints.len() > known
+            && settled.holds(pair.ends, settled.pose_of(pair.ends)).is_some()
+        {
+            self.settling
+                .extend(self.constraints.pop().map(|(.., constraint)| (index, constraint)));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::batch::{Constraint, FRICTION, ROLLING};
 use crate::{
+    bodies::Surface,
     common::{Substep, larger},
     contacts::{
         Bearing, ITERATED_SOFTNESS, LOADED_LEEWAY, Limits, Other, Overlap, PartContact,
@@ -75,6 +76,28 @@ pub(super) fn review(
 }
 
 impl Constraint {
+    /// All of one that does not depend on its bodies.
+    #[inline(always)]
+    pub fn resting(
+        manifold: &Manifold,
+        surface: Surface,
+        limits: &Limits,
+        bearing: &Bearing,
+    ) -> Self {
+        let kept = |point: usize| {
+            if manifold.gaps[point] == NO_POINT { 0.0 } else { bearing.normal_forces[point] }
+        };
+        Self {
+            normal: manifold.normal.to_array(),
+            gaps: manifold.gaps,
+            forces: [kept(0), kept(1), bearing.friction_force, 0.0],
+            friction: surface.friction as f32,
+            push_out_speed: limits.push_out_speed as f32,
+            fastest: larger(LOADED_LEEWAY * limits.resting_speed, limits.impact_speed) as f32,
+            ..Self::default()
+        }
+    }
+
     #[inline(always)]
     fn new(
         shapes: &Shapes,
@@ -83,23 +106,13 @@ impl Constraint {
         limits: &Limits,
         bearing: &Bearing,
     ) -> Self {
-        let Manifold { normal, points, gaps } = *manifold;
+        let Manifold { normal, points, .. } = *manifold;
         let tangent = normal.perp();
         let deepest = points[manifold.deepest()];
-        let kept =
-            |point: usize| if gaps[point] == NO_POINT { 0.0 } else { bearing.normal_forces[point] };
         let resists_rolling = terms.rolling_arm > 0.0;
-        let rolling_force = if resists_rolling { bearing.rolling_force } else { 0.0 };
-        let mut constraint = Self {
-            normal: normal.to_array(),
-            gaps,
-            forces: [kept(0), kept(1), bearing.friction_force, rolling_force],
-            friction: terms.surface.friction as f32,
-            push_out_speed: limits.push_out_speed as f32,
-            fastest: larger(LOADED_LEEWAY * limits.resting_speed, limits.impact_speed) as f32,
-            resists_rolling,
-            ..Self::default()
-        };
+        let mut constraint =
+            Self { resists_rolling, ..Self::resting(manifold, terms.surface, limits, bearing) };
+        constraint.forces[ROLLING] = if resists_rolling { bearing.rolling_force } else { 0.0 };
         let mut set_end = |end: usize, solid: &Solid, sign: f64| {
             let per_radius = sign / solid.body.radius;
             let arm = |point: DVec2, way: DVec2| {
