@@ -334,3 +334,24 @@ fn balls_and_sparks_have_the_colour_of_a_wall_through_any_camera() {
     }
     assert_ne!(wall_colors[0], wall_colors[1]);
 }
+
+#[test]
+fn a_block_is_drawn_with_its_hole_and_a_joint_until_it_breaks() {
+    let Some(mut studio) = Studio::new(default()) else { return };
+    let square = |half: f32| {
+        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|corner| Vec2::from(corner) * half)
+            .to_vec()
+    };
+    let frame = Block::new([BlockPart::Outline(vec![square(14.0), square(3.0)])]);
+    let block = studio.sim.spawn((frame, at(HERE.x, 0.0), Paint::solid(ORANGE)));
+    let end = studio.sim.spawn(ball(30.0, vec2(70.0, 20.0), Vec2::ZERO));
+    let rod = studio.sim.spawn((Joint::rod(end, vec2(4.0, 20.0)), Paint::solid(Color::WHITE)));
+    let [on_block, on_rod] = [HERE + 8.0, vec2(20.0, 20.0)];
+    assert!(!studio.picture_with(&[on_block, on_rod]).is_lit(HERE));
+
+    studio.sim.insert(rod, Broken);
+    studio.sim.world().entity_mut(block).remove::<Paint>();
+    let picture = studio.picture();
+    assert!(!picture.is_lit(on_block) && !picture.is_lit(on_rod));
+}

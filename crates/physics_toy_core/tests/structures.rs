@@ -40,7 +40,7 @@ impl Case {
         for index in 0..count {
             let cell = DVec2::new((index % columns).into(), (index / columns).into());
             case.add_body(1.7 * (cell + 1.0) - reach);
-            if seed % 4 != 0 && index % columns > 0 && case.rng.random_bool(0.5) {
+            if !seed.is_multiple_of(4) && index % columns > 0 && case.rng.random_bool(0.5) {
                 case.join(index as usize, index as usize - 1);
             }
         }
