@@ -17,7 +17,7 @@ pub use ledger::Contact;
 pub(crate) use ledger::Ledger;
 pub(crate) use overlap::{CLEARANCE, Overlap, Overlaps, return_from_beyond};
 pub(crate) use pair::{Pair, Touched, WallPair};
-pub(crate) use pairs::{Pairs, PartPairs, ShapePairs};
+pub(crate) use pairs::{Brief, Pairs, PartPairs, ShapePairs};
 pub use peak::Peak;
 pub(crate) use proximity::{LOADED_LEEWAY, Limits, PARTING_GAP, Proximity, widest_near_gap};
 pub use report::{Breakage, Impact, Report};

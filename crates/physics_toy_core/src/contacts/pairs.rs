@@ -32,10 +32,20 @@ pub(crate) struct Pairs {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShapePairs {
     pub all: Vec<ShapePair>,
+    /// One for each that there was as the tick began.
+    pub briefs: Vec<Brief>,
     /// How many have been put in their places.
     placed: usize,
     /// Whether some were placed in mid-tick, after all the others.
     has_latecomers: bool,
+}
+
+/// Enough of a [`ShapePair`] to spare most passes from reading it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Brief {
+    pub slots: [u32; 2],
+    /// Whether it begins the tick seated in a calm pile, and under no strain.
+    pub is_quiet: bool,
 }
 
 impl ShapePairs {
@@ -59,10 +69,25 @@ impl ShapePairs {
         &'a mut self,
         threads: &Threads,
     ) -> impl Iterator<Item = (usize, &'a mut [ShapePair])> + use<'a> {
+        let size = self.run_length(threads);
+        (0..).step_by(size).zip(self.all.chunks_mut(size))
+    }
+
+    /// The same, with the briefs of as many as have them.
+    pub fn briefed_runs<'a>(
+        &'a mut self,
+        threads: &Threads,
+    ) -> impl Iterator<Item = (usize, &'a mut [ShapePair], &'a mut [Brief])> + use<'a> {
+        let size = self.run_length(threads);
+        let mut briefs = self.briefs.chunks_mut(size);
+        let runs = (0..).step_by(size).zip(self.all.chunks_mut(size));
+        runs.map(move |(first, pairs)| (first, pairs, briefs.next().unwrap_or_default()))
+    }
+
+    fn run_length(&self, threads: &Threads) -> usize {
         /// A shorter run does not repay a thread.
         const SHORTEST: usize = 512;
-        let size = self.all.len().div_ceil(threads.count()).max(SHORTEST);
-        (0..).step_by(size).zip(self.all.chunks_mut(size))
+        self.all.len().div_ceil(threads.count()).max(SHORTEST)
     }
 
     pub fn sort(&mut self) {

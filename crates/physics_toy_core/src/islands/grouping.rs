@@ -125,7 +125,8 @@ impl Grouping {
 
         others.iter().for_each(|part| part.for_each_pair(|balls| sets.unite(balls)));
         pieces.iter().flat_map(|pieces| &pieces.bridges).for_each(|&balls| sets.unite(balls));
-        unite_shapes_and_joints(sets, pairs, joints);
+        pairs.of_shapes.briefs.iter().for_each(|brief| sets.unite(brief.slots));
+        unite_joined(sets, joints);
         for &slot in pieces.iter().flat_map(|pieces| &pieces.roots) {
             let root = sets.root(slot);
             if root != slot as usize {
@@ -154,21 +155,22 @@ impl Grouping {
         // An island's first piece comes before its others.
         for &slot in self.pieces.iter().flat_map(|pieces| &pieces.roots) {
             let root = self.sets.root(slot);
-            let island = &self.islands[root];
-            self.islands[slot as usize].level =
-                if root == slot as usize { choose(island) } else { island.level };
+            if root == slot as usize {
+                self.islands[root].level = choose(&self.islands[root]);
+            } else {
+                self.islands[slot as usize] = self.islands[root];
+            }
         }
     }
 
-    /// The level that was chosen for the ball in this slot.
+    /// The island of the ball in this slot, once levels have been chosen.
     #[inline(always)]
-    pub fn level(&self, slot: u32) -> Level {
-        self.islands[self.sets.parent(slot) as usize].level
+    pub fn chosen(&self, slot: u32) -> &Island {
+        &self.islands[self.sets.parent(slot) as usize]
     }
 }
 
-pub(super) fn unite_shapes_and_joints(sets: &mut UnionFind, pairs: &Pairs, joints: &Joints) {
-    pairs.of_shapes.all.iter().for_each(|pair| sets.unite(pair.ends.slots()));
+pub(super) fn unite_joined(sets: &mut UnionFind, joints: &Joints) {
     for linkage in joints.linkages() {
         linkage.slots.reduce(|first, slot| {
             sets.unite([first, slot]);

@@ -2,7 +2,7 @@
 
 use super::loads::{Loads, STIFF_ENOUGH, Strain, support};
 use crate::{
-    bodies::{Bodies, Support},
+    bodies::{Bodies, Body, Support},
     common::{Substep, larger, smaller},
     contacts::{
         Bearing, ITERATED_SOFTNESS, Peak, RESTING_LEVEL, ShapePair, Shapes, Spring, Stage,
@@ -16,16 +16,46 @@ use crate::{
 const GREAT_GIVE: f64 = 0.1;
 const MISMATCH: f64 = 4.0;
 
-impl Loads {
-    /// As [`Self::weigh`], for a pair that has just been measured. Says whether it bears a weight.
+/// What one thread has found among its pairs of shapes.
+#[derive(Clone, Debug, Default)]
+#[repr(align(128))]
+pub(super) struct ShapeLoads {
+    pub strains: Vec<Strain>,
+    /// The indices of the pairs that bear no weight.
+    pub idle: Vec<u32>,
+    pub any_resting: bool,
+    /// By slot, unless none supports anything.
+    marks: Vec<Mark>,
+}
+
+/// What a body's manifolds do for it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    is_supported: bool,
+    squeeze: f32,
+    borne_at: u8,
+}
+
+impl ShapeLoads {
+    pub fn clear(&mut self) {
+        self.strains.clear();
+        self.idle.clear();
+        self.any_resting = false;
+        self.marks.clear();
+    }
+
+    /// Marks the bodies of a part as [`Loads::weigh`] does. The slices start at the slot `first`.
+    pub fn mark(&self, first: u32, bodies: &mut [Body], borne_at: &mut [u8]) {
+        let marks = self.marks.iter().skip(first as usize).zip(bodies).zip(borne_at);
+        for ((mark, body), borne_at) in marks.filter(|((mark, _), _)| mark.is_supported) {
+            support(body, Support::Pile, mark.squeeze.into());
+            *borne_at |= mark.borne_at;
+        }
+    }
+
+    /// Takes in a pair that has just been measured.
     #[inline(always)]
-    pub fn weigh_shapes(
-        &mut self,
-        pair: &mut ShapePair,
-        bodies: &mut Bodies,
-        borne_at: &mut [u8],
-        tick: f64,
-    ) -> bool {
+    pub fn weigh(&mut self, (index, pair): (u32, &mut ShapePair), bodies: &Bodies, tick: f64) {
         let slots = pair.ends.slots();
         let [a, b] = slots.map(|slot| &bodies[slot]);
         let inverse_mass =
@@ -58,13 +88,24 @@ impl Loads {
         let supports = total * inverse_mass > SUPPORTING_SHARE * weight;
         let bears = supports & (weight > 0.0);
         self.any_resting |= bears;
-        for slot in slots.into_iter().filter(|_| supports) {
-            support(&mut bodies[slot], Support::Pile, weight);
-            borne_at[slot as usize] |= u8::from(bears) << pair.level;
+        if !bears {
+            self.idle.push(index);
         }
-        bears
+        if supports {
+            if self.marks.is_empty() {
+                self.marks.resize(bodies.all.len(), Mark::default());
+            }
+            for slot in slots {
+                let mark = &mut self.marks[slot as usize];
+                mark.is_supported = true;
+                mark.squeeze = larger(weight, mark.squeeze.into()) as f32;
+                mark.borne_at |= u8::from(bears) << pair.level;
+            }
+        }
     }
+}
 
+impl Loads {
     /// Shapes that may touch in this tick take substeps, whatever presses them.
     pub fn seed_shapes(&mut self, pair: &ShapePair, stage: Stage, strongest: f64, tick: f64) {
         let shapes = Shapes::at(stage, pair.ends, 0.0);

@@ -1,6 +1,6 @@
 //! Which islands have been still for long enough to sleep.
 
-use super::grouping::unite_shapes_and_joints;
+use super::grouping::unite_joined;
 use crate::common::UnionFind;
 use crate::{
     bodies::{Bodies, Body, Details, VACANT, WallSet},
@@ -78,7 +78,8 @@ impl Stillness {
             tallies[balls[0] as usize].loads += u32::from(filed.constraint.normal_force > 0.0);
         });
         pairs.of_balls().for_each(|pair| sets.unite(pair.balls));
-        unite_shapes_and_joints(sets, pairs, joints);
+        pairs.of_shapes.all.iter().for_each(|pair| sets.unite(pair.ends.slots()));
+        unite_joined(sets, joints);
         for pair in &pairs.of_shapes.all {
             let tally = &mut tallies[sets.root(pair.ends.body)];
             tally.loads += u32::from(!pair.ends.with_wall && pair.normal_force() > 0.0);

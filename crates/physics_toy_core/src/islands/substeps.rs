@@ -7,12 +7,13 @@
 use super::{
     grouping::{Grouping, Island},
     loads::{Loads, STIFF_ENOUGH, Strain},
-    shape_loads, stale,
+    shape_loads::{self, ShapeLoads},
+    stale,
 };
 use crate::{
     bodies::{Bodies, WallSet},
     common::{Division, LEVELS, Level, Substep, Threads, spare},
-    contacts::{CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, Spring, Stage},
+    contacts::{CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, ShapePair, ShapePairs, Spring, Stage},
     joints::Joints,
     solver::{ConstraintGraph, Filed},
 };
@@ -102,14 +103,28 @@ pub(crate) struct Islands {
     borne_at: Vec<u8>,
     grouping: Grouping,
     loads: Vec<Loads>,
-    /// The indices of the pairs of shapes that bear no weight.
-    idle_shapes: Vec<u32>,
+    shape_loads: Vec<ShapeLoads>,
     /// Balls whose masses are raised for this tick.
     raised: Vec<u32>,
     moved: Vec<([u64; 2], Filed)>,
 }
 
 impl Islands {
+    /// One for each thread. Between them they must see every pair of shapes before the tick is planned.
+    pub fn weighers(
+        &mut self,
+        bodies: &Bodies,
+        threads: &Threads,
+        tick: f64,
+    ) -> impl Iterator<Item = impl FnMut(u32, &mut ShapePair) + Send> {
+        self.shape_loads.resize_with(threads.count(), ShapeLoads::default);
+        self.shape_loads.iter_mut().for_each(ShapeLoads::clear);
+        self.shape_loads.iter_mut().map(move |loads| {
+            #[inline(always)]
+            move |index, pair: &mut ShapePair| loads.weigh((index, pair), bodies, tick)
+        })
+    }
+
     /// Gives each ball its support and its level, and files each pair by that.
     pub fn plan(
         &mut self,
@@ -140,14 +155,29 @@ impl Islands {
             let strains = self.loads.iter().flat_map(|loads| &loads.strains);
             stale::drop_forces(strains, bodies, (pairs, graph), threads, tick);
         }
-        threads.share(pairs.of_shapes.runs(threads), |(_, pairs)| {
-            for pair in pairs {
-                pair.level = self.levels[pair.ends.body as usize];
-                shape_loads::drop_stale_forces(pair, bodies, tick);
+        threads.share(pairs.of_shapes.briefed_runs(threads), |(_, pairs, briefs)| {
+            for (pair, brief) in pairs.iter_mut().zip(briefs) {
+                let level = self.levels[brief.slots[0] as usize];
+                if !brief.is_quiet || level != CALM_LEVEL {
+                    brief.is_quiet = false;
+                    pair.level = level;
+                    shape_loads::drop_stale_forces(pair, bodies, tick);
+                }
             }
         });
         threads.share(&mut pairs.parts, |pairs| pairs.regroup(&self.levels));
         self.regroup(graph, bodies, threads);
+    }
+
+    /// That which the plan gave the body in this slot.
+    #[inline(always)]
+    pub fn level(&self, slot: u32) -> Level {
+        self.levels[slot as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_in_large_pile(&self, slot: u32) -> bool {
+        self.level(slot) > 0 && self.grouping.chosen(slot).is_large()
     }
 
     /// Call when the tick is over.
@@ -164,7 +194,7 @@ impl Islands {
         plan: Plan,
     ) {
         let Plan { walls, threads, division, tick, .. } = plan;
-        let Self { borne_at, loads, idle_shapes, .. } = self;
+        let Self { borne_at, loads, shape_loads, .. } = self;
         loads.resize_with(division.parts, Loads::default);
         loads.iter_mut().for_each(Loads::clear);
         let whole = Substep::whole(tick);
@@ -180,6 +210,7 @@ impl Islands {
         let parts = ranges.iter_mut().zip(&mut pairs.parts).zip(slices).zip(&mut *loads);
         threads.share(parts, |(((part, pairs), ((first, bodies), (_, borne_at))), loads)| {
             loads.weigh(part, bodies, borne_at, tick);
+            shape_loads.iter().for_each(|found| found.mark(first, bodies, borne_at));
             for (level, on_walls) in (0..).zip(&mut pairs.on_walls) {
                 for pair in on_walls {
                     let ball = (pair.ball - first) as usize;
@@ -188,20 +219,19 @@ impl Islands {
             }
         });
         others.iter_mut().for_each(|part| loads[0].weigh(part, &mut bodies.all, borne_at, tick));
-        idle_shapes.clear();
-        for (index, pair) in (0..).zip(&mut pairs.of_shapes.all) {
-            if !loads[0].weigh_shapes(pair, bodies, borne_at, tick) {
-                idle_shapes.push(index);
-            }
+        for found in shape_loads {
+            loads[0].strains.append(&mut found.strains);
+            loads[0].any_resting |= found.any_resting;
         }
     }
 
     fn seed_shapes_and_joints(&mut self, bodies: &Bodies, pairs: &Pairs, plan: Plan) {
         let Plan { walls, hook, strongest, tick, .. } = plan;
-        let Self { borne_at, loads, idle_shapes, .. } = self;
-        for pair in idle_shapes.iter().map(|&index| &pairs.of_shapes.all[index as usize]) {
-            if pair.ends.slots().iter().all(|&slot| borne_at[slot as usize] == 0) {
-                loads[0].seed_shapes(pair, Stage { bodies, walls, hook }, strongest, tick);
+        let Self { borne_at, loads, shape_loads, .. } = self;
+        let ShapePairs { all, briefs, .. } = &pairs.of_shapes;
+        for index in shape_loads.iter().flat_map(|found| &found.idle).map(|&index| index as usize) {
+            if briefs[index].slots.iter().all(|&slot| borne_at[slot as usize] == 0) {
+                loads[0].seed_shapes(&all[index], Stage { bodies, walls, hook }, strongest, tick);
             }
         }
         loads[0].seeds.extend(
@@ -235,7 +265,7 @@ impl Islands {
         let parts = plan.division.split(&mut bodies.all).zip(plan.division.split(levels));
         plan.threads.share(parts, |((first, bodies), (_, levels))| {
             for ((slot, body), level) in (first..).zip(bodies).zip(levels) {
-                *level = grouping.level(slot);
+                *level = grouping.chosen(slot).level;
                 if *level > 0 {
                     body.level = *level;
                 }
@@ -243,9 +273,6 @@ impl Islands {
         });
         for (slot, &level) in (0..).zip(&*levels).filter(|(_, level)| **level > 0) {
             members[usize::from(level)].push(slot);
-            if bodies.block(slot).is_some() {
-                bodies.frame_mut(slot).is_in_large_pile = grouping.island(slot).is_large();
-            }
         }
     }
 

@@ -1,19 +1,12 @@
-//! Adding blocks, and turning them through a tick, together with the balls that have joints.
+//! Adding blocks, and what only they and the balls that have joints can be given.
 
 use super::World;
 use crate::{
     bodies::{Ball, BallHandle, Location, Torque},
-    broad_phase::BroadPhase,
-    common::{Fault, LEVELS, Substep},
-    contacts::{Hook, STIRRING_TRAVEL},
+    common::Fault,
     geometry::BlockShape,
 };
-use glam::DVec2;
 use std::sync::Arc;
-
-/// The slots of the bodies that have a frame in this tick, by level.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Framed([Vec<u32>; LEVELS]);
 
 impl World {
     /// Adds a block, which `body` describes as [`Ball::of_block`] does. All that takes a ball's handle
@@ -86,91 +79,5 @@ impl World {
             self.bodies.open_frame(handle.index()).torque = torque;
         }
         Ok(())
-    }
-
-    /// Call once each body has its level. `is_first` says whether the tick begins a step.
-    pub(super) fn file_framed(&mut self, is_first: bool) {
-        let Self { bodies, framed, .. } = self;
-        for slot in 0..bodies.all.len() as u32 {
-            if let Some(list) = framed.0.get_mut(usize::from(bodies[slot].level))
-                && bodies.details(slot).has_frame()
-            {
-                list.push(slot);
-                let frame = bodies.frame_mut(slot);
-                if is_first {
-                    frame.start_angle = frame.angle;
-                }
-            }
-        }
-        self.joints.file_by_level(&self.bodies);
-    }
-
-    /// Gives each frame of a level a substep of its torque.
-    pub(super) fn apply_torques(&mut self, substep: &Substep) {
-        if !std::mem::take(&mut self.counts.may_have_torques[usize::from(substep.level)]) {
-            return;
-        }
-        for &slot in &self.framed.0[usize::from(substep.level)] {
-            let torque = self.bodies.frame(slot).torque;
-            if torque != Torque::default() {
-                let body = &mut self.bodies[slot];
-                let spin = body.turning();
-                let change = torque.spin_after(spin, substep.length) - spin;
-                body.motion.rim_speed += change * f64::from(body.mass_share) * body.radius;
-                self.counts.may_have_torques[usize::from(substep.level)] = true;
-            }
-        }
-    }
-
-    /// Once the bodies of a level are launched, sets their frames turning, and has their boxes cover that.
-    pub(super) fn launch_framed(&mut self, substep: &Substep, hook: Hook) {
-        let level = usize::from(substep.level);
-        let mut uncovered = std::mem::take(&mut self.substepping.ready);
-        uncovered.clear();
-        let mut any_stirred = false;
-        for &slot in &self.framed.0[level] {
-            let body = &self.bodies.all[slot as usize];
-            let details = &self.bodies.details[slot as usize];
-            let frame = &mut self.bodies.frames[details.handle as usize];
-            if !details.is_jointed {
-                // In flight it turns at the mean of its spins, as it moves at that of its velocities.
-                let gained = if body.is_supported() { 0.0 } else { frame.torque.acceleration };
-                frame.set_rate(substep.start, body.turning() - 0.5 * gained * substep.length);
-            }
-            if details.is_block {
-                let speed = body.chord.abs().element_sum() + frame.rate.abs() * frame.reach;
-                frame.travel += speed * substep.length;
-                frame.is_stirred |= frame.travel > STIRRING_TRAVEL * body.radius
-                    || details.is_jointed
-                    || body.free_acceleration() != DVec2::ZERO;
-                any_stirred |= frame.is_stirred;
-                if !frame.is_stirred {
-                    continue;
-                }
-            }
-            let path = BroadPhase::path(body, details.is_block.then_some(frame), substep);
-            if !self.broad_phase.boxes[slot as usize].contains(&path) {
-                uncovered.push(slot);
-            }
-        }
-        if any_stirred {
-            self.solver.manifolds.stir(substep.level);
-        }
-        let mut drift = self.drift(hook);
-        uncovered.iter().for_each(|&slot| drift.cover(slot));
-        self.substepping.ready = uncovered;
-    }
-
-    /// Leaves each frame where the tick has turned it.
-    pub(super) fn end_framed(&mut self, tick: f64) {
-        let Self { bodies, framed, impacts, .. } = self;
-        let late = impacts.latecomers.iter().filter(|&&slot| bodies.details(slot).has_frame());
-        framed.0[0].extend(late);
-        for slot in framed.0.iter_mut().flat_map(|list| list.drain(..)) {
-            let frame = bodies.frame_mut(slot);
-            let angle = frame.angle_at(tick);
-            frame.set_angle(angle);
-            bodies.details[slot as usize].angle = angle;
-        }
     }
 }

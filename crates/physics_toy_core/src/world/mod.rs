@@ -9,12 +9,13 @@ mod pairing;
 mod step;
 mod storage;
 mod substep;
+mod turning;
 mod validate;
 
 use crate::{
     bodies::{Bodies, Body, Details, Surroundings, VACANT, Wall, WallSet},
     broad_phase::BroadPhase,
-    common::{Division, Fault, Id, LEVELS, LaneWidth, Threads},
+    common::{Division, Fault, Id, LaneWidth, Threads},
     contacts::{Ledger, Pairs, Report},
     impacts::Impacts,
     islands::{Islands, Rest, Sleep, Stillness},
@@ -56,7 +57,7 @@ pub struct World {
     islands: Islands,
     stillness: Stillness,
     impacts: Impacts,
-    framed: blocks::Framed,
+    turning: turning::Turning,
     pairing: pairing::Pairing,
     storage: storage::Storage,
     substepping: substep::Substepping,
@@ -69,8 +70,6 @@ struct Counts {
     blocks: usize,
     /// Those that have a hook or rolling resistance.
     coated: usize,
-    /// By level, within a tick.
-    may_have_torques: [bool; LEVELS],
 }
 
 impl World {

@@ -29,6 +29,8 @@ pub(super) struct Pairing {
     /// Whether some pairs may be of balls whose boxes have been forgotten.
     any_forgotten: bool,
     adopted: Vec<([u64; 2], Filed)>,
+    /// By thread: the indices of the pairs of shapes that the ledger must hear of.
+    news: Vec<Vec<usize>>,
 }
 
 fn ids(balls: [u32; 2], bodies: &Bodies) -> [Id; 2] {
@@ -352,7 +354,7 @@ impl World {
 
     /// Reports the contacts that started and ended in the step.
     pub(super) fn report_contacts(&mut self) {
-        let Self { bodies, pairs, solver, ledger, report, .. } = self;
+        let Self { bodies, pairs, solver, ledger, report, pairing, .. } = self;
         ledger.begin_settling(report, bodies.all.len());
         let is_news = |balls, touched: Touched, ledger: &Ledger| {
             ledger.are_named(balls) | (touched.before != touched.now)
@@ -386,13 +388,21 @@ impl World {
                 );
             }
         }
-        for pair in &mut pairs.of_shapes.all {
-            let with_wall = pair.ends.with_wall;
-            let is_named = ledger.are_named(pair.ends.slots());
-            if is_named || with_wall || pair.touched.before != pair.touched.now {
-                ledger.settle(pair.ids, with_wall, is_named, &mut pair.touched);
+        pairing.news.resize_with(self.processor.threads.count(), Vec::new);
+        let runs = pairs.of_shapes.runs(&self.processor.threads).zip(&mut pairing.news);
+        self.processor.threads.share(runs, |((first, pairs), news)| {
+            for (index, pair) in (first..).zip(pairs) {
+                if pair.ends.with_wall || is_news(pair.ends.slots(), pair.touched, ledger) {
+                    news.push(index);
+                } else {
+                    pair.touched.now = false;
+                }
             }
-            pair.touched.now = false;
+        });
+        for index in pairing.news.iter_mut().flat_map(|news| news.drain(..)) {
+            let ShapePair { ids, ends, touched, .. } = &mut pairs.of_shapes.all[index];
+            ledger.settle(*ids, ends.with_wall, ledger.are_named(ends.slots()), touched);
+            touched.now = false;
         }
         ledger.end_settling(report);
     }

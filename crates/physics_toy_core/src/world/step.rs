@@ -99,8 +99,8 @@ impl World {
             &mut self.pairs.of_shapes,
             Stage { bodies: &self.bodies, walls: &self.walls, hook },
             (&self.processor.threads, self.division),
-            census.strongest,
-            tick,
+            (census.strongest, tick),
+            self.islands.weighers(&self.bodies, &self.processor.threads, tick),
         );
         let plan = Plan {
             walls: &self.walls,
@@ -115,7 +115,6 @@ impl World {
         self.islands.plan(&mut self.bodies, (&mut self.pairs, &mut self.solver.graph), plan);
         self.solver.graph.prepare(&self.bodies, tick, &self.processor);
         if self.bodies.is_mixed {
-            self.counts.may_have_torques = [true; LEVELS];
             self.file_framed(is_first);
         }
 

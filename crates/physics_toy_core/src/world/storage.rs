@@ -33,7 +33,7 @@ pub(super) struct Storage {
 }
 
 impl World {
-    /// Sorts the balls into strips across the scene's longer side, when that is due. Each thread's
+    /// Sorts the balls into strips across a long side of the scene, when that is due. Each thread's
     /// part then has a short border. No pair may name a vacant slot.
     pub(super) fn keep_order(&mut self) {
         let count = self.bodies.awake_count();
@@ -53,7 +53,11 @@ impl World {
         let bodies = || self.bodies.slots().map(|slot| &self.bodies[slot]);
         let low = bodies().fold(DVec2::MAX, |low, body| low.min(body.position));
         let high = bodies().fold(DVec2::MIN, |high, body| high.max(body.position));
-        let along = (high - low).max_position();
+        let along = if 2 * self.counts.blocks > count {
+            self.advance().abs().max_position()
+        } else {
+            (high - low).max_position()
+        };
         let strip = STRIP * bodies().map(|body| body.radius).sum::<f64>() / count as f64;
         self.storage.keys.clear();
         self.storage.keys.extend(self.bodies.slots().map(|slot| {
@@ -64,6 +68,17 @@ impl World {
             (if body.solid { key } else { u64::MAX }, slot)
         }));
         self.rearrange();
+    }
+
+    /// Which way the bodies lie, on the whole, from those that came before them. Frames and pairs of
+    /// shapes are shared out in order of coming, so parts that are cut this way stay with one thread.
+    fn advance(&self) -> DVec2 {
+        let slots = self.bodies.handles().filter_map(|handle| self.bodies.slot_of(handle));
+        let middle = 0.5 * (self.bodies.awake_count() as f64 - 1.0);
+        (0..)
+            .zip(slots)
+            .map(|(rank, slot)| self.bodies[slot].position * (f64::from(rank) - middle))
+            .sum()
     }
 
     /// For a search that is broken off in crowds, and so depends on the order.

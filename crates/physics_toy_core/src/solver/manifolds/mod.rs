@@ -14,8 +14,8 @@ use crate::{
     bodies::Bodies,
     common::{Division, LEVELS, Level, Substep, Threads, spare},
     contacts::{
-        CALM_LEVEL, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair, ShapePairs,
-        Shapes, Stage,
+        Brief, CALM_LEVEL, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair,
+        ShapePairs, Shapes, Stage,
     },
     joints::Joints,
 };
@@ -68,14 +68,15 @@ pub(crate) fn is_stirred(ends: Ends, stage: Stage) -> bool {
 }
 
 impl ManifoldSolver {
-    /// Measures every pair. No body's acceleration exceeds `strongest`.
+    /// Measures every pair. No body's acceleration exceeds `strongest`. There must be a weigher for each
+    /// thread, which gets each of its pairs with its index, while that is still in the cache.
     pub fn begin_tick(
         &mut self,
         pairs: &mut ShapePairs,
         stage: Stage,
         (threads, division): (&Threads, Division),
-        strongest: f64,
-        tick: f64,
+        (strongest, tick): (f64, f64),
+        weighers: impl Iterator<Item = impl FnMut(u32, &mut ShapePair) + Send>,
     ) {
         self.graph.divide(division);
         self.is_restless = [!pairs.all.is_empty(); LEVELS];
@@ -85,11 +86,20 @@ impl ManifoldSolver {
         let is_sound = may_settle && settled.begin_tick(stage.bodies, (threads, division), tick);
         findings.resize_with(threads.count(), Findings::default);
         findings.iter_mut().for_each(|found| found.seated = 0);
-        threads.share(pairs.runs(threads).zip(&mut *findings), |((_, pairs), found)| {
-            for pair in pairs {
-                if !found.stays_moored(pair, may_settle.then_some(settled), stage) {
+        pairs.briefs.resize(pairs.all.len(), Brief::default());
+        let runs = pairs.briefed_runs(threads).zip(&mut *findings).zip(weighers);
+        threads.share(runs, |(((first, pairs, briefs), found), mut weigh)| {
+            for ((index, pair), brief) in (first as u32..).zip(pairs).zip(briefs) {
+                let is_moored = found.stays_moored(pair, may_settle.then_some(settled), stage);
+                if !is_moored {
                     pair.measure(&Shapes::at(stage, pair.ends, 0.0), strongest, tick, |_| {});
                 }
+                weigh(index, pair);
+                let is_quiet = is_moored
+                    && pair.level == CALM_LEVEL
+                    && pair.contacts[0].seat.is_some()
+                    && pair.contacts[0].bearing.peak.force == 0.0;
+                *brief = Brief { slots: pair.ends.slots(), is_quiet };
             }
         });
         // A pair that has gone leaves a lane that nothing can find.
@@ -107,6 +117,7 @@ impl ManifoldSolver {
                     .iter_mut()
                     .flat_map(|pair| &mut pair.contacts)
                     .for_each(|contact| contact.seat = None);
+                pairs.briefs.iter_mut().for_each(|brief| brief.is_quiet = false);
             }
             settled.clear(division);
         }
@@ -139,9 +150,14 @@ impl ManifoldSolver {
             return graph.is_used(level) || level == CALM_LEVEL && settled.count > 0;
         }
         findings.resize_with(threads.count(), Findings::default);
-        let work = pairs.runs(threads).zip(&mut *findings);
-        threads.share(work, |((first, pairs), findings)| {
-            for (index, pair) in (first as u32..).zip(pairs) {
+        let work = pairs.briefed_runs(threads).zip(&mut *findings);
+        threads.share(work, |((first, pairs, briefs), findings)| {
+            let may_be_quiet = substep.start == 0.0 || level != CALM_LEVEL;
+            for (place, pair) in pairs.iter_mut().enumerate() {
+                if may_be_quiet && briefs.get(place).is_some_and(|brief| brief.is_quiet) {
+                    continue;
+                }
+                let index = (first + place) as u32;
                 if pair.level == level {
                     findings.look_at(
                         (index, pair),
@@ -255,6 +271,7 @@ impl ManifoldSolver {
         self.graph.clear();
         self.structures.iter_mut().for_each(Structures::clear);
         spare::release(&mut pairs.all);
+        spare::release(&mut pairs.briefs);
     }
 }
 
