@@ -47,6 +47,22 @@ impl Case {
         case
     }
 
+    /// Of squares that fill most of the box's width.
+    fn pyramid(seed: u64, rows: u32) -> Self {
+        let mut case = Self::new(seed, 1);
+        let side = 4.8 / f64::from(rows);
+        let shape = Arc::new(BlockShape::rectangle(DVec2::splat(side)).unwrap());
+        case.world.remove_ball(case.bodies.remove(0));
+        for (row, column) in (0..rows).flat_map(|row| (row..rows).map(move |column| (row, column)))
+        {
+            let cell = DVec2::new(f64::from(column) - 0.5 * f64::from(row), 0.5 + f64::from(row));
+            let body = Ball::of_block(side * cell - DVec2::new(2.4, case.reach), &shape)
+                .with_surface(Surface::new(0.0, 0.6));
+            case.bodies.push(case.world.add_block(body, shape.clone()).unwrap());
+        }
+        case
+    }
+
     fn offset(&mut self) -> DVec2 {
         DVec2::new(self.rng.random_range(-1.0..1.0), self.rng.random_range(-1.0..1.0))
     }
@@ -215,17 +231,8 @@ fn a_large_heap_has_the_same_bits_on_any_threads() {
 #[test]
 fn a_calm_pyramid_is_moored_and_carries_on_from_its_memory_whatever_a_game_does() {
     for seed in [0, 3, 6] {
-        let mut case = Case::new(seed, 1);
-        let square = Surface::new(0.0, 0.6);
-        let shape = Arc::new(BlockShape::rectangle(DVec2::splat(0.2)).unwrap());
-        case.world.remove_ball(case.bodies.remove(0));
+        let mut case = Case::pyramid(seed, 24);
         case.world.allow_sleep(seed == 0);
-        for (row, column) in (0..24).flat_map(|row| (row..24).map(move |column| (row, column))) {
-            let cell = DVec2::new(f64::from(column) - 0.5 * f64::from(row), row.into());
-            let body = Ball::of_block(0.2 * cell + DVec2::new(-2.4, 0.1 - case.reach), &shape);
-            case.bodies
-                .push(case.world.add_block(body.with_surface(square), shape.clone()).unwrap());
-        }
         let mut moored_rounds = 0;
         for round in 0..16 {
             let index = case.rng.random_range(0..case.bodies.len());
@@ -257,4 +264,55 @@ fn a_calm_pyramid_is_moored_and_carries_on_from_its_memory_whatever_a_game_does(
         }
         assert!(moored_rounds > 8, "{moored_rounds}");
     }
+}
+
+#[test]
+fn a_pyramid_that_has_stopped_takes_two_substeps_until_it_is_pushed() {
+    let mut case = Case::pyramid(0, 24);
+    case.world.allow_sleep(false);
+    case.world.set_gravity(DVec2::NEG_Y * 2.0).unwrap();
+    let run = |case: &mut Case, ticks| {
+        let mut copy = case.rebuilt();
+        copy.allow_sleep(false);
+        let mut substeps = Vec::new();
+        for _ in 0..ticks {
+            case.world.step(TICK);
+            copy.step(TICK);
+            substeps.push(case.world.report().substeps);
+        }
+        assert!(bodies_of(&case.world) == bodies_of(&copy));
+        substeps.dedup();
+        substeps
+    };
+    assert!(run(&mut case, 300).ends_with(&[8, 4, 2]));
+    let before = bodies_of(&case.world);
+    assert_eq!(run(&mut case, 1200), [2]);
+    for (now, before) in bodies_of(&case.world).iter().zip(before) {
+        assert!(now.velocity.length() < 1e-6 && now.position.distance(before.position) < 1e-5);
+    }
+
+    let top = *case.bodies.last().unwrap();
+    let pushed = case.world.ball(top).unwrap().with_velocity(0.1 * DVec2::X);
+    case.world.set_ball(top, &pushed).unwrap();
+    assert_eq!(run(&mut case, 120), [4, 2]);
+    // It slides v² ÷ 2μg, to within half a substep's travel.
+    let slid = case.world.ball(top).unwrap().position.x - pushed.position.x;
+    assert!((slid - 0.01 / 2.4).abs() < 0.1 * TICK / 4.0, "{slid}");
+}
+
+#[test]
+fn a_large_pyramid_gives_the_same_bits_on_any_number_of_threads() {
+    let [alone, shared] = [1, 3].map(|threads| {
+        let mut case = Case::pyramid(0, 96);
+        case.world.set_gravity(DVec2::NEG_Y * 0.5).unwrap();
+        case.world.set_threads(Threads::new(threads, |help| _ = std::thread::spawn(help)));
+        (0..20).for_each(|_| case.world.step(TICK));
+        assert_eq!(case.world.report().substeps, 4);
+        case.world.remove_ball(case.bodies[2000]);
+        let ball = Ball::new(DVec2::new(-2.0, -1.5), 0.1).with_velocity(5.0 * DVec2::X);
+        case.world.add_ball(ball).unwrap();
+        (0..20).for_each(|_| case.world.step(TICK));
+        (bodies_of(&case.world), case.world.memory())
+    });
+    assert!(alone == shared);
 }

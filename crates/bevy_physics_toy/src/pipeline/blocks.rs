@@ -24,9 +24,17 @@ use physics_toy_core::{self as core, BallState, Torque};
 /// An entity that is a ball too is only that.
 type IsBlock = (With<Block>, Without<Ball>);
 
+/// Radians. A block that turns less than this in a tick is drawn the same throughout.
+const UNSEEN_TURN: f64 = 1e-7;
+
+/// When the step last wrote and showed the blocks that it moved.
+#[derive(Resource, Default)]
+pub(crate) struct LastWritten(Tick);
+
 pub(crate) fn plugin(app: &mut App) {
     let take_in = (update_forms, show_true_places).chain();
-    app.add_systems(PhysicsTick, take_in.in_set(PhysicsSystems::Prepare));
+    app.init_resource::<LastWritten>()
+        .add_systems(PhysicsTick, take_in.in_set(PhysicsSystems::Prepare));
 }
 
 fn update_forms(
@@ -69,6 +77,14 @@ impl PlacedItem<'_, '_> {
         is_moved
     }
 
+    /// Whether its `Transform` may not show its true place. `written` is when the step last did that.
+    #[inline(always)]
+    fn may_be_stale(&self, written: Tick, now: Tick) -> bool {
+        self.angle.is_behind
+            || self.child_of.is_some()
+            || self.state.is_changed() && self.state.last_changed().is_newer_than(written, now)
+    }
+
     /// Places the `Transform` this share of a tick behind, and marks it as changed only if it moves.
     #[inline(always)]
     fn show(&mut self, frame: &Frame, behind: f64) {
@@ -86,12 +102,16 @@ impl PlacedItem<'_, '_> {
     }
 }
 
-pub(crate) fn show_true_places(mut blocks: Query<Placed, IsBlock>, parents: Parents) {
+pub(crate) fn show_true_places(
+    mut blocks: Query<Placed, IsBlock>,
+    parents: Parents,
+    written: Res<LastWritten>,
+    ticks: SystemChangeTick,
+) {
     threads::share(&mut blocks, |mut block| {
         if let Ok(frame) = parents.frame(block.child_of) {
             let is_moved = block.adopt(&frame);
-            if block.angle.is_behind
-                || !is_moved && (block.child_of.is_some() || block.state.is_changed())
+            if block.angle.is_behind || !is_moved && block.may_be_stale(written.0, ticks.this_run())
             {
                 block.angle.bypass_change_detection().is_behind = false;
                 block.show(&frame, 0.0);
@@ -105,6 +125,8 @@ pub(crate) fn interpolate_places(
     parents: Parents,
     clock: If<Res<PhysicsClock>>,
     fixed: Res<Time<Fixed>>,
+    written: Res<LastWritten>,
+    ticks: SystemChangeTick,
 ) {
     let behind = 1.0 - f64::from(clock.blend(&fixed));
     threads::share(&mut blocks, |mut block| {
@@ -119,8 +141,9 @@ pub(crate) fn interpolate_places(
             state.previous = state.position;
             angle.previous = angle.radians;
         }
-        let is_still = state.previous == state.position && angle.previous == angle.radians;
-        if !is_still || angle.is_behind || block.child_of.is_some() || block.state.is_changed() {
+        let is_still = state.previous.as_vec2() == state.position.as_vec2()
+            && (angle.previous - angle.radians).abs() < UNSEEN_TURN;
+        if !is_still || block.may_be_stale(written.0, ticks.this_run()) {
             block.show(&frame, behind);
         }
     });
@@ -264,7 +287,10 @@ pub(super) fn write(
         (IsBlock, Without<Parked>),
     >,
     parents: Parents,
+    mut written: ResMut<LastWritten>,
+    ticks: SystemChangeTick,
 ) {
+    written.0 = ticks.this_run();
     threads::share(&mut blocks, |(mut block, mut placed, mut velocity, mut spin)| {
         let moved = simulation.moved(block.handle).zip(simulation.angle(block.handle));
         let was_moving =

@@ -25,4 +25,4 @@ pub use shape_pair::{Bearing, Mooring, RestingManifold};
 pub(crate) use shape_pair::{ITERATED_SOFTNESS, PartContact, STIRRING_TRAVEL, Seat, ShapePair};
 pub(crate) use shapes::manifold_at;
 pub(crate) use shapes::{Ends, Other, Shapes, Solid, Stage, Terms};
-pub(crate) use spring::{CALM_LEVEL, RESTING_LEVEL, Spring};
+pub(crate) use spring::{CALM_LEVEL, RESTING_LEVEL, STILL_LEVEL, Spring, is_calm};

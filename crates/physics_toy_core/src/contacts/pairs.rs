@@ -44,8 +44,8 @@ pub(crate) struct ShapePairs {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Brief {
     pub slots: [u32; 2],
-    /// Whether it begins the tick seated in a calm pile, and under no strain.
-    pub is_quiet: bool,
+    /// Its level, if it begins the tick seated in a calm pile and under no strain.
+    pub quiet_at: Option<Level>,
 }
 
 impl ShapePairs {

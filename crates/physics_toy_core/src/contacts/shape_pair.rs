@@ -87,6 +87,7 @@ impl RestingManifold {
 pub(crate) struct Seat {
     /// Whether it lasts from tick to tick.
     pub is_settled: bool,
+    pub level: Level,
     pub part: u8,
     pub colour: u8,
     pub lane: u8,

@@ -9,11 +9,22 @@ pub(crate) const RESTING_LEVEL: Level = 3;
 /// A calm pile takes four substeps, with the springs of eight, so it lies just as it did.
 pub(crate) const CALM_LEVEL: Level = RESTING_LEVEL - 1;
 
+/// A calm pile of blocks that has all but stopped takes two, with the same springs again.
+pub(crate) const STILL_LEVEL: Level = CALM_LEVEL - 1;
+
+#[inline(always)]
+pub(crate) fn is_calm(level: Level) -> bool {
+    matches!(level, STILL_LEVEL | CALM_LEVEL)
+}
+
 /// Radians that a spring turns in a substep: a quarter cycle. Stiffer springs jitter.
 const SPRING_ANGLE: f64 = TAU / 4.0;
 
 /// Less makes piles ring; more makes overlap slow to go.
 const DAMPING_RATIO: f64 = 10.0;
+
+/// A still pile has no overlap left to lose. With less than 100, it starts to tremble in two substeps.
+const STILL_DAMPING_RATIO: f64 = 400.0;
 
 /// A calm pile's contacts overshoot each correction by this factor, so that a load spreads as far in
 /// four substeps as it would in eight. Below 1.4 a tall column sways ever more; at 1.6 it rings.
@@ -37,18 +48,34 @@ pub(crate) struct Spring {
 impl Spring {
     #[inline(always)]
     pub fn at(level: Level) -> Self {
-        let is_calm = level == CALM_LEVEL;
-        let angle = if is_calm { 2.0 * SPRING_ANGLE } else { SPRING_ANGLE };
+        match level {
+            CALM_LEVEL => Self::new(2.0 * SPRING_ANGLE, DAMPING_RATIO, OVER_RELAXATION),
+            _ => Self::new(SPRING_ANGLE, DAMPING_RATIO, 1.0),
+        }
+    }
+
+    /// Balls are at the still level only in a great crowd, where they keep the usual springs.
+    #[inline(always)]
+    pub fn of_manifolds(level: Level) -> Self {
+        match level {
+            STILL_LEVEL => Self::new(4.0 * SPRING_ANGLE, STILL_DAMPING_RATIO, OVER_RELAXATION),
+            _ => Self::at(level),
+        }
+    }
+
+    #[inline(always)]
+    fn new(angle: f64, damping_ratio: f64, over_relaxation: f64) -> Self {
         Self {
-            recovery: angle / (2.0 * DAMPING_RATIO + angle),
-            yielded: 1.0 / (1.0 + angle * (2.0 * DAMPING_RATIO + angle)),
-            over_relaxation: if is_calm { OVER_RELAXATION } else { 1.0 },
+            recovery: angle / (2.0 * damping_ratio + angle),
+            yielded: 1.0 / (1.0 + angle * (2.0 * damping_ratio + angle)),
+            over_relaxation,
         }
     }
 
     #[inline(always)]
     pub fn local_damping(level: Level, is_block: bool) -> Option<f64> {
         match level {
+            STILL_LEVEL if is_block => Some(STIFF_DAMPING),
             CALM_LEVEL => Some(if is_block { STIFF_DAMPING } else { CALM_DAMPING }),
             _ => (level > RESTING_LEVEL).then_some(STIFF_DAMPING),
         }

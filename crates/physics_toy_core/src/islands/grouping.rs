@@ -5,7 +5,7 @@ use crate::common::UnionFind;
 use crate::{
     bodies::{Bodies, Body},
     common::{Division, Level, Threads, larger, smaller},
-    contacts::{Pairs, PartPairs},
+    contacts::{Brief, Pairs, PartPairs},
     joints::Joints,
     solver::{ConstraintGraph, Part},
 };
@@ -27,6 +27,10 @@ pub(super) struct Island {
     /// The sum of the binary exponents of their squared travels in a tick, in radii. Whole numbers
     /// add up alike in any order.
     exponents: i64,
+    /// The greatest of those squares, with that of its rim's travel.
+    most_squared_travel: f64,
+    /// Those that are blocks, and have no joint.
+    pub plain_blocks: u32,
     pub least_inverse_mass: f64,
     pub most_inverse_mass: f64,
     /// The rest is filled in by the plan. This says whether a pair that bears nothing needs substeps.
@@ -41,9 +45,10 @@ pub(super) struct Island {
 
 impl Island {
     #[inline(always)]
-    fn of_ball(body: &Body, borne_at: u8, tick: f64) -> Self {
+    fn of_ball(body: &Body, is_plain_block: bool, borne_at: u8, tick: f64) -> Self {
         let squared_travel =
             body.motion.velocity.length_squared() * (tick * tick) / (body.radius * body.radius);
+        let turn = body.spin * tick;
         let is_brisk = squared_travel > BRISK_TRAVEL * BRISK_TRAVEL;
         let bits = larger(squared_travel, LEAST_TRAVEL * LEAST_TRAVEL).to_bits();
         Self {
@@ -51,6 +56,8 @@ impl Island {
             balls: 1,
             restless: u32::from(is_brisk | (borne_at == 0)),
             exponents: (bits >> 52) as i64 - 1023,
+            most_squared_travel: squared_travel + turn * turn,
+            plain_blocks: is_plain_block.into(),
             least_inverse_mass: body.motion.inverse_mass,
             most_inverse_mass: body.motion.inverse_mass,
             ..Self::default()
@@ -63,8 +70,15 @@ impl Island {
         self.balls += other.balls;
         self.restless += other.restless;
         self.exponents += other.exponents;
+        self.most_squared_travel = larger(self.most_squared_travel, other.most_squared_travel);
+        self.plain_blocks += other.plain_blocks;
         self.least_inverse_mass = smaller(self.least_inverse_mass, other.least_inverse_mass);
         self.most_inverse_mass = larger(self.most_inverse_mass, other.most_inverse_mass);
+    }
+
+    /// The furthest that any of its balls travels in a tick, in radii.
+    pub fn most_travel(&self) -> f64 {
+        self.most_squared_travel.sqrt()
     }
 
     /// The geometric mean of its balls' travels in a tick, in radii.
@@ -103,15 +117,19 @@ impl Grouping {
     ) {
         let Self { sets, islands, pieces } = self;
         let (ranges, others) = graph.parts();
+        let briefs = &pairs.of_shapes.briefs;
         sets.reset(bodies.all.len());
         islands.resize(bodies.all.len(), Island::default());
         pieces.resize_with(division.parts, Pieces::default);
         let slices = sets.split(division).zip(division.split(islands));
         let parts = slices.zip(ranges.iter().zip(&pairs.parts)).zip(&mut *pieces);
         threads.share(parts, |(((mut sets, (first, islands)), (part, pairs)), pieces)| {
-            pieces.link(&mut sets, part, pairs);
+            pieces.link(&mut sets, part, pairs, briefs);
             for slot in sets.items() {
-                let own = Island::of_ball(&bodies[slot], borne_at[slot as usize], tick);
+                let is_plain_block =
+                    bodies.block(slot).is_some() && !bodies.details(slot).is_jointed;
+                let own =
+                    Island::of_ball(&bodies[slot], is_plain_block, borne_at[slot as usize], tick);
                 let root = sets.flatten(slot);
                 let island = &mut islands[(root - first) as usize];
                 if root == slot {
@@ -125,7 +143,6 @@ impl Grouping {
 
         others.iter().for_each(|part| part.for_each_pair(|balls| sets.unite(balls)));
         pieces.iter().flat_map(|pieces| &pieces.bridges).for_each(|&balls| sets.unite(balls));
-        pairs.of_shapes.briefs.iter().for_each(|brief| sets.unite(brief.slots));
         unite_joined(sets, joints);
         for &slot in pieces.iter().flat_map(|pieces| &pieces.roots) {
             let root = sets.root(slot);
@@ -180,17 +197,26 @@ pub(super) fn unite_joined(sets: &mut UnionFind, joints: &Joints) {
 }
 
 impl Pieces {
-    fn link(&mut self, sets: &mut UnionFind<&mut [u32]>, part: &Part, pairs: &PartPairs) {
+    fn link(
+        &mut self,
+        sets: &mut UnionFind<&mut [u32]>,
+        part: &Part,
+        pairs: &PartPairs,
+        briefs: &[Brief],
+    ) {
         self.roots.clear();
         self.bridges.clear();
         part.for_each_pair(|balls| sets.unite(balls));
-        let end = sets.items().end;
-        for pair in pairs.of_balls.iter().flatten() {
-            if pair.balls[0].max(pair.balls[1]) < end {
-                sets.unite(pair.balls);
+        let own = sets.items();
+        let of_balls = pairs.of_balls.iter().flatten().map(|pair| pair.balls);
+        let of_shapes = briefs.iter().map(|brief| brief.slots);
+        let of_shapes = of_shapes.filter(|slots| own.contains(&slots[0].min(slots[1])));
+        of_balls.chain(of_shapes).for_each(|slots| {
+            if slots[0].max(slots[1]) < own.end {
+                sets.unite(slots);
             } else {
-                self.bridges.push(pair.balls);
+                self.bridges.push(slots);
             }
-        }
+        });
     }
 }

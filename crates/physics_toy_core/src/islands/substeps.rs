@@ -13,7 +13,9 @@ use super::{
 use crate::{
     bodies::{Bodies, WallSet},
     common::{Division, LEVELS, Level, Substep, Threads, spare},
-    contacts::{CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, ShapePair, ShapePairs, Spring, Stage},
+    contacts::{
+        CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, STILL_LEVEL, ShapePair, ShapePairs, Spring, Stage,
+    },
     joints::Joints,
     solver::{ConstraintGraph, Filed},
 };
@@ -43,6 +45,11 @@ const CALM_MAJORITY: u32 = 32;
 /// ball to its lightest. Unlike balls can ring in few substeps, and this ends that before it shows.
 const CALM_TRAVEL: f64 = 0.007;
 
+/// A calm pile of blocks is still once none travels this many sizes in a tick. It stays so up to this
+/// many times that, since changing level stirs it a little.
+const STILL_TRAVEL: f64 = 1e-5;
+const STILL_LEEWAY: f64 = 10.0;
+
 /// What a tick is planned for.
 #[derive(Clone, Copy)]
 pub(crate) struct Plan<'a> {
@@ -63,8 +70,23 @@ impl Island {
         self.balls >= LARGE_PILE
     }
 
+    fn was_at(&self, level: Level) -> bool {
+        self.borne_at >> level & 1 == 1
+    }
+
+    /// For one that is calm.
+    fn is_still(&self) -> bool {
+        let leeway = if self.was_at(STILL_LEVEL) { STILL_LEEWAY } else { 1.0 };
+        let was_calm = self.borne_at & !(1 << CALM_LEVEL | 1 << STILL_LEVEL) == 0;
+        was_calm
+            && self.plain_blocks == self.balls
+            && self.restless == 0
+            && self.strain == 0.0
+            && self.most_travel() < leeway * STILL_TRAVEL
+    }
+
     fn calms(&self) -> bool {
-        let leeway = if self.borne_at >> CALM_LEVEL & 1 == 1 { 2 } else { 1 };
+        let leeway = if self.was_at(CALM_LEVEL) || self.was_at(STILL_LEVEL) { 2 } else { 1 };
         let evenness = self.least_inverse_mass / self.most_inverse_mass;
         self.is_large()
             && self.restless <= leeway * self.balls / CALM_MAJORITY
@@ -88,6 +110,7 @@ impl Plan<'_> {
         self.only_level.unwrap_or(match island.level.max(RESTING_LEVEL) {
             level if level < TOP_LEVEL && is_too_soft(level) => level + 1,
             level if level > RESTING_LEVEL && give(level - 1) < MAY_SOFTEN => level - 1,
+            RESTING_LEVEL if island.is_calm && island.is_still() => STILL_LEVEL,
             RESTING_LEVEL if island.is_calm => CALM_LEVEL,
             level => level,
         })
@@ -158,8 +181,8 @@ impl Islands {
         threads.share(pairs.of_shapes.briefed_runs(threads), |(_, pairs, briefs)| {
             for (pair, brief) in pairs.iter_mut().zip(briefs) {
                 let level = self.levels[brief.slots[0] as usize];
-                if !brief.is_quiet || level != CALM_LEVEL {
-                    brief.is_quiet = false;
+                if brief.quiet_at != Some(level) {
+                    brief.quiet_at = None;
                     pair.level = level;
                     shape_loads::drop_stale_forces(pair, bodies, tick);
                 }

@@ -83,7 +83,7 @@ impl Structures {
         self.group(bodies, joints);
         let Self { seats, all, movers, constraints, .. } = self;
         seats.iter().for_each(|&(_, seat)| {
-            graph.batch_mut(seat, level).soften(seat.lane.into(), ITERATED_SOFTNESS)
+            graph.batch_mut(seat).soften(seat.lane.into(), ITERATED_SOFTNESS)
         });
         let any_substep = Substep::whole(1.0);
         all.retain_mut(|structure| {
@@ -96,7 +96,7 @@ impl Structures {
             rows <= MOST_ROWS && structure.system.plan(BASE_BUDGET + BUDGET_A_ROW * rows)
         });
         for &(seat, _) in all.iter().flat_map(|structure| &structure.seats) {
-            graph.batch_mut(seat, level).soften(seat.lane.into(), SOFTNESS);
+            graph.batch_mut(seat).soften(seat.lane.into(), SOFTNESS);
         }
     }
 
@@ -172,7 +172,7 @@ impl Structure {
         (movers, constraints): (&[u32], &mut Vec<(usize, Constraint)>),
     ) {
         let Self { seats, slots, system, .. } = self;
-        let Spring { recovery, yielded, .. } = Spring::at(level);
+        let Spring { recovery, yielded, .. } = Spring::of_manifolds(level);
         let seconds = substep.length;
         system.clear();
         system.forget_factor();
@@ -181,7 +181,7 @@ impl Structure {
         );
         constraints.clear();
         for &(seat, ends) in &*seats {
-            let constraint = graph.batch(seat, level).get(seat.lane.into());
+            let constraint = graph.batch(seat).get(seat.lane.into());
             constraints.push((system.rows.len(), constraint));
             let radii = ends.map(|end| {
                 slots.get((end as usize).wrapping_sub(1)).map_or(0.0, |&slot| bodies[slot].radius)
@@ -292,7 +292,7 @@ impl Structure {
                 row.push(row.impulse + *force * substep.length, movers);
                 *force = 0.0 - row.impulse / substep.length;
             }
-            graph.batch_mut(seat, substep.level).set_forces(seat.lane.into(), forces);
+            graph.batch_mut(seat).set_forces(seat.lane.into(), forces);
         }
         for (&slot, change) in self.slots.iter().zip(&movers[1..]) {
             let body = &mut bodies[slot];

@@ -79,9 +79,9 @@ impl Graph {
         slots.into_iter().for_each(|slot| self.taken[slot as usize] &= !(1 << seat.colour));
     }
 
-    /// The batches of each part, by colour.
-    pub fn parts_at(&mut self, level: Level) -> impl Iterator<Item = &mut Vec<Vec<Batch>>> {
-        self.parts.iter_mut().map(move |part| &mut part.0[usize::from(level)])
+    /// The batches of each part, by level and then by colour.
+    pub fn parts(&mut self) -> impl Iterator<Item = &mut [Vec<Vec<Batch>>; LEVELS]> {
+        self.parts.iter_mut().map(|part| &mut part.0)
     }
 
     #[inline(always)]
@@ -114,18 +114,25 @@ impl Graph {
         }
         let batch = batches.len() - 1;
         let lane = batches[batch].push([one - first, another - first]);
-        Seat { is_settled: false, part: part as u8, colour, lane: lane as u8, batch: batch as u32 }
+        Seat {
+            is_settled: false,
+            level,
+            part: part as u8,
+            colour,
+            lane: lane as u8,
+            batch: batch as u32,
+        }
     }
 
     #[inline(always)]
-    pub fn batch(&self, seat: Seat, level: Level) -> &Batch {
-        let colours = &self.parts[usize::from(seat.part)].0[usize::from(level)];
+    pub fn batch(&self, seat: Seat) -> &Batch {
+        let colours = &self.parts[usize::from(seat.part)].0[usize::from(seat.level)];
         &colours[usize::from(seat.colour)][seat.batch as usize]
     }
 
     #[inline(always)]
-    pub fn batch_mut(&mut self, seat: Seat, level: Level) -> &mut Batch {
-        let colours = &mut self.parts[usize::from(seat.part)].0[usize::from(level)];
+    pub fn batch_mut(&mut self, seat: Seat) -> &mut Batch {
+        let colours = &mut self.parts[usize::from(seat.part)].0[usize::from(seat.level)];
         &mut colours[usize::from(seat.colour)][seat.batch as usize]
     }
 
@@ -170,7 +177,7 @@ fn run_batches(
     batches: &mut [Batch],
     bodies: &mut [Body],
 ) {
-    let spring = Spring::at(substep.level);
+    let spring = Spring::of_manifolds(substep.level);
     dispatch!(width, simd => run_lanes(simd, stage, (spring, substep.length), batches, bodies))
 }
 

@@ -14,8 +14,8 @@ use crate::{
     bodies::Bodies,
     common::{Division, LEVELS, Level, Substep, Threads, spare},
     contacts::{
-        Brief, CALM_LEVEL, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair,
-        ShapePairs, Shapes, Stage,
+        Brief, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair, ShapePairs, Shapes,
+        Stage, is_calm,
     },
     joints::Joints,
 };
@@ -96,14 +96,14 @@ impl ManifoldSolver {
                 }
                 weigh(index, pair);
                 let is_quiet = is_moored
-                    && pair.level == CALM_LEVEL
                     && pair.contacts[0].seat.is_some()
                     && pair.contacts[0].bearing.peak.force == 0.0;
-                *brief = Brief { slots: pair.ends.slots(), is_quiet };
+                *brief =
+                    Brief { slots: pair.ends.slots(), quiet_at: is_quiet.then_some(pair.level) };
             }
         });
         // A pair that has gone leaves a lane that nothing can find.
-        if is_sound && findings.iter().map(|found| found.seated).sum::<usize>() == settled.count {
+        if is_sound && findings.iter().map(|found| found.seated).sum::<usize>() == settled.count() {
             findings
                 .iter_mut()
                 .flat_map(|found| found.left.drain(..))
@@ -111,13 +111,13 @@ impl ManifoldSolver {
             settled.update(threads);
         } else {
             findings.iter_mut().for_each(|found| found.left.clear());
-            if settled.count > 0 {
+            if settled.count() > 0 {
                 pairs
                     .all
                     .iter_mut()
                     .flat_map(|pair| &mut pair.contacts)
                     .for_each(|contact| contact.seat = None);
-                pairs.briefs.iter_mut().for_each(|brief| brief.is_quiet = false);
+                pairs.briefs.iter_mut().for_each(|brief| brief.quiet_at = None);
             }
             settled.clear(division);
         }
@@ -147,31 +147,28 @@ impl ManifoldSolver {
             *is_restless = [true; LEVELS];
         }
         if !is_restless[usize::from(level)] {
-            return graph.is_used(level) || level == CALM_LEVEL && settled.count > 0;
+            return graph.is_used(level) || settled.is_used(level);
         }
         findings.resize_with(threads.count(), Findings::default);
         let work = pairs.briefed_runs(threads).zip(&mut *findings);
         threads.share(work, |((first, pairs, briefs), findings)| {
-            let may_be_quiet = substep.start == 0.0 || level != CALM_LEVEL;
+            let is_spared = |brief: &Brief| {
+                brief.quiet_at.is_some_and(|quiet_at| substep.start == 0.0 || quiet_at != level)
+            };
             for (place, pair) in pairs.iter_mut().enumerate() {
-                if may_be_quiet && briefs.get(place).is_some_and(|brief| brief.is_quiet) {
+                if briefs.get(place).is_some_and(is_spared) {
                     continue;
                 }
                 let index = (first + place) as u32;
+                // The first level is sorted before any is solved.
+                if level == 0 && pair.mooring.is_some() {
+                    findings.follow_level(pair, stage, (strongest, substep.tick));
+                }
                 if pair.level == level {
                     findings.look_at(
                         (index, pair),
                         (stage, graph, settled, *may_settle),
                         (substep, strongest),
-                    );
-                } else if level == CALM_LEVEL && pair.mooring.is_some() {
-                    // Its pile is no longer calm, and its lane must go before this level is solved.
-                    findings.unmoor(pair);
-                    pair.measure(
-                        &Shapes::at(stage, pair.ends, 0.0),
-                        strongest,
-                        substep.tick,
-                        |_| {},
                     );
                 }
             }
@@ -183,7 +180,7 @@ impl ManifoldSolver {
             if seat.is_settled {
                 settled.leave(seat);
             } else {
-                graph.batch_mut(seat, level).set(seat.lane.into(), &Constraint::default());
+                graph.batch_mut(seat).set(seat.lane.into(), &Constraint::default());
             }
         }
         // Those that have colours take them first.
@@ -219,11 +216,11 @@ impl ManifoldSolver {
                     seat
                 };
                 let seat = *contacts[*index as usize].seat.get_or_insert_with(new);
-                graph.batch_mut(seat, level).set(seat.lane.into(), constraint);
+                graph.batch_mut(seat).set(seat.lane.into(), constraint);
             }
             found.constraints.clear();
         }
-        graph.is_used(level) || level == CALM_LEVEL && settled.count > 0
+        graph.is_used(level) || settled.is_used(level)
     }
 
     /// Call before a substep's first pass.
@@ -267,7 +264,7 @@ impl ManifoldSolver {
                 pair.touched.now |= pair.normal_force() > 0.0;
             }
         });
-        self.resting = graph.count() + settled.count;
+        self.resting = graph.count() + settled.count();
         self.graph.clear();
         self.structures.iter_mut().for_each(Structures::clear);
         spare::release(&mut pairs.all);
@@ -279,11 +276,7 @@ impl ManifoldSolver {
 fn read_forces(pair: &mut ShapePair, graph: &Graph, settled: &Settled) {
     for contact in &mut pair.contacts {
         if let Some(seat) = contact.seat {
-            let batch = if seat.is_settled {
-                settled.graph.batch(seat, CALM_LEVEL)
-            } else {
-                graph.batch(seat, pair.level)
-            };
+            let batch = if seat.is_settled { &settled.graph } else { graph }.batch(seat);
             batch.read(seat.lane.into(), &mut contact.bearing);
         }
     }
@@ -321,6 +314,16 @@ impl Findings {
         size.is_some()
     }
 
+    /// Takes a moored pair out of a lane of a level that its pile has left.
+    fn follow_level(&mut self, pair: &mut ShapePair, stage: Stage, (strongest, tick): (f64, f64)) {
+        if is_calm(pair.level) {
+            self.left.extend(pair.contacts[0].seat.take_if(|seat| seat.level != pair.level));
+        } else {
+            self.unmoor(pair);
+            pair.measure(&Shapes::at(stage, pair.ends, 0.0), strongest, tick, |_| {});
+        }
+    }
+
     fn unmoor(&mut self, pair: &mut ShapePair) {
         if pair.mooring.take().is_some() {
             self.left.extend(pair.contacts[0].seat.take());
@@ -335,7 +338,7 @@ impl Findings {
         (substep, strongest): (&Substep, f64),
     ) {
         let is_at_start = substep.start == 0.0;
-        let is_calm = is_at_start && substep.level == CALM_LEVEL;
+        let is_calm = is_at_start && is_calm(substep.level);
         let is_moored = pair.mooring.is_some();
         if is_moored && is_calm && !pair.is_watched {
             return self.unseated.extend(pair.contacts[0].seat.is_none().then_some(index));

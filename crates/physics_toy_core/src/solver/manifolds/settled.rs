@@ -9,10 +9,8 @@ use super::{
 };
 use crate::{
     bodies::{Bodies, Surface},
-    common::{Division, LANES, Substep, Threads, larger, smaller},
-    contacts::{
-        CALM_LEVEL, Ends, Mooring, Proximity, STIRRING_TRAVEL, Seat, ShapePair, Stage, manifold_at,
-    },
+    common::{Division, LANES, LEVELS, Level, Substep, Threads, larger, smaller},
+    contacts::{Ends, Mooring, Proximity, STIRRING_TRAVEL, Seat, ShapePair, Stage, manifold_at},
     geometry::{Manifold, Placement, heading},
     solver::passes::MANY_BATCHES,
 };
@@ -59,13 +57,13 @@ pub(super) struct Moored {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Settled {
     pub graph: Graph,
-    /// As the graph's batches: by part, and then by colour.
-    moored: Vec<Vec<Vec<[Moored; LANES]>>>,
+    /// As the graph's batches: by part, by level, and then by colour.
+    moored: Vec<[Vec<Vec<[Moored; LANES]>>; LEVELS]>,
     /// By slot.
     stances: Vec<Stance>,
     builds: Vec<Build>,
-    /// How many lanes are in use, and how many have been left.
-    pub count: usize,
+    /// How many lanes are in use at each level, and how many have been left.
+    counts: [usize; LEVELS],
     holes: usize,
 }
 
@@ -136,16 +134,24 @@ impl Settled {
             },
         );
         is_sound &= !has_changed.into_inner();
-        is_sound && 4 * self.holes <= self.count
+        is_sound && 4 * self.holes <= self.count()
+    }
+
+    pub fn count(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    pub fn is_used(&self, level: Level) -> bool {
+        self.counts[usize::from(level)] > 0
     }
 
     /// Takes every lane away. The pairs must forget their seats.
     pub fn clear(&mut self, division: Division) {
         self.graph.clear();
         self.graph.divide(division);
-        self.moored.iter_mut().flatten().for_each(Vec::clear);
-        self.moored.resize_with(division.parts + 1, Vec::new);
-        self.count = 0;
+        self.moored.iter_mut().flatten().flatten().for_each(Vec::clear);
+        self.moored.resize_with(division.parts + 1, Default::default);
+        self.counts = [0; LEVELS];
         self.holes = 0;
     }
 
@@ -237,12 +243,12 @@ impl Settled {
         let levers = points.map(|point| (point - centres[1]).perp_dot(normal) as f32);
         let moored = Moored { normal, gaps, levers, slots, pose };
 
-        let seat = Seat { is_settled: true, ..self.graph.seat_in(colour, ends, CALM_LEVEL) };
-        let batch = self.graph.batch_mut(seat, CALM_LEVEL);
+        let seat = Seat { is_settled: true, ..self.graph.seat_in(colour, ends, substep.level) };
+        let batch = self.graph.batch_mut(seat);
         batch.set(seat.lane.into(), &constraint);
         moored.update((batch, seat.lane.into()), &self.stances);
         *self.moored_at(seat) = moored;
-        self.count += 1;
+        self.counts[usize::from(seat.level)] += 1;
         contact.seat = Some(seat);
         contact.manifold = self.placed(ends, manifold);
         pair.mooring = Some(Mooring { pose, colour });
@@ -251,7 +257,7 @@ impl Settled {
     }
 
     fn moored_at(&mut self, seat: Seat) -> &mut Moored {
-        let colours = &mut self.moored[usize::from(seat.part)];
+        let colours = &mut self.moored[usize::from(seat.part)][usize::from(seat.level)];
         colours.resize_with(colours.len().max(usize::from(seat.colour) + 1), Vec::new);
         let batches = &mut colours[usize::from(seat.colour)];
         batches.resize_with(batches.len().max(seat.batch as usize + 1), Default::default);
@@ -261,30 +267,25 @@ impl Settled {
     pub fn leave(&mut self, seat: Seat) {
         let slots = std::mem::take(self.moored_at(seat)).slots;
         self.graph.free(seat, slots);
-        self.graph.batch_mut(seat, CALM_LEVEL).set(seat.lane.into(), &Constraint::default());
-        self.count -= 1;
+        self.graph.batch_mut(seat).set(seat.lane.into(), &Constraint::default());
+        self.counts[usize::from(seat.level)] -= 1;
         self.holes += 1;
     }
 
     /// Brings every lane up to where its bodies are as the tick begins.
     pub fn update(&mut self, threads: &Threads) {
-        let Self { graph, moored, stances, count, .. } = self;
-        let update = |(colours, moored): (&mut Vec<Vec<Batch>>, &Vec<Vec<[Moored; LANES]>>)| {
-            for (batch, moored) in colours
-                .iter_mut()
-                .zip(moored)
-                .flat_map(|(batches, moored)| batches.iter_mut().zip(moored))
-            {
+        let threads = threads.only_if(self.count() > MANY_BATCHES * LANES);
+        let Self { graph, moored, stances, .. } = self;
+        threads.share(graph.parts().zip(&*moored), |(batches, moored)| {
+            let colours = batches.iter_mut().zip(moored).flat_map(|(a, b)| a.iter_mut().zip(b));
+            for (batch, moored) in colours.flat_map(|(a, b)| a.iter_mut().zip(b)) {
                 for (lane, moored) in
                     moored.iter().enumerate().filter(|(_, moored)| moored.normal != DVec2::ZERO)
                 {
                     moored.update((batch, lane), stances);
                 }
             }
-        };
-        threads
-            .only_if(*count > MANY_BATCHES * LANES)
-            .share(graph.parts_at(CALM_LEVEL).zip(&*moored), update);
+        });
     }
 }
 
