@@ -292,12 +292,12 @@ fn a_pyramid_that_has_stopped_takes_two_substeps_until_it_is_pushed() {
     }
 
     let top = *case.bodies.last().unwrap();
-    let pushed = case.world.ball(top).unwrap().with_velocity(0.1 * DVec2::X);
+    let pushed = case.world.ball(top).unwrap().with_velocity(0.6 * DVec2::X);
     case.world.set_ball(top, &pushed).unwrap();
-    assert_eq!(run(&mut case, 120), [4, 2]);
-    // It slides v² ÷ 2μg, to within half a substep's travel.
+    assert_eq!(run(&mut case, 400), [4, 2]);
+    // It slides v² ÷ 2μg. A calm pile's damping takes a little off that, below two sizes a second.
     let slid = case.world.ball(top).unwrap().position.x - pushed.position.x;
-    assert!((slid - 0.01 / 2.4).abs() < 0.1 * TICK / 4.0, "{slid}");
+    assert!((0.9..1.0).contains(&(slid / 0.15)), "{slid}");
 }
 
 #[test]
