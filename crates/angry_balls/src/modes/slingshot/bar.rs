@@ -49,6 +49,7 @@ pub fn commentary(world: &World) -> String {
         Some(Outcome::Lost) => format!("Out of shots, with {targets} left."),
         None if world.resource::<PhysicsClock>().is_paused() => "Paused.".to_owned(),
         None if round.since_shot.is_none() => scene_hint(world).to_owned(),
+        None if count::<Target>(world) == 0 => "Every target has burst.".to_owned(),
         None => format!("{targets} and {shots} left."),
     }
 }
