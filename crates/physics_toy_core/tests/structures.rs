@@ -316,3 +316,16 @@ fn a_large_pyramid_gives_the_same_bits_on_any_number_of_threads() {
     });
     assert!(alone == shared);
 }
+
+#[test]
+fn a_great_crowd_of_overlapping_blocks_is_not_thrown() {
+    let mut world = World::default();
+    let shape = std::sync::Arc::new(BlockShape::rectangle(DVec2::ONE).unwrap());
+    for index in 0..1500_u32 {
+        let place = DVec2::from_angle(index.into()) * 1e-3 * f64::from(index);
+        world.add_block(Ball::of_block(place, &shape), shape.clone()).unwrap();
+    }
+    (0..3).for_each(|_| world.step(TICK));
+    assert!(world.report().crowded > 1000 && world.report().substeps == 2);
+    assert!(bodies_of(&world).iter().all(|block| block.velocity.length() < 1.0));
+}

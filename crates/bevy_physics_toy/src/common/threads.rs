@@ -26,17 +26,7 @@ pub(crate) fn share<D: IterQueryData, F: QueryFilter>(
     query: &mut Query<D, F>,
     work: impl Fn(QueryItem<D>) + Clone + Send + Sync,
 ) {
-    share_from(MANY, query, work);
-}
-
-/// The same, for work that repays a thread from this many items on.
-#[inline(always)]
-pub(crate) fn share_from<D: IterQueryData, F: QueryFilter>(
-    many: usize,
-    query: &mut Query<D, F>,
-    work: impl Fn(QueryItem<D>) + Clone + Send + Sync,
-) {
-    if query.iter().size_hint().0 >= many && ComputeTaskPool::try_get().is_some() {
+    if query.iter().size_hint().0 >= MANY && ComputeTaskPool::try_get().is_some() {
         query.par_iter_mut().for_each(work);
     } else {
         each(query, work);

@@ -173,6 +173,10 @@ pub struct Angle {
     pub(crate) is_behind: bool,
 }
 
+/// A block's `Transform` turns in steps of twice this many radians. Near zero an `f32` is so fine that
+/// every block of a still pile would otherwise change, and be propagated, in every tick.
+const HALF_TURN_STEP: f64 = 1.0 / (1 << 22) as f64;
+
 impl Default for Angle {
     fn default() -> Self {
         Self {
@@ -254,7 +258,8 @@ impl Angle {
         if half.abs() > TAU {
             half %= TAU;
         }
-        let (sin, cos) = libm::sincosf(half as f32);
+        let (sin, cos) =
+            libm::sincosf((half / HALF_TURN_STEP) as i32 as f32 * HALF_TURN_STEP as f32);
         (frame.to_local(origin).as_vec2(), Quat::from_xyzw(0.0, 0.0, sin, cos))
     }
 }

@@ -45,6 +45,8 @@ pub(crate) struct InSolver {
     pub optional: u8,
     /// Whether the solver has [`Forces`](super::Forces) of it, which must be taken back.
     pub is_pushed: bool,
+    /// Whether the solver has been told it afresh, and so has forgotten its [`Angle`](super::Angle).
+    pub is_rebuilt: bool,
     /// Whether the last step moved it.
     pub is_moving: bool,
 }

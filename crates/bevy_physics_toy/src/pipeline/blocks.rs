@@ -77,6 +77,16 @@ impl PlacedItem<'_, '_> {
         is_moved
     }
 
+    /// Whether it has stayed just as it was shown, through the last step and since. It reads only change
+    /// ticks, so a still pile costs little.
+    #[inline(always)]
+    fn is_undisturbed(&self, written: Tick, now: Tick) -> bool {
+        let is_new = |tick: Tick| tick.is_newer_than(written, now);
+        written.is_newer_than(self.transform.last_changed(), now)
+            & !(is_new(self.state.last_changed()) | is_new(self.angle.last_changed()))
+            & !(is_new(self.form.last_changed()) | self.is_parked | self.child_of.is_some())
+    }
+
     /// Whether its `Transform` may not show its true place. `written` is when the step last did that.
     #[inline(always)]
     fn may_be_stale(&self, written: Tick, now: Tick) -> bool {
@@ -108,16 +118,23 @@ pub(crate) fn show_true_places(
     written: Res<LastWritten>,
     ticks: SystemChangeTick,
 ) {
-    threads::share(&mut blocks, |mut block| {
-        if let Ok(frame) = parents.frame(block.child_of) {
-            let is_moved = block.adopt(&frame);
-            if block.angle.is_behind || !is_moved && block.may_be_stale(written.0, ticks.this_run())
+    threads::share(
+        &mut blocks,
+        #[inline(always)]
+        |mut block| {
+            if !block.is_undisturbed(written.0, ticks.this_run())
+                && let Ok(frame) = parents.frame(block.child_of)
             {
-                block.angle.bypass_change_detection().is_behind = false;
-                block.show(&frame, 0.0);
+                let is_moved = block.adopt(&frame);
+                if block.angle.is_behind
+                    || !is_moved && block.may_be_stale(written.0, ticks.this_run())
+                {
+                    block.angle.bypass_change_detection().is_behind = false;
+                    block.show(&frame, 0.0);
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 pub(crate) fn interpolate_places(
@@ -129,24 +146,31 @@ pub(crate) fn interpolate_places(
     ticks: SystemChangeTick,
 ) {
     let behind = 1.0 - f64::from(clock.blend(&fixed));
-    threads::share(&mut blocks, |mut block| {
-        let Ok(frame) = parents.frame(block.child_of) else { return };
-        if block.adopt(&frame) {
-            return;
-        }
-        let state = block.state.bypass_change_detection();
-        let angle = block.angle.bypass_change_detection();
-        if clock.is_halted() {
-            // Or resuming would show a step back.
-            state.previous = state.position;
-            angle.previous = angle.radians;
-        }
-        let is_still = state.previous.as_vec2() == state.position.as_vec2()
-            && (angle.previous - angle.radians).abs() < UNSEEN_TURN;
-        if !is_still || block.may_be_stale(written.0, ticks.this_run()) {
-            block.show(&frame, behind);
-        }
-    });
+    threads::share(
+        &mut blocks,
+        #[inline(always)]
+        |mut block| {
+            if block.is_undisturbed(written.0, ticks.this_run()) {
+                return;
+            }
+            let Ok(frame) = parents.frame(block.child_of) else { return };
+            if block.adopt(&frame) {
+                return;
+            }
+            let state = block.state.bypass_change_detection();
+            let angle = block.angle.bypass_change_detection();
+            if clock.is_halted() {
+                // Or resuming would show a step back.
+                state.previous = state.position;
+                angle.previous = angle.radians;
+            }
+            let is_still = state.previous.as_vec2() == state.position.as_vec2()
+                && (angle.previous - angle.radians).abs() < UNSEEN_TURN;
+            if !is_still || block.may_be_stale(written.0, ticks.this_run()) {
+                block.show(&frame, behind);
+            }
+        },
+    );
 }
 
 #[derive(QueryData)]
@@ -170,6 +194,7 @@ pub(super) fn hand_in(
     both: Query<Entity, (With<Block>, With<Ball>)>,
     parents: Parents,
     mut faults: Faults,
+    shown: Res<LastWritten>,
     ticks: SystemChangeTick,
 ) {
     let Simulation { world, census, written, block_count, .. } = &mut *simulation;
@@ -178,7 +203,7 @@ pub(super) fn hand_in(
     *block_count = 0;
     threads::each(&mut blocks, |mut block| {
         let frame = parents.frame(block.placed.child_of);
-        match block.hand_in(world, frame, [ticks.last_run(), *written, ticks.this_run()]) {
+        match block.hand_in(world, frame, [ticks.last_run(), *written, shown.0, ticks.this_run()]) {
             Ok(()) => {
                 census.count(block.in_solver.handle);
                 *block_count += 1;
@@ -195,7 +220,7 @@ impl InputItem<'_, '_> {
         &mut self,
         world: &mut core::World,
         frame: Result<Frame, BadParent>,
-        [handed_in, written, now]: [Tick; 3],
+        [handed_in, written, shown, now]: [Tick; 4],
     ) -> Result<(), Unfit> {
         let is_pushed = self.forces.last_changed().is_newer_than(handed_in, now);
         let forces = if is_pushed {
@@ -213,7 +238,9 @@ impl InputItem<'_, '_> {
             1 << 7 | u8::from(self.mass.is_some()) << 1 | u8::from(self.layers.is_some());
         let had = std::mem::replace(&mut block.optional, optional);
 
-        self.placed.adopt(&frame?);
+        if !(self.placed.is_undisturbed(shown, now) && world.contains(handle)) {
+            self.placed.adopt(&frame?);
+        }
         let is_new = |tick: Tick, since: Tick| tick.is_newer_than(since, now);
         let builds = [
             Some(self.placed.form.last_changed()),

@@ -234,7 +234,9 @@ impl InputItem<'_, '_> {
                 handle
             }
         };
-        self.in_solver.bypass_change_detection().handle = handle;
+        let ball = self.in_solver.bypass_change_detection();
+        ball.handle = handle;
+        ball.is_rebuilt = is_rebuilt;
         Ok(())
     }
 

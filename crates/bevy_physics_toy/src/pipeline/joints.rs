@@ -13,7 +13,12 @@ use crate::{
     },
 };
 use bevy::{
-    ecs::{entity::Entities, entity_disabling::Disabled, query::Allow, system::SystemParam},
+    ecs::{
+        entity::Entities,
+        entity_disabling::Disabled,
+        query::Allow,
+        system::{SystemChangeTick, SystemParam},
+    },
     prelude::*,
 };
 use physics_toy_core::{self as core, BallHandle};
@@ -168,15 +173,18 @@ fn dismiss(joint: Entity, commands: &mut Commands) {
     });
 }
 
-/// The solver forgets a ball's angle when the ball is told to it afresh.
 pub(super) fn hand_in_angles(
     mut simulation: ResMut<Simulation>,
-    balls: Query<(&InSolver, &Angle), With<Ball>>,
+    mut balls: Query<(&mut InSolver, Ref<Angle>), With<Ball>>,
+    ticks: SystemChangeTick,
 ) {
-    for (ball, angle) in &balls {
-        // It fails only for a ball that is out of play.
-        let _ = simulation.set_angle(ball.handle, angle.radians);
-    }
+    threads::each(&mut balls, |(mut ball, angle)| {
+        let is_rebuilt = std::mem::take(&mut ball.bypass_change_detection().is_rebuilt);
+        if is_rebuilt || angle.last_changed().is_newer_than(simulation.written, ticks.this_run()) {
+            // It fails only for a ball that is out of play.
+            let _ = simulation.set_angle(ball.handle, angle.radians);
+        }
+    });
 }
 
 pub(super) fn write(
@@ -194,8 +202,7 @@ pub(super) fn write(
             angle.radians = radians;
         }
     }
-    // Each is far slower to read than a ball is.
-    threads::share_from(4000, &mut joints, |(_, joint, mut load)| {
+    threads::each(&mut joints, |(_, joint, mut load)| {
         let borne = simulation.joint_load(joint.handle).unwrap_or_default();
         load.set_if_neq(JointLoad { force: borne.force as f32, torque: borne.torque as f32 });
     });

@@ -1,6 +1,6 @@
 //! Clears overlap left by a spawn, a teleport or a switch, by position alone: nothing is thrown.
 
-use super::{pair::WallPair, shapes::Ends};
+use super::{ends::Ends, pair::WallPair};
 use crate::{
     bodies::{Bodies, Body, Boundary, DEEPEST_IN_WALL, Details, WallSet},
     common::{Id, Substep},

@@ -1,13 +1,14 @@
 //! All pairs but the resting ones between balls, by part and by level.
 
 use super::{
+    ends::Ends,
     pair::{Pair, WallPair},
     shape_pair::ShapePair,
-    shapes::Ends,
+    shape_pairs::ShapePairs,
 };
 use crate::{
     bodies::{Bodies, WallSet},
-    common::{Division, LEVELS, Level, Threads, spare},
+    common::{Division, LEVELS, Level, spare},
 };
 
 /// The pairs of one part's balls. A pair is at the higher of its balls' levels.
@@ -26,90 +27,6 @@ pub(crate) struct Pairs {
     pub parts: Vec<PartPairs>,
     pub of_shapes: ShapePairs,
     division: Division,
-}
-
-/// The pairs that rest on manifolds. They take their colours in this order, so serials fix it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ShapePairs {
-    pub all: Vec<ShapePair>,
-    /// One for each that there was as the tick began.
-    pub briefs: Vec<Brief>,
-    /// How many have been put in their places.
-    placed: usize,
-    /// Whether some were placed in mid-tick, after all the others.
-    has_latecomers: bool,
-}
-
-/// Enough of a [`ShapePair`] to spare most passes from reading it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Brief {
-    pub slots: [u32; 2],
-    /// Its level, if it begins the tick seated in a calm pile and under no strain.
-    pub quiet_at: Option<Level>,
-}
-
-impl ShapePairs {
-    /// Puts those that have been added in order among themselves. Says whether there were any.
-    pub fn sort_newcomers(&mut self) -> bool {
-        let newcomers = &mut self.all[self.placed..];
-        newcomers.sort_unstable_by_key(ShapePair::key);
-        let are_any = !newcomers.is_empty();
-        self.has_latecomers |= are_any;
-        self.placed = self.all.len();
-        are_any
-    }
-
-    #[inline(always)]
-    pub fn has_newcomers(&self) -> bool {
-        self.placed < self.all.len()
-    }
-
-    /// Shares them out in runs, each with the index of its first.
-    pub fn runs<'a>(
-        &'a mut self,
-        threads: &Threads,
-    ) -> impl Iterator<Item = (usize, &'a mut [ShapePair])> + use<'a> {
-        let size = self.run_length(threads);
-        (0..).step_by(size).zip(self.all.chunks_mut(size))
-    }
-
-    /// The same, with the briefs of as many as have them.
-    pub fn briefed_runs<'a>(
-        &'a mut self,
-        threads: &Threads,
-    ) -> impl Iterator<Item = (usize, &'a mut [ShapePair], &'a mut [Brief])> + use<'a> {
-        let size = self.run_length(threads);
-        let mut briefs = self.briefs.chunks_mut(size);
-        let runs = (0..).step_by(size).zip(self.all.chunks_mut(size));
-        runs.map(move |(first, pairs)| (first, pairs, briefs.next().unwrap_or_default()))
-    }
-
-    fn run_length(&self, threads: &Threads) -> usize {
-        /// A shorter run does not repay a thread.
-        const SHORTEST: usize = 512;
-        self.all.len().div_ceil(threads.count()).max(SHORTEST)
-    }
-
-    pub fn sort(&mut self) {
-        self.sort_newcomers();
-        if std::mem::take(&mut self.has_latecomers) && !self.all.is_sorted_by_key(ShapePair::key) {
-            self.all.sort_by_key(ShapePair::key);
-        }
-    }
-
-    pub fn retain(&mut self, keep: impl FnMut(&ShapePair) -> bool) {
-        self.sort_newcomers();
-        self.all.retain(keep);
-        self.placed = self.all.len();
-    }
-
-    /// The same among those on walls, which come last.
-    pub fn retain_on_walls(&mut self, mut keep: impl FnMut(&ShapePair) -> bool) {
-        self.sort();
-        let first = self.all.partition_point(|pair| !pair.ends.with_wall);
-        self.all.extract_if(first.., |pair| !keep(pair)).for_each(drop);
-        self.placed = self.all.len();
-    }
 }
 
 impl Default for Pairs {
@@ -173,6 +90,7 @@ impl Pairs {
         let renumbered = |ball: u32| new_slots[ball as usize];
         self.parts.resize_with(self.parts.len().max(division.parts), PartPairs::default);
         self.division = division;
+        self.of_shapes.briefs.clear();
         for ShapePair { ends, .. } in &mut self.of_shapes.all {
             ends.body = renumbered(ends.body);
             if !ends.with_wall {

@@ -1,10 +1,11 @@
 //! Pairs that rest on manifolds: those with a block, a hook or rolling resistance.
 
 use super::{
+    ends::Ends,
     pair::Touched,
     peak::Peak,
     proximity::{PARTING_GAP, widest_near_gap},
-    shapes::{Ends, Shapes},
+    shapes::Shapes,
 };
 use crate::{
     bodies::{Bodies, WallSet},
@@ -41,6 +42,12 @@ impl Bearing {
     #[inline(always)]
     pub fn normal_force(&self) -> f64 {
         self.normal_forces[0] + self.normal_forces[1]
+    }
+
+    /// With no normal force, nothing else lasts into the next tick.
+    #[inline(always)]
+    pub(crate) fn lasting(self) -> Self {
+        if self.normal_force() == 0.0 { Self::default() } else { self }
     }
 
     pub(crate) fn is_sound(&self) -> bool {
@@ -99,7 +106,7 @@ pub(crate) struct Seat {
 pub(crate) struct PartContact {
     pub parts: [u16; 2],
     pub manifold: Manifold,
-    /// While it has a seat, its forces are there.
+    /// While it has a seat, its forces are there, between ticks too.
     pub bearing: Bearing,
     pub seat: Option<Seat>,
 }
@@ -143,24 +150,20 @@ impl ShapePair {
         (self.ends.with_wall, self.ids[0].serial, self.ids[1].serial)
     }
 
-    #[inline(always)]
-    pub fn normal_force(&self) -> f64 {
-        self.contacts.iter().map(|contact| contact.bearing.normal_force()).sum()
-    }
-
-    pub fn resting(&self) -> impl Iterator<Item = RestingManifold> + Clone {
-        let loaded = self
-            .contacts
-            .iter()
-            .filter(|contact| contact.bearing.normal_force() > 0.0 || self.mooring.is_some());
-        loaded.map(|contact| RestingManifold {
+    /// `bearing_of` says what a manifold bears.
+    pub fn resting(
+        &self,
+        bearing_of: impl Fn(&PartContact) -> Bearing,
+    ) -> impl Iterator<Item = RestingManifold> {
+        let all = self.contacts.iter().map(move |contact| RestingManifold {
             ids: self.ids,
             with_wall: self.ends.with_wall,
             parts: contact.parts,
-            bearing: contact.bearing,
+            bearing: bearing_of(contact),
             substeps: 1 << self.level,
             mooring: self.mooring,
-        })
+        });
+        all.filter(|manifold| manifold.bearing.normal_force() > 0.0 || self.mooring.is_some())
     }
 
     /// Finds its manifolds afresh. Each keeps its forces and its seat, and `leave` gets the seat of

@@ -1,19 +1,16 @@
-//! Two things as shapes, at one instant: where they touch, and on what terms.
+//! Two things as shapes, at one instant: where they touch, and how fast.
 
-use super::{
-    hook::{Hook, PendingContact},
-    proximity::Proximity,
-};
+use super::{ends::Ends, hook::Hook, proximity::Proximity};
 use crate::{
     bodies::{Bodies, Body, Details, Frame, Support, Surface, Wall, WallSet},
     common::{Id, larger, smaller},
-    geometry::{Convex, Manifold, NO_POINT, Nearest, Placement, Separation},
+    geometry::{Convex, Manifold, Placement, Separation},
 };
 use glam::DVec2;
 
 /// How near sharp corners may pass without touching, in the pair's size. It is far more than a
 /// resting block sinks, and too little to see.
-const GRAZE: f64 = 0.02;
+pub(super) const GRAZE: f64 = 0.02;
 
 /// Between a shape at the origin and another at this place, if they are within `margin`.
 pub(crate) fn manifold_at(
@@ -35,60 +32,6 @@ pub(crate) struct Stage<'a> {
     pub hook: Hook<'a>,
 }
 
-/// A body, and either a body with a later serial or a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Ends {
-    pub body: u32,
-    pub other: u32,
-    pub with_wall: bool,
-}
-
-impl Ends {
-    #[inline(always)]
-    pub fn of_bodies(bodies: &Bodies, slots: [u32; 2]) -> Self {
-        let [body, other] = bodies.in_order(slots);
-        Self { body, other, with_wall: false }
-    }
-
-    /// For bodies whose order does not yet matter.
-    #[inline(always)]
-    pub fn unordered([body, other]: [u32; 2]) -> Self {
-        Self { body, other, with_wall: false }
-    }
-
-    #[inline(always)]
-    pub fn on_wall([body, other]: [u32; 2]) -> Self {
-        Self { body, other, with_wall: true }
-    }
-
-    /// Its two bodies, or its one twice.
-    #[inline(always)]
-    pub fn slots(self) -> [u32; 2] {
-        [self.body, if self.with_wall { self.body } else { self.other }]
-    }
-
-    /// Its one or two bodies.
-    #[inline(always)]
-    pub fn bodies(self) -> impl Iterator<Item = u32> {
-        self.slots().into_iter().take(if self.with_wall { 1 } else { 2 })
-    }
-
-    /// Whether its impacts are found from manifolds.
-    #[inline(always)]
-    pub fn is_shaped(self, bodies: &Bodies, walls: &WallSet) -> bool {
-        bodies.is_mixed && self.slots().iter().any(|&slot| bodies.details(slot).is_shaped())
-            || self.with_wall && walls[self.other].is_hooked
-    }
-
-    /// Whether it rests on manifolds.
-    #[inline(always)]
-    pub fn needs_manifolds(self, bodies: &Bodies, walls: &WallSet) -> bool {
-        let of_wall = |wall: &Wall| wall.is_hooked | (wall.rolling_resistance > 0.0);
-        bodies.is_mixed && self.slots().iter().any(|&slot| bodies.details(slot).needs_manifolds())
-            || self.with_wall && of_wall(&walls[self.other])
-    }
-}
-
 /// A body at one instant.
 #[derive(Clone, Copy)]
 pub(crate) struct Solid<'a> {
@@ -105,23 +48,13 @@ pub(crate) enum Other<'a> {
     Wall(&'a Wall),
 }
 
-/// What a contact's two sides make together.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
-    pub surface: Surface,
-    /// Along the normal's left.
-    pub surface_speed: f64,
-    /// The greatest torque against rolling, over the normal force. It is a length.
-    pub rolling_arm: f64,
-}
-
 pub(crate) struct Shapes<'a> {
-    stage: Stage<'a>,
-    ends: Ends,
+    pub(super) stage: Stage<'a>,
+    pub(super) ends: Ends,
     pub one: Solid<'a>,
     pub other: Other<'a>,
     /// Seconds into the tick.
-    time: f64,
+    pub(super) time: f64,
 }
 
 impl<'a> Solid<'a> {
@@ -136,7 +69,7 @@ impl<'a> Solid<'a> {
 
     /// It has none if it is a ball.
     #[inline(always)]
-    fn parts(&self) -> Option<&'a [Convex]> {
+    pub(super) fn parts(&self) -> Option<&'a [Convex]> {
         Some(self.block?.shape.as_ref()?.parts())
     }
 
@@ -149,11 +82,6 @@ impl<'a> Solid<'a> {
     #[inline(always)]
     pub fn arm(&self, point: DVec2, toward: DVec2) -> DVec2 {
         if self.block.is_some() { point - self.place.origin } else { toward * self.body.radius }
-    }
-
-    /// The radius that it rolls by, at one of its parts.
-    fn rolling_radius(&self, part: u16) -> f64 {
-        self.parts().map_or(self.body.radius, |parts| parts[usize::from(part)].radius())
     }
 
     /// The angular acceleration that no contact takes up.
@@ -262,7 +190,7 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    fn wall_time(&self) -> f64 {
+    pub(super) fn wall_time(&self) -> f64 {
         self.stage.walls.now + self.time
     }
 
@@ -331,90 +259,6 @@ impl<'a> Shapes<'a> {
             Other::Wall(_) => (DVec2::ZERO, 0.0),
         };
         (self.one.body.chord - velocity, swing(&self.one) + others_swing)
-    }
-
-    /// It takes from the manifold any point that is on a seam. With no terms, the two pass.
-    #[inline(always)]
-    pub fn terms(&self, parts: [u16; 2], manifold: &mut Manifold) -> Option<Terms> {
-        let own = self.one.details;
-        let (surface, rolling_resistance, is_hooked, surface_speed) = match &self.other {
-            Other::Body(Solid { details, .. }) => {
-                (details.surface, details.rolling_resistance, details.is_hooked, 0.0)
-            }
-            Other::Wall(wall) if self.passes(wall, manifold) => return None,
-            Other::Wall(wall) => (wall.surface, wall.rolling_resistance, wall.is_hooked, wall.belt),
-        };
-        let mut terms =
-            Terms { surface: own.surface.against(surface), surface_speed, rolling_arm: 0.0 };
-        if own.rolling_resistance + rolling_resistance > 0.0 {
-            let resistance = own.rolling_resistance.max(rolling_resistance);
-            terms.rolling_arm = f64::from(resistance) * self.rolling_radius(parts);
-        }
-        if own.is_hooked | is_hooked { self.ask_hook(manifold, terms) } else { Some(terms) }
-    }
-
-    /// That of the smaller side that is round.
-    #[inline(never)]
-    fn rolling_radius(&self, parts: [u16; 2]) -> f64 {
-        let own = self.one.rolling_radius(parts[0]);
-        let others = match &self.other {
-            Other::Body(other) => other.rolling_radius(parts[1]),
-            Other::Wall(_) => 0.0,
-        };
-        if own > 0.0 && others > 0.0 { own.min(others) } else { own.max(others) }
-    }
-
-    #[inline(never)]
-    fn passes(&self, wall: &Wall, manifold: &mut Manifold) -> bool {
-        let Solid { body, details, .. } = self.one;
-        let Manifold { normal, points, .. } = *manifold;
-        let distance = body.radius + manifold.gap();
-        let nearest = Nearest { normal, distance, end: None, velocity: DVec2::ZERO };
-        if wall.lets_pass(&nearest, body.radius, body.motion.velocity, self.wall_time()) {
-            return true;
-        }
-        let shape = wall.shape_at(self.wall_time());
-        let near = GRAZE * body.radius;
-        for (point, gap) in points.into_iter().zip(&mut manifold.gaps) {
-            let on_core = point + normal * (0.5 * *gap + wall.radius);
-            let end = shape.corners().iter().find(|end| end.distance(on_core) < near);
-            let is_seam = |&end: &DVec2| {
-                self.stage.walls.is_seam(self.ends.other, end, normal, (body, details), self.time)
-            };
-            if end.is_some_and(is_seam) {
-                *gap = NO_POINT;
-            }
-        }
-        manifold.gap() == NO_POINT
-    }
-
-    #[inline(never)]
-    fn ask_hook(&self, manifold: &Manifold, terms: Terms) -> Option<Terms> {
-        let point = manifold.points[manifold.deepest()];
-        let Surface { restitution, friction, .. } = terms.surface;
-        let mut contact = PendingContact {
-            ids: self.ids(),
-            point,
-            normal: manifold.normal,
-            velocity: self.velocity(point, manifold.normal),
-            gap: manifold.gap(),
-            is_solid: true,
-            restitution,
-            friction,
-            surface_speed: terms.surface_speed,
-        };
-        (self.stage.hook)(&mut contact);
-        let within = |new: f64, low: f64, high: f64, old: f64| {
-            if (low..=high).contains(&new) { new } else { old }
-        };
-        contact.is_solid.then(|| Terms {
-            surface: Surface::new(
-                within(contact.restitution, 0.0, 1.0, restitution),
-                within(contact.friction, 0.0, f32::MAX.into(), friction),
-            ),
-            surface_speed: within(contact.surface_speed, f64::MIN, f64::MAX, terms.surface_speed),
-            ..terms
-        })
     }
 
     /// How they stand at a manifold's deepest point.

@@ -1,11 +1,11 @@
 //! What the forces that the last tick left on manifolds say about their bodies.
 
-use super::loads::{Loads, STIFF_ENOUGH, Strain, support};
+use super::loads::{Loads, Strain, support};
 use crate::{
     bodies::{Bodies, Body, Support},
-    common::{Substep, larger, smaller},
+    common::{Level, Substep, larger, smaller},
     contacts::{
-        Bearing, ITERATED_SOFTNESS, Peak, RESTING_LEVEL, ShapePair, Shapes, Spring, Stage,
+        Bearing, ITERATED_SOFTNESS, Peak, RESTING_LEVEL, ShapePair, Shapes, Spring, Stage, Weigher,
         widest_near_gap,
     },
     solver::SUPPORTING_SHARE,
@@ -52,56 +52,106 @@ impl ShapeLoads {
             *borne_at |= mark.borne_at;
         }
     }
+}
 
-    /// Takes in a pair that has just been measured.
+/// Weighs one thread's pairs.
+pub(super) struct Scales<'a> {
+    pub loads: &'a mut ShapeLoads,
+    pub bodies: &'a Bodies,
+    pub tick: f64,
+    /// The most force times inverse mass that is no strain, for each unit of size.
+    pub most_load: f64,
+}
+
+/// What a pair's loads are measured against.
+struct Bulk {
+    inverse_mass: f64,
+    weight: f64,
+    size: f64,
+}
+
+impl Scales<'_> {
     #[inline(always)]
-    pub fn weigh(&mut self, (index, pair): (u32, &mut ShapePair), bodies: &Bodies, tick: f64) {
+    fn bulk(&self, slots: [u32; 2], with_wall: bool) -> Bulk {
+        let [a, b] = slots.map(|slot| &self.bodies[slot]);
+        Bulk {
+            inverse_mass: a.motion.inverse_mass
+                + if with_wall { 0.0 } else { b.motion.inverse_mass },
+            weight: larger(a.weight(), b.weight()),
+            size: smaller(a.radius, b.radius),
+        }
+    }
+
+    #[inline(always)]
+    fn is_strained(&self, bulk: &Bulk, peak: Peak) -> bool {
+        let most = self.most_load * bulk.size;
+        (f64::from(peak.force) * bulk.inverse_mass > most) & (bulk.weight > 0.0)
+    }
+
+    /// `total` is the sum of the pair's normal forces.
+    #[inline(always)]
+    fn count(&mut self, index: u32, slots: [u32; 2], level: Level, bulk: &Bulk, total: f64) {
+        let ShapeLoads { idle, any_resting, marks, .. } = self.loads;
+        let supports = total * bulk.inverse_mass > SUPPORTING_SHARE * bulk.weight;
+        let bears = supports & (bulk.weight > 0.0);
+        *any_resting |= bears;
+        if !bears {
+            idle.push(index);
+        }
+        if supports {
+            if marks.is_empty() {
+                marks.resize(self.bodies.all.len(), Mark::default());
+            }
+            for slot in slots {
+                let mark = &mut marks[slot as usize];
+                mark.is_supported = true;
+                mark.squeeze = larger(bulk.weight, mark.squeeze.into()) as f32;
+                mark.borne_at |= u8::from(bears) << level;
+            }
+        }
+    }
+}
+
+/// As a ball's spring would bear, if it gave as far.
+#[inline(always)]
+fn spring_force([first, second]: [f64; 2], is_direct: bool) -> f64 {
+    larger(first, second) * if is_direct { 0.0 } else { ITERATED_SOFTNESS.into() }
+}
+
+impl Weigher for Scales<'_> {
+    #[inline(always)]
+    fn weigh(&mut self, index: u32, pair: &mut ShapePair) {
         let slots = pair.ends.slots();
-        let [a, b] = slots.map(|slot| &bodies[slot]);
-        let inverse_mass =
-            a.motion.inverse_mass + if pair.ends.with_wall { 0.0 } else { b.motion.inverse_mass };
-        let weight = larger(a.weight(), b.weight());
-        let size = smaller(a.radius, b.radius);
-        let most = STIFF_ENOUGH * size / Spring::compliance(RESTING_LEVEL, tick);
+        let bulk = self.bulk(slots, pair.ends.with_wall);
         let mut total = 0.0;
-        for Bearing { normal_forces, peak, is_direct, .. } in
-            pair.contacts.iter_mut().map(|contact| &mut contact.bearing)
-        {
-            // As a ball's spring would bear, if it gave as far.
-            let softness = if *is_direct { 0.0 } else { ITERATED_SOFTNESS.into() };
-            let force = softness * larger(normal_forces[0], normal_forces[1]);
-            total += normal_forces[0] + normal_forces[1];
-            let steady = smaller(force, peak.force.into());
-            let new = peak.after(force as f32, tick as f32);
-            let is_strained = (f64::from(new.force) * inverse_mass > most) & (weight > 0.0);
-            *peak = if is_strained { new } else { Peak::default() };
+        for bearing in pair.contacts.iter_mut().map(|contact| &mut contact.bearing) {
+            let force = spring_force(bearing.normal_forces, bearing.is_direct);
+            total += bearing.normal_force();
+            let steady = smaller(force, bearing.peak.force.into());
+            let new = bearing.peak.after(force as f32, self.tick as f32);
+            let is_strained = self.is_strained(&bulk, new);
+            bearing.peak = if is_strained { new } else { Peak::default() };
             if is_strained | (pair.level > RESTING_LEVEL) & (force > 0.0) {
-                let stress = f64::from(new.force) / size;
-                self.strains.push(Strain {
+                self.loads.strains.push(Strain {
                     balls: slots,
                     level: pair.level,
-                    stress,
-                    steady_stress: steady / size,
+                    stress: f64::from(new.force) / bulk.size,
+                    steady_stress: steady / bulk.size,
                 });
             }
         }
-        let supports = total * inverse_mass > SUPPORTING_SHARE * weight;
-        let bears = supports & (weight > 0.0);
-        self.any_resting |= bears;
-        if !bears {
-            self.idle.push(index);
+        self.count(index, slots, pair.level, &bulk, total);
+    }
+
+    #[inline(always)]
+    fn weigh_quiet(&mut self, index: u32, slots: [u32; 2], level: Level, forces: [f64; 2]) -> bool {
+        let bulk = self.bulk(slots, false);
+        let peak = Peak { force: spring_force(forces, false) as f32, age: 0.0 };
+        let is_quiet = !self.is_strained(&bulk, peak);
+        if is_quiet {
+            self.count(index, slots, level, &bulk, forces[0] + forces[1]);
         }
-        if supports {
-            if self.marks.is_empty() {
-                self.marks.resize(bodies.all.len(), Mark::default());
-            }
-            for slot in slots {
-                let mark = &mut self.marks[slot as usize];
-                mark.is_supported = true;
-                mark.squeeze = larger(weight, mark.squeeze.into()) as f32;
-                mark.borne_at |= u8::from(bears) << pair.level;
-            }
-        }
+        is_quiet
     }
 }
 

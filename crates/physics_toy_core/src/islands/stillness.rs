@@ -6,7 +6,7 @@ use crate::{
     bodies::{Bodies, Body, Details, VACANT, WallSet},
     contacts::Pairs,
     joints::Joints,
-    solver::ConstraintGraph,
+    solver::ContactSolver,
 };
 
 /// A ball is still while its centre and its rim are slower than this, in radii a second.
@@ -64,7 +64,7 @@ impl Stillness {
     pub fn find_ready(
         &mut self,
         bodies: &Bodies,
-        (pairs, graph, joints): (&Pairs, &ConstraintGraph, &Joints),
+        (pairs, solver, joints): (&Pairs, &ContactSolver, &Joints),
         walls: &WallSet,
         ready: &mut Vec<u32>,
     ) {
@@ -72,7 +72,7 @@ impl Stillness {
         sets.reset(bodies.all.len());
         tallies.clear();
         tallies.resize(bodies.all.len(), Tally::default());
-        graph.iter().for_each(|filed| {
+        solver.graph.iter().for_each(|filed| {
             let balls = filed.constraint.balls;
             sets.unite(balls);
             tallies[balls[0] as usize].loads += u32::from(filed.constraint.normal_force > 0.0);
@@ -82,7 +82,8 @@ impl Stillness {
         unite_joined(sets, joints);
         for pair in &pairs.of_shapes.all {
             let tally = &mut tallies[sets.root(pair.ends.body)];
-            tally.loads += u32::from(!pair.ends.with_wall && pair.normal_force() > 0.0);
+            let is_loaded = |contact| solver.manifolds.bearing(contact).normal_force() > 0.0;
+            tally.loads += u32::from(!pair.ends.with_wall && pair.contacts.iter().any(is_loaded));
             tally.is_moving |= pair.ends.with_wall && walls[pair.ends.other].is_moving();
             tally.is_moving |= pair.ends.bodies().any(|slot| bodies.details(slot).is_hooked)
                 || pair.ends.with_wall && walls[pair.ends.other].is_hooked;

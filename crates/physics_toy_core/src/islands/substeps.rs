@@ -7,17 +7,17 @@
 use super::{
     grouping::{Grouping, Island},
     loads::{Loads, STIFF_ENOUGH, Strain},
-    shape_loads::{self, ShapeLoads},
+    shape_loads::{self, Scales, ShapeLoads},
     stale,
 };
 use crate::{
     bodies::{Bodies, WallSet},
     common::{Division, LEVELS, Level, Substep, Threads, spare},
     contacts::{
-        CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, STILL_LEVEL, ShapePair, ShapePairs, Spring, Stage,
+        CALM_LEVEL, Hook, Pairs, RESTING_LEVEL, STILL_LEVEL, ShapePairs, Spring, Stage, Weigher,
     },
     joints::Joints,
-    solver::{ConstraintGraph, Filed},
+    solver::{ConstraintGraph, ContactSolver, Filed},
 };
 
 const TOP_LEVEL: Level = LEVELS as Level - 1;
@@ -134,27 +134,26 @@ pub(crate) struct Islands {
 
 impl Islands {
     /// One for each thread. Between them they must see every pair of shapes before the tick is planned.
-    pub fn weighers(
-        &mut self,
-        bodies: &Bodies,
+    pub fn weighers<'a>(
+        &'a mut self,
+        bodies: &'a Bodies,
         threads: &Threads,
         tick: f64,
-    ) -> impl Iterator<Item = impl FnMut(u32, &mut ShapePair) + Send> {
+    ) -> impl Iterator<Item = impl Weigher + use<'a>> + use<'a> {
         self.shape_loads.resize_with(threads.count(), ShapeLoads::default);
         self.shape_loads.iter_mut().for_each(ShapeLoads::clear);
-        self.shape_loads.iter_mut().map(move |loads| {
-            #[inline(always)]
-            move |index, pair: &mut ShapePair| loads.weigh((index, pair), bodies, tick)
-        })
+        let most_load = STIFF_ENOUGH / Spring::compliance(RESTING_LEVEL, tick);
+        self.shape_loads.iter_mut().map(move |loads| Scales { loads, bodies, tick, most_load })
     }
 
     /// Gives each ball its support and its level, and files each pair by that.
     pub fn plan(
         &mut self,
         bodies: &mut Bodies,
-        (pairs, graph): (&mut Pairs, &mut ConstraintGraph),
+        (pairs, solver): (&mut Pairs, &mut ContactSolver),
         plan: Plan,
     ) {
+        let ContactSolver { graph, manifolds, .. } = solver;
         let Plan { walls, threads, division, strongest, tick, .. } = plan;
         self.members.iter_mut().for_each(Vec::clear);
         for by_slot in [&mut self.levels, &mut self.borne_at] {
@@ -178,11 +177,14 @@ impl Islands {
             let strains = self.loads.iter().flat_map(|loads| &loads.strains);
             stale::drop_forces(strains, bodies, (pairs, graph), threads, tick);
         }
-        threads.share(pairs.of_shapes.briefed_runs(threads), |(_, pairs, briefs)| {
+        threads.share(pairs.of_shapes.runs(threads), |(_, pairs, briefs)| {
             for (pair, brief) in pairs.iter_mut().zip(briefs) {
                 let level = self.levels[brief.slots[0] as usize];
-                if brief.quiet_at != Some(level) {
-                    brief.quiet_at = None;
+                if brief.quiet_at() != Some(level) {
+                    if brief.quiet.is_some() {
+                        pair.contacts[0].bearing = manifolds.bearing(&pair.contacts[0]);
+                        brief.rouse(pair);
+                    }
                     pair.level = level;
                     shape_loads::drop_stale_forces(pair, bodies, tick);
                 }

@@ -4,6 +4,7 @@ use super::{
     joint::{Joint, JointKind, JointLoad},
     laws::{Law, MOST_ROWS, Pose},
     lines::Threaded,
+    net::Net,
 };
 use crate::{
     bodies::BallHandle,
@@ -93,10 +94,12 @@ pub(super) struct Assembly {
     pub system: System,
     /// By member: its links. Only an assembly that is not exact has this.
     pub links_of: Vec<Vec<u32>>,
+    /// Whether it is not exact, and all its joints run between centres.
+    pub is_net: bool,
+    pub net: Net,
     /// If it is a net: its links in the order of solving, once that is known.
     pub lines: Vec<Threaded>,
     pub is_exact: bool,
-    pub has_pulleys: bool,
     /// Whether some joints are more than it takes to link its bodies and the world.
     pub has_loops: bool,
     pub can_break: bool,
@@ -132,14 +135,15 @@ impl Assembly {
         }
         let rigid = || links.iter().filter(|link| link.rows.len() > link.joint.springs());
         let bond = Bond { law: None, scale: 1.0, error: 0.0, force: 0.0, passed: 0.0 };
+        let has_pulleys =
+            links.iter().any(|link| matches!(link.joint.kind, JointKind::Pulley { .. }));
         Self {
+            is_net: !is_exact && !has_pulleys && !members.iter().any(|member| member.has_arms),
+            net: Net::new(links.iter().filter(|_| !is_exact).map(|link| link.ends)),
             poses: vec![Pose::WORLD; members.len()],
             bonds: vec![bond; rows],
             has_loops: has_loops(members.len(), rigid().map(|link| link.ends)),
             lines: Vec::new(),
-            has_pulleys: links
-                .iter()
-                .any(|link| matches!(link.joint.kind, JointKind::Pulley { .. })),
             can_break: false,
             has_motors: false,
             has_laws: false,

@@ -5,7 +5,7 @@
 //! substep, and sets each body drifting straight to where that ends.
 
 use super::{
-    assembly::{Assembly, Twist},
+    assembly::{Assembly, Member, Twist},
     joint::JointLoad,
     laws::{Law, Pose},
     rattle::Scratch,
@@ -54,7 +54,7 @@ impl Joints {
     pub fn close_open_joints(&mut self, bodies: &mut Bodies, tick: f64) {
         let mut blamed = Vec::new();
         for assembly in &mut self.assemblies {
-            if !assembly.is_exact || !assembly.find_bodies(bodies) {
+            if !assembly.is_exact || !assembly.find_bodies(bodies, |_, _, _| {}) {
                 continue;
             }
             assembly.members[1..].iter().for_each(|member| bodies[member.slot].time = 0.0);
@@ -128,7 +128,10 @@ impl Joints {
         let level = usize::from(substep.level);
         for place in 0..self.awake[level].len() {
             let index = self.awake[level][place];
-            for member in &mut self.assemblies[index as usize].members[1..] {
+            let Assembly { members, poses, system, .. } = &mut self.assemblies[index as usize];
+            for (member, (pose, mover)) in
+                members.iter_mut().zip(poses.iter_mut().zip(&mut system.movers)).skip(1)
+            {
                 let body = &mut bodies[member.slot];
                 let Twist { linear: start, angular: start_spin } = member.start;
                 let mut change = body.motion.velocity - start;
@@ -142,19 +145,23 @@ impl Joints {
                         - member.pull.angular * share,
                 };
                 set_twist(body, member.start);
+                (*pose, *mover) = member.gather(bodies, substep.start);
             }
             self.set_drifting(index, bodies, substep.start, substep);
             let assembly = &mut self.assemblies[index as usize];
             if assembly.is_exact {
                 assembly.pull_bodies(bodies);
             } else if substep.end < substep.tick {
-                assembly.linearise();
+                if !assembly.is_net {
+                    assembly.linearise();
+                }
                 assembly.pull_bodies(bodies);
             }
         }
     }
 
-    /// Works out an assembly's path from `time` to the end of its substep, and sets it off.
+    /// Works out an assembly's path from `time` to the end of its substep, and sets it off. It must
+    /// have gathered its bodies at that time.
     pub(super) fn set_drifting(
         &mut self,
         index: u32,
@@ -164,7 +171,6 @@ impl Joints {
     ) {
         let assembly = &mut self.assemblies[index as usize];
         let seconds = substep.end - time;
-        assembly.gather(bodies, time);
         assembly.span = [time, substep.end];
         // Over any less, a drift would be mostly rounding.
         let has_time = seconds > 1e-6 * substep.length;
@@ -215,7 +221,7 @@ impl Joints {
     pub fn relax(&mut self, bodies: &mut Bodies, substep: &Substep) {
         for &index in &self.awake[usize::from(substep.level)] {
             let assembly = &mut self.assemblies[index as usize];
-            let has_changed = |member: &super::assembly::Member| {
+            let has_changed = |member: &Member| {
                 let body = &bodies[member.slot];
                 body.motion.velocity != member.end.linear
                     || body.motion.rim_speed != member.end.angular * body.radius
@@ -241,9 +247,15 @@ impl Joints {
 }
 
 impl Assembly {
-    /// Finds its bodies' slots, and says whether they are all awake.
-    fn find_bodies(&mut self, bodies: &Bodies) -> bool {
-        for member in &mut self.members[1..] {
+    /// Finds its bodies' slots, and does the `work` for each. Says whether they are all awake.
+    #[inline(always)]
+    fn find_bodies(
+        &mut self,
+        bodies: &Bodies,
+        mut work: impl FnMut(&mut Member, &mut Pose, &mut Mover),
+    ) -> bool {
+        let copies = self.poses.iter_mut().zip(&mut self.system.movers);
+        for (member, (pose, mover)) in self.members.iter_mut().zip(copies).skip(1) {
             let Some(slot) = bodies.slot_of(member.handle) else { return false };
             let size = bodies[slot].radius;
             let is_locked = bodies.details(slot).rim_response == 0.0;
@@ -251,6 +263,7 @@ impl Assembly {
             member.slot = slot;
             member.size = size;
             member.is_locked = is_locked;
+            work(member, pose, mover);
         }
         if !self.has_laws {
             self.find_laws();
@@ -260,11 +273,7 @@ impl Assembly {
 
     /// Readies it for a tick, if it is awake, and says whether it is.
     pub fn wake(&mut self, bodies: &Bodies, tick: f64, is_first: bool) -> bool {
-        self.is_awake = self.find_bodies(bodies);
-        if !self.is_awake {
-            return false;
-        }
-        for member in &mut self.members[1..] {
+        self.is_awake = self.find_bodies(bodies, |member, pose, mover| {
             let body = &bodies[member.slot];
             member.own_acceleration = body.forces.acceleration;
             member.external = Twist::default();
@@ -272,14 +281,19 @@ impl Assembly {
             member.end = member.start;
             member.bulge = Twist::default();
             member.events = body.events;
+            (*pose, *mover) = member.gather(bodies, 0.0);
+        });
+        if !self.is_awake {
+            return false;
         }
         self.span = [0.0, tick];
         if is_first {
             self.bonds.iter_mut().for_each(|bond| bond.passed = 0.0);
         }
-        self.gather(bodies, 0.0);
-        self.linearise();
-        self.guess_clamps();
+        if !self.is_net {
+            self.linearise();
+            self.guess_clamps();
+        }
         true
     }
 
@@ -287,9 +301,7 @@ impl Assembly {
     pub fn gather(&mut self, bodies: &Bodies, time: f64) {
         let copies = self.poses.iter_mut().zip(&mut self.system.movers);
         for (member, (pose, mover)) in self.members.iter_mut().zip(copies).skip(1) {
-            member.shares = [1.0; 2];
-            *pose = member.pose_at(bodies, time);
-            *mover = Mover::of(&bodies[member.slot], bodies.details(member.slot).rim_response);
+            (*pose, *mover) = member.gather(bodies, time);
         }
     }
 
@@ -304,16 +316,22 @@ impl Assembly {
 
     /// Counts what each row last bore among its bodies' forces.
     fn pull_bodies(&mut self, bodies: &mut Bodies) {
-        let Self { members, bonds, system, .. } = self;
-        members.iter_mut().for_each(|member| member.pull = Twist::default());
-        for (row, bond) in system.rows.iter().zip(&*bonds) {
-            for end in 0..2 {
-                let pull = &mut members[row.ends[end] as usize].pull;
-                pull.linear += row.jacobian.linear[end] * bond.force;
-                pull.angular += row.jacobian.angular[end] * bond.force;
+        if self.is_net {
+            self.find_tensions();
+        } else {
+            self.members.iter_mut().for_each(|member| member.pull = Twist::default());
+            for (row, bond) in self.system.rows.iter().zip(&self.bonds) {
+                for end in 0..2 {
+                    let pull = &mut self.members[row.ends[end] as usize].pull;
+                    pull.linear += row.jacobian.linear[end] * bond.force;
+                    pull.angular += row.jacobian.angular[end] * bond.force;
+                }
             }
         }
-        for member in &mut members[1..] {
+        for (index, member) in self.members.iter_mut().enumerate().skip(1) {
+            if self.is_net {
+                member.pull.linear = self.net.tensions[index].force;
+            }
             let body = &mut bodies.all[member.slot as usize];
             let inverse_mass = body.motion.inverse_mass / f64::from(body.mass_share);
             member.pull.linear *= inverse_mass;
@@ -352,7 +370,14 @@ impl Assembly {
     }
 }
 
-impl super::assembly::Member {
+impl Member {
+    #[inline(always)]
+    fn gather(&mut self, bodies: &Bodies, time: f64) -> (Pose, Mover) {
+        self.shares = [1.0; 2];
+        let mover = Mover::of(&bodies[self.slot], bodies.details(self.slot).rim_response);
+        (self.pose_at(bodies, time), mover)
+    }
+
     #[inline(always)]
     pub fn pose_at(&self, bodies: &Bodies, time: f64) -> Pose {
         let frame = &bodies.frames[self.handle.index()];

@@ -39,8 +39,21 @@ struct Strand {
     passed: f64,
 }
 
+/// What a knot's joints last bore.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tension {
+    position: DVec2,
+    pub force: DVec2,
+    /// How stiffly they resist its moving sideways.
+    pub stiffness: f64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Net {
+    /// Those of the links. A large net's links and rows do not fit in the cache, so a tick reads neither.
+    ends: Vec<[u32; 2]>,
+    /// As the members.
+    pub tensions: Vec<Tension>,
     /// As the members, and then one for each end that is on the world.
     knots: Vec<Knot>,
     gains: Vec<DVec2>,
@@ -133,8 +146,12 @@ fn substitute_back(line: &mut [Strand], knots: &mut [Knot]) {
 }
 
 impl Net {
+    pub fn new(ends: impl Iterator<Item = [u32; 2]>) -> Self {
+        Self { ends: ends.collect(), ..Self::default() }
+    }
+
     fn step(&mut self, seconds: f64, rod: &Demand) {
-        let Self { knots, gains, strands, line_ends, demands } = self;
+        let Self { knots, gains, strands, line_ends, demands, .. } = self;
         knots.iter_mut().zip(&*gains).for_each(|(knot, gain)| knot.velocity += gain);
         strands.iter_mut().for_each(|strand| strand.begin_step(knots));
         let (rods, others) = strands.split_at_mut(line_ends.last().copied().unwrap_or(0));
@@ -156,14 +173,32 @@ impl Net {
 }
 
 impl Assembly {
-    pub fn move_as_net(
-        &mut self,
-        steps: u32,
-        (seconds, tick): (f64, f64),
-        unraised: &[Mover],
-        net: &mut Net,
-    ) {
-        self.fill(net, unraised, seconds, tick);
+    /// Sums what the joints of each knot last bore, as the poses now lie.
+    pub fn find_tensions(&mut self) {
+        let Net { ends, tensions, .. } = &mut self.net;
+        tensions.clear();
+        tensions.extend(
+            self.poses.iter().map(|pose| Tension { position: pose.position, ..Tension::default() }),
+        );
+        // Each link has one row.
+        for ((ends, bond), link) in ends.iter().zip(&self.bonds).zip(&self.links) {
+            let [one, another] = ends.map(|end| end as usize);
+            let far =
+                if ends[1] == WORLD { link.joint.anchors[1] } else { tensions[another].position };
+            let offset = tensions[one].position - far;
+            let distance = larger(offset.length(), f64::MIN_POSITIVE);
+            let force = offset * (1.0 / distance) * bond.force;
+            let stiffness = bond.force.abs() / larger(distance, bond.scale);
+            for (end, force) in [(one, force), (another, -force)] {
+                tensions[end].force += force;
+                tensions[end].stiffness += stiffness;
+            }
+        }
+    }
+
+    pub fn move_as_net(&mut self, steps: u32, (seconds, tick): (f64, f64), unraised: &[Mover]) {
+        let mut net = std::mem::take(&mut self.net);
+        self.fill(&mut net, unraised, seconds, tick);
         let rod = Demand::rigid(Springiness::IN_LINE, (1.0, 1.0), seconds, tick);
         (0..steps).for_each(|_| net.step(seconds, &rod));
         let elapsed = f64::from(steps) * seconds;
@@ -180,11 +215,12 @@ impl Assembly {
             bond.force = strand.impulse / seconds;
             bond.passed += strand.passed;
         }
+        self.net = net;
     }
 
     fn fill(
         &self,
-        Net { knots, gains, strands, line_ends, demands }: &mut Net,
+        Net { knots, gains, strands, line_ends, demands, .. }: &mut Net,
         unraised: &[Mover],
         seconds: f64,
         tick: f64,

@@ -6,7 +6,6 @@
 use super::{
     assembly::{Assembly, Bond, Member},
     laws::{Law, Pose},
-    net::Net,
 };
 use crate::equations::{Mover, Row};
 use glam::DVec2;
@@ -57,12 +56,11 @@ pub(super) struct Yield {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     pub yields: Vec<Yield>,
-    pub net: Net,
     /// The movers with their true masses.
     pub unraised: Vec<Mover>,
     trial: Vec<Pose>,
     /// By member: how stiffly its joints resist its moving, and its turning.
-    stiffness: Vec<[f64; 2]>,
+    pub stiffness: Vec<[f64; 2]>,
     /// By row: what a followed spring has passed in this step.
     kicks: Vec<f64>,
     saved_poses: Vec<Pose>,
@@ -242,10 +240,15 @@ impl Assembly {
                 }
             }
         }
+        self.swing_under(stiffness)
+    }
+
+    /// The same, given how stiffly each member's joints resist its moving and its turning.
+    pub fn swing_under(&self, stiffness: &[[f64; 2]]) -> f64 {
         let squared = |(mover, [linear, angular]): (&Mover, &[f64; 2])| {
             (linear * mover.inverse_mass).max(angular * mover.inverse_inertia)
         };
-        (2.0 * self.system.movers.iter().zip(&*stiffness).map(squared).fold(0.0, f64::max)).sqrt()
+        (2.0 * self.system.movers.iter().zip(stiffness).map(squared).fold(0.0, f64::max)).sqrt()
     }
 
     /// Slows every swing to this many radians a second, by making its body more massive for this

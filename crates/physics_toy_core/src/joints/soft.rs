@@ -112,11 +112,16 @@ impl Demand {
 impl Assembly {
     /// Moves the poses and the movers on.
     pub fn soften(&mut self, seconds: f64, tick: f64, scratch: &mut Scratch) {
-        let swing = self.quickest_swing(false, scratch);
-        let is_net = !self.has_pulleys && !self.members.iter().any(|member| member.has_arms);
-        if is_net && self.lines.is_empty() {
-            self.lines = self.string_lines();
-        }
+        let swing = if self.is_net {
+            if self.lines.is_empty() {
+                self.lines = self.string_lines();
+            }
+            scratch.stiffness.clear();
+            scratch.stiffness.extend(self.net.tensions.iter().map(|knot| [knot.stiffness, 0.0]));
+            self.swing_under(&scratch.stiffness)
+        } else {
+            self.quickest_swing(false, scratch)
+        };
         let in_a_tick = if self.lines.last().is_some_and(|last| last.is_rod) {
             STEPS_IN_LINES
         } else {
@@ -129,8 +134,8 @@ impl Assembly {
         if swing * seconds > STEP_ANGLE {
             self.raise_masses(STEP_ANGLE / seconds, scratch);
         }
-        if is_net {
-            self.move_as_net(steps as u32, (seconds, tick), &scratch.unraised, &mut scratch.net);
+        if self.is_net {
+            self.move_as_net(steps as u32, (seconds, tick), &scratch.unraised);
         } else {
             (0..steps as u32).for_each(|_| self.soft_step(seconds, tick, &scratch.unraised));
         }

@@ -48,9 +48,20 @@ struct Entry {
     place: Option<[u32; 2]>,
 }
 
+/// Where the load of a joint with one equation is read. It spares reading its entry and its link.
+#[derive(Clone, Copy, Debug, Default)]
+struct Gauge {
+    /// It is zero for any other joint.
+    generation: u32,
+    assembly: u32,
+    row: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
     entries: Vec<Entry>,
+    /// As the entries, unless the assemblies are stale.
+    gauges: Vec<Gauge>,
     free: Vec<u32>,
     /// In order of their first joints' serials.
     pub(super) assemblies: Vec<Assembly>,
@@ -177,6 +188,13 @@ impl Joints {
 
     #[inline(always)]
     pub fn load(&self, handle: JointHandle) -> Option<JointLoad> {
+        if let Some(gauge) = self.gauges.get(handle.index()).filter(|_| !self.is_stale)
+            && gauge.generation == handle.generation
+            && gauge.generation != 0
+        {
+            let bond = &self.assemblies[gauge.assembly as usize].bonds[gauge.row as usize];
+            return Some(JointLoad { force: (bond.passed / self.step).abs(), torque: 0.0 });
+        }
         let entry = self.entry(handle)?;
         let borne = || {
             let [assembly, link] = entry.place?;
@@ -280,9 +298,16 @@ impl Joints {
         }
         let assemble = |(members, links): (Vec<_>, _)| Assembly::new(members.into_iter(), links);
         self.assemblies = groups.into_iter().map(assemble).collect();
-        for Assembly { links, bonds, .. } in &mut self.assemblies {
+        self.gauges.clear();
+        self.gauges.resize(self.entries.len(), Gauge::default());
+        for (assembly, Assembly { links, bonds, .. }) in (0..).zip(&mut self.assemblies) {
             for link in links {
-                let forces = self.entries[link.index as usize].memory.forces;
+                let Entry { generation, memory: JointMemory { forces, .. }, .. } =
+                    self.entries[link.index as usize];
+                if link.rows.len() == 1 {
+                    self.gauges[link.index as usize] =
+                        Gauge { generation, assembly, row: link.rows.start as u32 };
+                }
                 for (bond, force) in bonds[link.rows.clone()].iter_mut().zip(forces) {
                     bond.force = force;
                     bond.passed = force * self.step;

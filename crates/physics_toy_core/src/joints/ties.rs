@@ -185,7 +185,9 @@ impl Joints {
 
     /// Works out the rest of an exact assembly's substep, after an impact.
     pub fn carry_on(&mut self, index: u32, bodies: &mut Bodies, time: f64, timeline: &Timeline) {
-        let level = bodies[self.assemblies[index as usize].members[1].slot].level;
+        let assembly = &mut self.assemblies[index as usize];
+        let level = bodies[assembly.members[1].slot].level;
+        assembly.gather(bodies, time);
         self.set_drifting(index, bodies, time, &timeline[level]);
     }
 }

@@ -50,7 +50,11 @@ impl World {
     pub fn manifold_forces(&self) -> impl Iterator<Item = (DVec2, DVec2, f64)> + Clone {
         let contacts = self.pairs.of_shapes.all.iter().flat_map(|pair| &pair.contacts);
         let points = contacts.flat_map(|contact| {
-            let forces = contact.manifold.points.into_iter().zip(contact.bearing.normal_forces);
+            let forces = contact
+                .manifold
+                .points
+                .into_iter()
+                .zip(self.solver.manifolds.bearing(contact).normal_forces);
             forces.map(|(point, force)| (point, contact.manifold.normal, force))
         });
         points.filter(|&(.., force)| force > 0.0)
@@ -60,7 +64,10 @@ impl World {
     pub fn memory(&self) -> Memory {
         let mut ledger = Ledger::default();
         self.contacts().for_each(|contact| ledger.add_orphan(contact, false));
-        ledger.manifolds.extend(self.pairs.of_shapes.all.iter().flat_map(|pair| pair.resting()));
+        let bearing_of = |contact: &_| self.solver.manifolds.bearing(contact);
+        ledger
+            .manifolds
+            .extend(self.pairs.of_shapes.all.iter().flat_map(|pair| pair.resting(bearing_of)));
         ledger.manifolds.extend(&self.ledger.manifolds);
         ledger.manifolds.extend(self.sleep.islands.iter().flat_map(|island| &island.manifolds));
         ledger.sort_orphans();

@@ -15,7 +15,7 @@ use crate::{
     },
     geometry::Bounds,
     islands::Sleep,
-    solver::{Constraint, Filed},
+    solver::{Constraint, ContactSolver, Filed},
 };
 
 /// A step is cut into at most this many ticks.
@@ -73,9 +73,11 @@ pub(super) fn of_shape_pair(pair: &ShapePair) -> Contact {
     Contact { touches: pair.touched.before, ..Contact::new(pair.ids, pair.ends.with_wall) }
 }
 
-fn release_shapes(ledger: &mut Ledger, pair: &ShapePair, is_orphan: bool) {
+fn release_shapes(ledger: &mut Ledger, pair: &ShapePair, solver: &ContactSolver, is_orphan: bool) {
     release(ledger, pair.ends.slots(), pair.touched, is_orphan, || of_shape_pair(pair));
-    ledger.manifolds.extend(pair.resting().filter(|_| is_orphan));
+    if is_orphan {
+        ledger.manifolds.extend(pair.resting(|contact| solver.manifolds.bearing(contact)));
+    }
 }
 
 fn adopt_shapes(ledger: &mut Ledger, pair: &mut ShapePair) {
@@ -251,13 +253,16 @@ impl World {
             }
             pairs.truncate(kept);
         }
-        pairs.of_shapes.retain(|pair| {
-            let stays = pair.ends.with_wall || broad_phase.overlap(pair.ends.slots());
-            if !stays {
-                release_shapes(ledger, pair, are_orphans);
-            }
-            stays
-        });
+        pairs.of_shapes.retain(
+            |slots| broad_phase.overlap(slots),
+            |pair| {
+                let stays = pair.ends.with_wall || broad_phase.overlap(pair.ends.slots());
+                if !stays {
+                    release_shapes(ledger, pair, solver, are_orphans);
+                }
+                stays
+            },
+        );
         solver.graph.flag_if(&self.processor.threads, |_, balls| !broad_phase.overlap(balls));
         solver.graph.take_all_flagged(|filed| {
             let Constraint { balls, touched, .. } = filed.constraint;
@@ -270,7 +275,7 @@ impl World {
         are_orphans: bool,
         goes: impl Fn(u32, &Bounds, &WallSet) -> bool,
     ) {
-        let Self { bodies, walls, broad_phase, pairs, ledger, .. } = self;
+        let Self { bodies, walls, broad_phase, pairs, solver, ledger, .. } = self;
         for (level, pairs) in pairs.parts.iter_mut().flat_map(|part| (0..).zip(&mut part.on_walls))
         {
             pairs.retain(|pair| {
@@ -286,7 +291,7 @@ impl World {
         pairs.of_shapes.retain_on_walls(|pair| {
             let goes = goes(pair.ends.other, &broad_phase.boxes[pair.ends.body as usize], walls);
             if goes {
-                release_shapes(ledger, pair, are_orphans);
+                release_shapes(ledger, pair, solver, are_orphans);
             }
             !goes
         });
@@ -390,10 +395,19 @@ impl World {
         }
         pairing.news.resize_with(self.processor.threads.count(), Vec::new);
         let runs = pairs.of_shapes.runs(&self.processor.threads).zip(&mut pairing.news);
-        self.processor.threads.share(runs, |((first, pairs), news)| {
-            for (index, pair) in (first..).zip(pairs) {
+        self.processor.threads.share(runs, |((first, pairs, briefs), news)| {
+            for (place, pair) in pairs.iter_mut().enumerate() {
+                if let Some(brief) = briefs.get_mut(place)
+                    && let Some(quiet) = brief.quiet
+                {
+                    if !ledger.are_named(brief.slots) {
+                        continue;
+                    }
+                    pair.touched.now = quiet.touched;
+                    brief.quiet = None;
+                }
                 if pair.ends.with_wall || is_news(pair.ends.slots(), pair.touched, ledger) {
-                    news.push(index);
+                    news.push(first + place);
                 } else {
                     pair.touched.now = false;
                 }

@@ -112,7 +112,7 @@ impl World {
             tick,
             only_level: (self.report.crowded > GREAT_CROWD).then_some(1),
         };
-        self.islands.plan(&mut self.bodies, (&mut self.pairs, &mut self.solver.graph), plan);
+        self.islands.plan(&mut self.bodies, (&mut self.pairs, &mut self.solver), plan);
         self.solver.graph.prepare(&self.bodies, tick, &self.processor);
         if self.bodies.is_mixed {
             self.file_framed(is_first);
@@ -144,7 +144,11 @@ impl World {
         if !self.is_all_free() {
             self.for_each_ball(|body, ball, _| body.end_tick(ball, tick));
         }
-        self.solver.manifolds.end_tick(&mut self.pairs.of_shapes, &self.processor.threads);
+        self.solver.manifolds.end_tick(
+            &mut self.pairs.of_shapes,
+            share == 1.0,
+            &self.processor.threads,
+        );
         if self.bodies.is_mixed {
             self.joints.end_tick(&mut self.bodies, &self.surroundings);
             self.end_framed(tick);
@@ -207,7 +211,7 @@ impl World {
             if nearest == 1.0 {
                 self.stillness.find_ready(
                     &self.bodies,
-                    (&self.pairs, &self.solver.graph, &self.joints),
+                    (&self.pairs, &self.solver, &self.joints),
                     &self.walls,
                     ready,
                 );

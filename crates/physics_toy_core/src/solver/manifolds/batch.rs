@@ -156,10 +156,15 @@ impl Batch {
     #[inline(always)]
     pub fn read(&self, lane: usize, bearing: &mut Bearing) {
         let lane = lane % LANES;
-        bearing.normal_forces = POINTS.map(|point| self.forces[point][lane]);
+        bearing.normal_forces = self.normal_forces_of(lane);
         bearing.friction_force = self.forces[FRICTION][lane];
         bearing.rolling_force = self.forces[ROLLING][lane];
         bearing.is_direct = self.softness[lane] < 1.0;
+    }
+
+    #[inline(always)]
+    pub fn normal_forces_of(&self, lane: usize) -> [f64; 2] {
+        POINTS.map(|point| self.forces[point][lane % LANES])
     }
 
     /// Whether no lane bears anything, as those between the blocks of one row seldom do.

@@ -14,8 +14,8 @@ use crate::{
     bodies::Bodies,
     common::{Division, LEVELS, Level, Substep, Threads, spare},
     contacts::{
-        Brief, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, Seat, ShapePair, ShapePairs, Shapes,
-        Stage, is_calm,
+        Bearing, Brief, Ends, Mooring, Overlap, Overlaps, PARTING_GAP, PartContact, Quiet, Seat,
+        ShapePair, ShapePairs, Shapes, Stage, Weigher, is_calm,
     },
     joints::Joints,
 };
@@ -69,14 +69,14 @@ pub(crate) fn is_stirred(ends: Ends, stage: Stage) -> bool {
 
 impl ManifoldSolver {
     /// Measures every pair. No body's acceleration exceeds `strongest`. There must be a weigher for each
-    /// thread, which gets each of its pairs with its index, while that is still in the cache.
+    /// thread.
     pub fn begin_tick(
         &mut self,
         pairs: &mut ShapePairs,
         stage: Stage,
         (threads, division): (&Threads, Division),
         (strongest, tick): (f64, f64),
-        weighers: impl Iterator<Item = impl FnMut(u32, &mut ShapePair) + Send>,
+        weighers: impl Iterator<Item = impl Weigher>,
     ) {
         self.graph.divide(division);
         self.is_restless = [!pairs.all.is_empty(); LEVELS];
@@ -87,19 +87,32 @@ impl ManifoldSolver {
         findings.resize_with(threads.count(), Findings::default);
         findings.iter_mut().for_each(|found| found.seated = 0);
         pairs.briefs.resize(pairs.all.len(), Brief::default());
-        let runs = pairs.briefed_runs(threads).zip(&mut *findings).zip(weighers);
-        threads.share(runs, |(((first, pairs, briefs), found), mut weigh)| {
+        let runs = pairs.runs(threads).zip(&mut *findings).zip(weighers);
+        threads.share(runs, |(((first, pairs, briefs), found), mut weigher)| {
             for ((index, pair), brief) in (first as u32..).zip(pairs).zip(briefs) {
-                let is_moored = found.stays_moored(pair, may_settle.then_some(settled), stage);
-                if !is_moored {
+                if let Some(Quiet { seat, pose, .. }) = brief.quiet
+                    && is_sound
+                    && settled.holds(Ends::unordered(brief.slots), pose).is_some()
+                    && weigher.weigh_quiet(
+                        index,
+                        brief.slots,
+                        seat.level,
+                        settled.normal_forces(seat),
+                    )
+                {
+                    found.seated += 1;
+                    continue;
+                }
+                if pair.mooring.is_some() {
+                    pair.contacts[0].bearing = settled.bearing(&pair.contacts[0]);
+                }
+                let is_close = found.stay_moored(pair, may_settle.then_some(settled), stage);
+                if is_close.is_none() {
                     pair.measure(&Shapes::at(stage, pair.ends, 0.0), strongest, tick, |_| {});
                 }
-                weigh(index, pair);
-                let is_quiet = is_moored
-                    && pair.contacts[0].seat.is_some()
-                    && pair.contacts[0].bearing.peak.force == 0.0;
-                *brief =
-                    Brief { slots: pair.ends.slots(), quiet_at: is_quiet.then_some(pair.level) };
+                weigher.weigh(index, pair);
+                let quiet = is_close.and_then(|is_close| quiet(pair, is_close));
+                *brief = Brief { slots: pair.ends.slots(), quiet };
             }
         });
         // A pair that has gone leaves a lane that nothing can find.
@@ -112,16 +125,22 @@ impl ManifoldSolver {
         } else {
             findings.iter_mut().for_each(|found| found.left.clear());
             if settled.count() > 0 {
-                pairs
-                    .all
-                    .iter_mut()
-                    .flat_map(|pair| &mut pair.contacts)
-                    .for_each(|contact| contact.seat = None);
-                pairs.briefs.iter_mut().for_each(|brief| brief.quiet_at = None);
+                for (pair, brief) in pairs.all.iter_mut().zip(&mut pairs.briefs) {
+                    if brief.quiet.is_some() {
+                        pair.contacts[0].bearing = settled.bearing(&pair.contacts[0]);
+                        brief.rouse(pair);
+                    }
+                    pair.contacts.iter_mut().for_each(|contact| contact.seat = None);
+                }
             }
             settled.clear(division);
         }
         self.may_settle = may_settle;
+    }
+
+    /// What a manifold bears between ticks.
+    pub fn bearing(&self, contact: &PartContact) -> Bearing {
+        self.settled.bearing(contact)
     }
 
     /// Has the next substep of a level look for pairs that have stirred.
@@ -150,10 +169,10 @@ impl ManifoldSolver {
             return graph.is_used(level) || settled.is_used(level);
         }
         findings.resize_with(threads.count(), Findings::default);
-        let work = pairs.briefed_runs(threads).zip(&mut *findings);
+        let work = pairs.runs(threads).zip(&mut *findings);
         threads.share(work, |((first, pairs, briefs), findings)| {
             let is_spared = |brief: &Brief| {
-                brief.quiet_at.is_some_and(|quiet_at| substep.start == 0.0 || quiet_at != level)
+                brief.quiet_at().is_some_and(|quiet_at| substep.start == 0.0 || quiet_at != level)
             };
             for (place, pair) in pairs.iter_mut().enumerate() {
                 if briefs.get(place).is_some_and(is_spared) {
@@ -170,6 +189,9 @@ impl ManifoldSolver {
                         (stage, graph, settled, *may_settle),
                         (substep, strongest),
                     );
+                }
+                if let Some(brief) = briefs.get_mut(place).filter(|_| pair.mooring.is_none()) {
+                    brief.rouse(pair);
                 }
             }
         });
@@ -249,19 +271,26 @@ impl ManifoldSolver {
         self.graph.run(stage, substep, bodies, processor);
     }
 
-    /// Gives each manifold its forces back.
-    pub fn end_tick(&mut self, pairs: &mut ShapePairs, threads: &Threads) {
+    /// Gives each manifold its forces back. A quiet pair is left alone if the tick is a whole step, and it
+    /// touches as it did.
+    pub fn end_tick(&mut self, pairs: &mut ShapePairs, is_whole_step: bool, threads: &Threads) {
         let (graph, settled) = (&self.graph, &self.settled);
-        threads.share(pairs.runs(threads), |(_, pairs)| {
-            for pair in pairs {
+        let is_unchanged = |Quiet { seat, touched, is_close, .. }| {
+            is_whole_step && touched == (is_close || settled.normal_forces(seat) != [0.0; 2])
+        };
+        threads.share(pairs.runs(threads), |(_, pairs, briefs)| {
+            for (place, pair) in pairs.iter_mut().enumerate() {
+                match briefs.get_mut(place) {
+                    Some(brief) if brief.quiet.is_some_and(is_unchanged) => continue,
+                    Some(brief) => brief.rouse(pair),
+                    None => {}
+                }
                 read_forces(pair, graph, settled);
                 for contact in &mut pair.contacts {
                     contact.seat = contact.seat.filter(|seat| seat.is_settled);
-                    if contact.bearing.normal_force() == 0.0 {
-                        contact.bearing = Default::default();
-                    }
+                    contact.bearing = contact.bearing.lasting();
+                    pair.touched.now |= contact.bearing.normal_force() > 0.0;
                 }
-                pair.touched.now |= pair.normal_force() > 0.0;
             }
         });
         self.resting = graph.count() + settled.count();
@@ -282,16 +311,25 @@ fn read_forces(pair: &mut ShapePair, graph: &Graph, settled: &Settled) {
     }
 }
 
+/// For a moored pair that has been weighed. One that is not quiet is told whether it `is_close`.
+#[inline(always)]
+fn quiet(pair: &mut ShapePair, is_close: bool) -> Option<Quiet> {
+    let contact = &pair.contacts[0];
+    let seat = contact.seat.filter(|_| contact.bearing.peak.force == 0.0 && !pair.touched.now);
+    pair.touched.now |= is_close && seat.is_none();
+    Some(Quiet { seat: seat?, pose: pair.mooring?.pose, touched: pair.touched.before, is_close })
+}
+
 impl Findings {
-    /// As a tick begins.
+    /// As a tick begins. Unless the pair loses its mooring, it says whether that is close enough to touch.
     #[inline(always)]
-    fn stays_moored(
+    fn stay_moored(
         &mut self,
         pair: &mut ShapePair,
         settled: Option<&Settled>,
         stage: Stage,
-    ) -> bool {
-        let Some(Mooring { pose, .. }) = pair.mooring else { return false };
+    ) -> Option<bool> {
+        let Mooring { pose, .. } = pair.mooring?;
         let contact = &mut pair.contacts[0];
         self.seated += usize::from(contact.seat.is_some());
         let size = settled.and_then(|settled| {
@@ -302,16 +340,13 @@ impl Findings {
             }
             settled.holds(pair.ends, pose)
         });
-        match size {
-            Some(size) => {
-                pair.touched.now |=
-                    pair.gap <= if pair.touched.before { PARTING_GAP * size } else { 0.0 };
-                pair.is_watched = false;
-                pair.is_flying = false;
-            }
-            None => self.unmoor(pair),
-        }
-        size.is_some()
+        let Some(size) = size else {
+            self.unmoor(pair);
+            return None;
+        };
+        pair.is_watched = false;
+        pair.is_flying = false;
+        Some(pair.gap <= if pair.touched.before { PARTING_GAP * size } else { 0.0 })
     }
 
     /// Takes a moored pair out of a lane of a level that its pile has left.

@@ -10,7 +10,10 @@ use super::{
 use crate::{
     bodies::{Bodies, Surface},
     common::{Division, LANES, LEVELS, Level, Substep, Threads, larger, smaller},
-    contacts::{Ends, Mooring, Proximity, STIRRING_TRAVEL, Seat, ShapePair, Stage, manifold_at},
+    contacts::{
+        Bearing, Ends, Mooring, PartContact, Proximity, STIRRING_TRAVEL, Seat, ShapePair, Stage,
+        manifold_at,
+    },
     geometry::{Manifold, Placement, heading},
     solver::passes::MANY_BATCHES,
 };
@@ -163,6 +166,22 @@ impl Settled {
         let size = f64::from(stances[0].size.min(stances[1].size));
         let distance = offset.abs().element_sum() + turn.abs() * f64::from(stances[1].reach);
         (!ends.with_wall & (distance < SLACK * size)).then_some(size)
+    }
+
+    /// What a manifold bears between ticks.
+    #[inline(always)]
+    pub fn bearing(&self, contact: &PartContact) -> Bearing {
+        let mut bearing = contact.bearing;
+        if let Some(seat) = contact.seat {
+            self.graph.batch(seat).read(seat.lane.into(), &mut bearing);
+            bearing = bearing.lasting();
+        }
+        bearing
+    }
+
+    #[inline(always)]
+    pub fn normal_forces(&self, seat: Seat) -> [f64; 2] {
+        self.graph.batch(seat).normal_forces_of(seat.lane.into())
     }
 
     /// Where a pair would be moored now.
