@@ -1,6 +1,6 @@
 //! Times the prediction of 8-ball breaks, from the stroke until every ball has stopped.
 
-use angry_balls_pool::{Game, Kind, Player, Shot, Simulator, TICK_HZ, Table};
+use angry_balls_pool::{Game, Kind, Player, Shot, Simulator, Table};
 use std::time::Instant;
 
 const RACKS: u64 = 200;
@@ -10,21 +10,18 @@ const SPEED: f32 = 10.8;
 
 pub fn time_breaks() {
     let simulator = Simulator::standard(Table::SevenFoot);
-    let (shot, mut ticks) = (Shot { speed: SPEED, ..Shot::default() }, 0_u32);
+    let shot = Shot { speed: SPEED, ..Shot::default() };
+    let mut seconds = 0.0;
     let time = |seed| {
         let game = Game::new(Kind::EightBall, Table::SevenFoot, [Player::Human; 2], seed);
         let start = Instant::now();
-        simulator.watch(&game.layout, &shot, |_, _, _| {
-            ticks += 1;
-            true
-        });
+        seconds += simulator.play(&game.layout, &shot).seconds / RACKS as f64;
         start.elapsed().as_secs_f64() * 1e3
     };
     let mut milliseconds: Vec<_> = (0..RACKS).map(time).collect();
     milliseconds.sort_by(f64::total_cmp);
     let (median, slowest) =
         (milliseconds[milliseconds.len() / 2], milliseconds[milliseconds.len() - 1]);
-    let seconds = f64::from(ticks) / TICK_HZ / RACKS as f64;
     println!(
         "{RACKS} breaks of {seconds:.1} s each, predicted to rest: median {median:.1} ms, slowest {slowest:.1} ms"
     );

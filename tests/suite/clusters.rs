@@ -1,7 +1,7 @@
 //! Impacts that more than two things share.
 
 use crate::harness::*;
-use angry_balls_pool::{Game, Kind, Player, RADIUS, Shot, Simulator, Table};
+use angry_balls_pool::{Game, Kind, Player, Shot, Simulator, Table};
 
 fn exactly(radius: f32, position: DVec2, velocity: DVec2) -> impl Bundle {
     (Ball::new(radius), BodyState::exactly(position, velocity))
@@ -121,7 +121,7 @@ fn stiffness_changes_nothing_for_a_lone_pair() {
 fn the_games_break_spreads_the_whole_rack() {
     let table = Table::SevenFoot;
     let simulator = Simulator::standard(table);
-    let centre = table.foot_spot() + DVec2::X * (8.0 / 3.0 * 3_f64.sqrt() * RADIUS);
+    let centre = table.foot_spot() + DVec2::X * (8.0 / 3.0 * 3_f64.sqrt() * table.radius());
     let (mut near, mut in_head_half) = (0, 0);
     for seed in 0..12 {
         let layout = Game::new(Kind::EightBall, table, [Player::Human; 2], seed).layout;

@@ -62,9 +62,11 @@ fn a_pile_and_a_gas_are_foretold_to_the_bit() {
 
 #[test]
 fn a_pool_break_is_foretold_to_the_bit_whatever_is_switched() {
-    let changes: [fn(&mut Sim); 5] = [
+    let changes: [fn(&mut Sim); 7] = [
         |_| {},
         |_| {},
+        |sim| sim.switch(JUMPS, false),
+        |sim| sim.switch(POCKETS, false),
         |sim| sim.set_gravity(0.4, -0.3),
         |sim| sim.switch(CLOTH, false),
         |sim| sim.switch(CIRCLE_COLLISION, false),
@@ -75,16 +77,21 @@ fn a_pool_break_is_foretold_to_the_bit_whatever_is_switched() {
         let layout = Game::new(Kind::EightBall, Table::SevenFoot, [Player::Human; 2], seed).layout;
         pieces.arrange(sim.world(), &layout);
         change(&mut sim);
-        let shot = Shot { speed: 11.0, tip: vec2(0.1 * seed as f32, -0.2), ..default() };
+        let shot = Shot {
+            speed: 11.0,
+            tip: vec2(0.06 * seed as f32, -0.2),
+            elevation: 6.0 * (seed % 3) as f32,
+            ..default()
+        };
         let most = if seed < 2 { 4000 } else { 1000 };
         let mut ticks = 0;
-        let mut last_seen = [None; 16];
+        let mut last_seen = [None; angry_balls_pool::BALLS];
         Simulator::of(sim.world(), pieces).unwrap().watch(&layout, &shot, |_, balls, _| {
             ticks += 1;
             last_seen = *balls;
             ticks < most
         });
-        sim.insert(pieces.balls[0], shot.stroke());
+        sim.insert(pieces.balls[0], shot.stroke(pieces.table));
         assert_foretold(&mut sim, ticks);
         assert_eq!(pieces.sight(sim.app.world()), last_seen);
     }

@@ -43,7 +43,7 @@ fn a_link_that_is_cut_short_changed_too_long_or_too_new_is_explained() {
         assert!(changed.is_err() || changed == Link::parse(good));
     }
     assert!(refusal(&good.repeat(9)).contains("limit of 4096 bytes"));
-    assert!(refusal(&good.replace("v=1", "v=3")).contains("version 3"));
+    assert!(refusal(&good.replace("v=1", "v=4")).contains("version 4"));
 
     let bomb = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 2 << 20], 9);
     assert!(refusal(&format!("shot={}", URL_SAFE_NO_PAD.encode(bomb))).contains("damaged"));
@@ -105,7 +105,7 @@ fn anything_after_the_hash_gives_a_scene_or_a_message() {
     {
         assert!(refusal(address).contains("names no scene and no shot"), "{address}");
     }
-    assert!(refusal("#v=3&table=1").contains("a newer release"));
+    assert!(refusal("#v=4&table=1").contains("a newer release"));
     assert!(refusal("#v=one&scene=pi").contains("version is not a number"));
 }
 

@@ -17,6 +17,8 @@ const SAMPLES: &[&str] = &[
     "cue: (speed: 4, gap: 0.5, tip: (0.2, 0.1)), balls: [(position: (0, 0), radius: 0.5)]",
     "balls: [(position: (0, 0), radius: 0.5, stroke: (direction: (1, 0), speed: 2, tip: (0.2, 0))), (position: (0, 4), radius: 0.5, strike: (1, 2))]",
     "cloth: (), balls: [(position: (0, 0), velocity: (1, 0), radius: 0.03)]",
+    "cloth: (), balls: [(position: (0, 0), velocity: (1, 0), radius: 0.03, height: 0.05), (position: (0.12, 0.01), radius: 0.03)]",
+    "cloth: (pockets: [(centre: (0.1, 0), radius: 0.07)]), balls: [(position: (0, 0), velocity: (0.4, 0), radius: 0.03)]",
     "emitters: [(position: (1, 1), velocity: (9, 0), radius: 0.1, rate: 20, fan: 20)]",
     "walls: [(from: (0, -1), to: (0, 1), velocity: (4, 0))], shapes: [(points: [(-2, 0), (2, 0)], open: true, position: (0, 5), turn: 2)],
      balls: [(position: (1.3, 0), radius: 0.5), (position: (1.5, 6), radius: 0.4)]",

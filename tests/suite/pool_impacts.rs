@@ -143,3 +143,30 @@ fn each_ball_of_pooltools_shots_stops_within_5_mm_and_1_percent() {
         );
     }
 }
+
+#[test]
+fn a_snooker_cushion_follows_mathavans_model_within_a_degree_and_two_percent() {
+    let lines =
+        include_str!("../data/cushion_rebounds.txt").lines().filter(|line| !line.starts_with('#'));
+    assert_eq!(lines.clone().count(), 24);
+    for line in lines {
+        let it: Vec<f64> = line.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        // The cloth has no weight to slow the ball by, but the cushion presses the ball onto it.
+        let mut sim = Sim::from_text(&format!(
+            r#"(tick_hz: 512, cloth: (sliding: 0.212, gravity: 0, spin_decay: 0),
+                walls: [(from: (-9, 0.0263), to: (9, 0.0263), material: "snooker")],
+                balls: [(position: (0, 0), radius: 0.02625, material: "snooker", velocity: {:?}, spin: {:?})])"#,
+            (it[0], it[1]),
+            (it[2], it[3], it[4]),
+        ));
+        let ball = sim.spawned().balls[0];
+        assert_within(sim.mass(ball), 0.1406, 1e-5);
+        sim.ticks(2);
+        let (ours, theirs) = (sim.velocity(ball), DVec2::new(it[5], it[6]));
+        assert!(ours.angle_to(theirs).abs().to_degrees() < 1.0, "{ours} for {line}");
+        assert_within(ours.length(), theirs.length(), 0.02);
+        let spin = sim.get::<Roll>(ball).extend(sim.spin(ball));
+        let miss = spin.distance(bevy::math::DVec3::from_slice(&it[7..])) * 0.02625;
+        assert!(miss < 0.03 * it[0].hypot(it[1]), "{spin} for {line}");
+    }
+}

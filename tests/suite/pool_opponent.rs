@@ -57,8 +57,14 @@ fn after_a_push_out_it_takes_an_easy_pot_and_hands_back_a_snooker() {
     let simulator = Simulator::standard(Table::SevenFoot);
     for (one, passes) in [((-0.8, 0.35), false), ((0.5, 0.0), true)] {
         let mut game = nine_ball(&[(0, (-0.5, 0.0)), (9, (-0.4, 0.0)), (1, one)], 1);
-        game.standing.may_pass = true;
-        assert_eq!(decide(&simulator, &game, Level::Hard) == Decision::Pass, passes);
+        game.standing.offer = Some(Offer::PushOut);
+        for level in [Level::Hard, Level::Expert] {
+            assert_eq!(
+                decide(&simulator, &game, level) == Decision::Choose(Choice::HandBack),
+                passes,
+                "{level:?}"
+            );
+        }
     }
 }
 
@@ -71,4 +77,83 @@ fn it_does_not_miss_a_ball_in_the_jaws_right_beside_the_cue_ball() {
             0
         );
     }
+}
+
+fn experts_shot(game: &Game) -> (Shot, Record) {
+    let simulator = Simulator::standard(game.table);
+    let Decision::Shoot { shot, .. } = decide(&simulator, game, Level::Expert) else {
+        panic!("it chose not to shoot")
+    };
+    (shot, simulator.play(&game.layout, &shot))
+}
+
+#[test]
+fn the_expert_wins_by_a_combination_a_bank_or_a_kick_when_that_is_on() {
+    let combination = [(0, (0.3, -0.1)), (1, (0.72, 0.25)), (5, (-0.9, -0.1)), (9, (0.91, 0.42))];
+    assert!(count(Level::Expert, &combination, |_, game, _| game.standing.winner == Some(0)) >= 14);
+
+    // The 9 is between the cue ball and the cushion, with no pocket to be cut to.
+    let bank = [(0, (0.19, 0.02)), (9, (0.14, 0.3))];
+    let banks = |seed: &u64| {
+        let (_, record) = experts_shot(&nine_ball(&bank, *seed));
+        record.rails(9, ..) > 0 && record.pots().any(|(ball, _)| ball == 9)
+    };
+    assert!((0..8).filter(banks).count() >= 5);
+
+    let hidden = [(0, (-0.3, 0.1)), (9, (0.1, 0.21)), (1, (0.925, 0.43))];
+    assert!(
+        count(Level::Expert, &hidden, |_, _, ruling| ruling.foul.is_none()
+            && ruling.potted.contains(&1))
+            >= 11
+    );
+}
+
+#[test]
+fn the_expert_pushes_out_of_a_snooker_and_plays_safe_with_no_pot() {
+    let mut game = nine_ball(
+        &[
+            (0, (-0.5, 0.0)),
+            (9, (-0.42, 0.0)),
+            (5, (-0.45, 0.06)),
+            (6, (-0.45, -0.06)),
+            (1, (0.96, 0.0)),
+        ],
+        1,
+    );
+    game.standing.may_push_out = true;
+    assert!(experts_shot(&game).0.push_out);
+
+    let no_pot = [(0, (-0.3, 0.0)), (1, (0.955, 0.0)), (5, (0.6, 0.25)), (9, (0.6, -0.25))];
+    let gets_back = |simulator: &Simulator, mut game: Game, ruling: Ruling| {
+        ruling.foul.is_none()
+            && (game.standing.turn == 0
+                || simulator.play_turn(&mut game, Level::Hard).unwrap().next.turn == 0)
+    };
+    assert!(count(Level::Expert, &no_pot, gets_back) >= 12);
+}
+
+#[test]
+fn the_computer_finishes_every_game_and_each_state_of_it_can_be_stored() {
+    for kind in [Kind::EightBall, Kind::NineBall, Kind::SixReds, Kind::Snooker, Kind::ThreeCushion]
+    {
+        let mut game = Game::new(kind, Table::SevenFoot, [Player::Human; 2], 3);
+        game.options.points = 3;
+        let simulator = Simulator::standard(game.table);
+        while game.standing.winner.is_none() {
+            let level = [Level::Hard, Level::Medium][game.standing.turn];
+            simulator.play_turn(&mut game, level);
+            assert_eq!(Game::from_ron(&game.to_ron().unwrap()).as_ref(), Ok(&game));
+            assert!(game.shots < 300, "{game:?}");
+        }
+        assert_eq!(kind.has_score(), game.standing.scores != [0; 2]);
+    }
+}
+
+#[test]
+fn a_search_pauses_after_each_shot_that_it_tries() {
+    let game = nine_ball(&[(0, (0.45, 0.0)), (1, (0.75, 0.3)), (9, (-0.75, -0.44))], 1);
+    let simulator = Simulator::standard(game.table);
+    let mut thinking = Thinking::of_turn(simulator.clone(), game.clone(), Level::Expert);
+    let (steps, decision) = (1..).find_map(|steps| Some((steps, thinking.step()?))).unwrap();
+    assert!(steps > 500 && decision == decide(&simulator, &game, Level::Expert));
 }

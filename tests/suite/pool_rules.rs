@@ -3,6 +3,7 @@
 use angry_balls_pool::{Event::*, *};
 use bevy::math::DVec2;
 
+const RADIUS: f64 = 0.028575;
 const SIDES: [Group; 2] = [Group::Solids, Group::Stripes];
 
 fn racked(kind: Kind) -> Game {
@@ -17,8 +18,20 @@ fn with_balls(kind: Kind, balls: &[u8], groups: Option<[Group; 2]>) -> Game {
     game
 }
 
-fn play_as(game: &mut Game, shot: Shot, events: &[Event]) -> Ruling {
-    let mut record = Record { events: events.to_vec(), layout: game.layout };
+/// The first ball that is hit moves, so that the game is no stalemate.
+pub fn play_as(game: &mut Game, shot: Shot, events: &[Event]) -> Ruling {
+    let mut record = Record { events: events.to_vec(), layout: game.layout, ..Record::default() };
+    let first = record.hits().next();
+    if let Some((_, ball)) = first.filter(|_| game.kind != Kind::ThreeCushion)
+        && let Some(at) = record.layout[ball]
+    {
+        record.layout.place(
+            ball,
+            at - DVec2::Y * 0.3_f64.copysign(at.y),
+            game.table,
+            Hand::Anywhere,
+        );
+    }
     for event in events {
         if let Pot(ball, _) | Lost(ball) = *event {
             record.layout[ball] = None;
@@ -27,7 +40,7 @@ fn play_as(game: &mut Game, shot: Shot, events: &[Event]) -> Ruling {
     game.conclude(&shot, &record)
 }
 
-fn play(game: &mut Game, call: Option<(u8, usize)>, events: &[Event]) -> Ruling {
+pub fn play(game: &mut Game, call: Option<(u8, usize)>, events: &[Event]) -> Ruling {
     play_as(
         game,
         Shot { call: call.map(|(ball, pocket)| Call { ball, pocket }), ..Shot::default() },
@@ -79,14 +92,15 @@ fn the_common_fouls_give_ball_in_hand() {
                 (game.standing.turn, game.standing.hand, game.standing.winner),
                 (1, foul.map(|_| Hand::Anywhere), None)
             );
-            assert!(game.layout[0].is_some() && game.layout[2].is_some());
+            assert!(game.layout[0].is_some());
+            assert_eq!(game.tray.contains(&2), events.contains(&Lost(2)));
         }
     }
 }
 
 #[test]
 fn a_break_must_pot_or_send_four_different_object_balls_to_rails() {
-    for (kind, hand) in [(Kind::EightBall, Hand::Kitchen), (Kind::NineBall, Hand::Anywhere)] {
+    for (kind, hand) in [(Kind::EightBall, None), (Kind::NineBall, Some(Hand::Anywhere))] {
         let cases: [(&[Event], _, _); 3] = [
             (&[Hit(1), Rail(2), Rail(2), Rail(3), Rail(4), Rail(0)], Some(Foul::WeakBreak(3)), 1),
             (&[Hit(1), Rail(2), Rail(3), Rail(4), Rail(5)], None, 1),
@@ -97,7 +111,7 @@ fn a_break_must_pot_or_send_four_different_object_balls_to_rails() {
             assert_eq!(play(&mut game, None, events).foul, foul);
             assert_eq!(
                 (game.standing.turn, game.standing.hand, game.standing.groups),
-                (turn, foul.map(|_| hand), None)
+                (turn, foul.and(hand), None)
             );
         }
     }
@@ -126,6 +140,11 @@ fn the_eight_on_the_break_is_spotted_and_neither_wins_nor_loses() {
         assert_eq!(
             (game.standing.winner, game.standing.turn, game.layout[8].unwrap().y, game.tray.len()),
             (None, turn, 0.0, 0)
+        );
+        assert!(game.choose(Choice::Rerack));
+        assert_eq!(
+            (game.standing.turn, game.standing.is_break, game.layout.iter().count()),
+            (turn, true, 16)
         );
     }
 }
@@ -206,8 +225,7 @@ fn a_push_out_is_allowed_only_straight_after_a_clean_break_and_may_be_handed_bac
         (ruling.foul, ruling.spotted, game.standing.turn, &game.tray[..]),
         (None, vec![9], 1, &[2, 3][..])
     );
-    game.pass();
-    game.pass();
+    assert!(game.choose(Choice::HandBack) && !game.choose(Choice::HandBack));
     assert_eq!(
         (game.standing.turn, play_as(&mut game, push_out, &[]).foul),
         (0, Some(Foul::NoHit))
@@ -239,4 +257,101 @@ fn a_spotted_ball_goes_behind_the_foot_spot_or_else_in_front() {
     let places: Vec<_> =
         layout.iter().map(|(_, at)| ((at - table.foot_spot()) / (2.0 * RADIUS)).round()).collect();
     assert_eq!(places, [0, 1, 2, 3, 4, 5, 6, 7, 8, -1, -2, -3].map(|it| DVec2::X * f64::from(it)));
+}
+
+#[test]
+fn after_a_weak_break_at_8_ball_the_other_player_takes_the_table_or_has_it_racked_for_either() {
+    let mut game = racked(Kind::EightBall);
+    let first_rack = game.layout;
+    play(&mut game, None, &[Hit(1), Rail(2)]);
+    assert_eq!(game.choices(), [Choice::Rerack, Choice::RerackForOther]);
+    for (choice, breaker) in [(Choice::Rerack, 1), (Choice::RerackForOther, 0)] {
+        let mut game = game.clone();
+        assert!(!game.choose(Choice::PutBack) && game.choose(choice));
+        assert_eq!((game.standing.turn, game.standing.hand), (breaker, Some(Hand::Kitchen)));
+        assert!(game.standing.is_break && game.layout != first_rack && game.choices().is_empty());
+    }
+    play(&mut game, Some((1, 0)), &[Hit(1), Pot(1, 0)]);
+    assert_eq!((game.standing.turn, game.choices()), (1, &[][..]));
+}
+
+#[test]
+fn a_called_safety_ends_the_turn_and_leaves_the_ball_down_and_the_table_open() {
+    let mut game = with_balls(Kind::EightBall, &[1, 2, 8, 9], None);
+    let safety = Shot { safety: true, call: Some(Call { ball: 1, pocket: 0 }), ..Shot::default() };
+    assert_eq!(play_as(&mut game, safety, &[Hit(1), Pot(1, 0)]).foul, None);
+    assert_eq!((game.standing.turn, game.standing.groups, &game.tray[..]), (1, None, &[1][..]));
+}
+
+#[test]
+fn the_8_off_the_table_loses_except_on_the_break_and_the_9_is_spotted() {
+    let mut game = with_balls(Kind::EightBall, &[1, 8, 9], Some(SIDES));
+    assert_eq!(play(&mut game, None, &[Hit(1), Lost(8)]).loss, Some(Loss::EightOffTable));
+    for (kind, ball) in [(Kind::EightBall, 8), (Kind::NineBall, 9)] {
+        let mut game = racked(kind);
+        let ruling = play(&mut game, None, &[Hit(1), Lost(ball), Lost(3)]);
+        assert_eq!(
+            (ruling.foul, ruling.spotted, ruling.potted),
+            (Some(Foul::OffTable(ball)), vec![ball], vec![3])
+        );
+        assert_eq!((game.standing.winner, game.standing.turn), (None, 1));
+    }
+}
+
+#[test]
+fn three_turns_each_that_change_nothing_are_a_stalemate_and_the_same_player_breaks_again() {
+    let mut game = racked(Kind::EightBall);
+    game.rack(1);
+    play(&mut game, None, &[Hit(1), Rail(2), Rail(3), Rail(4), Rail(5)]);
+    for count in 1..=6 {
+        let record =
+            Record { events: vec![Hit(1), Rail(0)], layout: game.layout, ..Record::default() };
+        assert_eq!(game.conclude(&Shot::default(), &record).is_stalemate, count == 6);
+    }
+    assert_eq!(
+        (game.standing.is_break, game.standing.turn, game.standing.idle_shots),
+        (true, 1, 0)
+    );
+}
+
+#[test]
+fn a_tournament_break_has_the_9_on_the_spot_and_must_drive_three_balls() {
+    let mut game = racked(Kind::NineBall);
+    game.options.tournament_break = true;
+    game.rack(0);
+    assert!(game.layout[9].unwrap().distance(game.table.foot_spot()) < 1e-4);
+    for (reached_kitchen, is_dry) in [(0b1001, true), (0b11001, false)] {
+        let mut game = game.clone();
+        let mut record = Record {
+            events: vec![Hit(1), Pot(9, 0)],
+            layout: game.layout,
+            reached_kitchen,
+            ..Record::default()
+        };
+        record.layout[9] = None;
+        game.conclude(&Shot::default(), &record);
+        assert_eq!(game.standing.winner.is_none(), is_dry);
+        if is_dry {
+            assert!(
+                game.layout[9].is_some()
+                    && !game.standing.may_push_out
+                    && game.choose(Choice::HandBack)
+            );
+            assert!(game.standing.turn == 0 && game.standing.may_push_out);
+        }
+    }
+}
+
+#[test]
+fn a_race_alternates_the_break_and_keeps_its_names_until_someone_has_enough() {
+    let mut game = racked(Kind::NineBall);
+    game.race = Race::new(2, ["  North\n", "A name that is far too long"]);
+    assert_eq!(game.race.names, ["North", "A name that is f"]);
+    for (breaker, wins) in [(0, [1, 0]), (1, [1, 1]), (0, [2, 1])] {
+        assert_eq!((game.standing.turn, game.race_winner()), (breaker, None));
+        play(&mut game, None, &[Hit(1), Pot(9, 0)]);
+        assert_eq!((game.wins(), game.race_winner().is_some()), (wins, wins[0] == 2));
+        game = game.next(9);
+    }
+    assert_eq!((game.wins(), game.standing.turn, &game.race.names[0][..]), ([0, 0], 1, "North"));
 }

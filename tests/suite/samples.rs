@@ -3,7 +3,7 @@
 
 use crate::harness::*;
 use angry_balls_pool::{
-    Call, Game, Group, Hand, Kind, Level, Link, Player, SharedShot, Standing, Table,
+    Call, Choice, Game, Group, Hand, Kind, Level, Link, Player, SharedShot, Standing, Table,
 };
 use physics_toy_files::version_index;
 
@@ -146,7 +146,7 @@ fn every_name_in_a_game_of_version_1_keeps_its_meaning() {
     assert_eq!(with("winner: None", "winner: Some(1)").standing.winner, Some(1));
     assert_eq!(with("turn: 0", "turn: 1").standing.turn, 1);
     assert!(with("is_break: false", "is_break: true").standing.is_break);
-    assert!(with("may_pass: false", "may_pass: true").standing.may_pass);
+    assert_eq!(with("may_pass: false", "may_pass: true").choices(), [Choice::HandBack]);
     assert!(with("may_push_out: false", "may_push_out: true").standing.may_push_out);
 
     let is_high = |line: &&str| (10..16).any(|ball| line.trim().starts_with(&format!("{ball}:")));
@@ -179,8 +179,8 @@ fn every_older_version_has_its_reader_and_a_newer_one_is_told_to_update() {
     for refusal in refusals {
         assert!(refusal.contains("version 3, so a newer release made it"), "{refusal}");
     }
-    let refusal = Link::parse(&SHOT_LINK.replace("v=1", "v=3")).unwrap_err().to_string();
-    assert!(refusal.contains("version 3, so a newer release made it"), "{refusal}");
+    let refusal = Link::parse(&SHOT_LINK.replace("v=1", "v=4")).unwrap_err().to_string();
+    assert!(refusal.contains("version 4, so a newer release made it"), "{refusal}");
 }
 
 #[test]
@@ -191,6 +191,24 @@ fn links_of_version_1_open() {
     assert_eq!(game, Game::from_ron(SAVED_GAME).unwrap());
     assert_eq!((*shot.direction, shot.speed, shot.tip), (vec2(0.6, 0.8), 3.5, vec2(0.1, -0.25)));
     assert_eq!((shot.call, shot.push_out), (Some(Call { ball: 3, pocket: 4 }), false));
+}
+
+#[test]
+fn a_saved_frame_of_version_2_and_a_link_of_version_3_open() {
+    let text = include_str!("../data/v2/saved-game.ron");
+    let mut game = Game::from_ron(text).unwrap();
+    assert_eq!((game.kind, game.standing.scores, game.race.to), (Kind::SixReds, [0, 4], 3));
+    assert_eq!(game.race.names, ["North", "South"]);
+    assert_eq!(game.to_ron().unwrap().trim(), text.trim());
+    assert!(game.choose(Choice::PutBack));
+
+    let Ok(Some(Link::Shot(shared))) = Link::parse(include_str!("../data/v2/shot-link.txt")) else {
+        panic!("it has no shot")
+    };
+    assert_eq!(
+        (shared.game.kind, shared.shot.ball, shared.shot.elevation),
+        (Kind::ThreeCushion, 1, 30.0)
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Pool on `bevy_physics_toy`: the table, the rules and the opponents, with no drawing and no input.
+//! Pool, snooker and three-cushion on `bevy_physics_toy`: the tables, the rules, the opponents and the coach,
+//! with no drawing and no input.
 //!
 //! A [`Game`] is plain data. A [`Shot`] is played in the world or in a [`Simulator`], a [`Recorder`]
 //! watches it, and [`Game::conclude`] applies the rules to that [`Record`]. Lengths are metres.
@@ -12,16 +13,20 @@
 //! assert_eq!(game.shots, 1);
 //! ```
 
+mod coach;
 mod opponent;
 mod rules;
 mod simulation;
 mod stored;
 mod table;
 
-pub use opponent::{Decision, decide};
-pub use rules::{Foul, Game, Group, Hand, Kind, Level, Loss, Player, Ruling, Standing, rule};
+pub use coach::{DRILLS, Drill, Goal, Miss, PotWindow};
+pub use opponent::{Decision, Thinking, decide};
+pub use rules::{
+    Choice, Foul, Game, Group, Kind, Level, Loss, Offer, Options, Player, Race, Ruling, Standing,
+};
 pub use simulation::{
-    Event, POCKETS, Pieces, PoolPlugin, Record, Recorder, Sighting, Simulator, TICK_HZ,
+    Balls, Contact, Event, Pieces, PoolPlugin, Record, Recorder, Sighting, Simulator, TICK_HZ,
 };
 pub use stored::{FormatError, Link, SaveError, SharedShot, Stops};
-pub use table::{BALLS, CUE_BALL, Call, HOLE_RADIUS, Layout, Pocket, RADIUS, Shot, Table};
+pub use table::{BALLS, CUE_BALL, Call, CushionShape, Hand, Layout, Pocket, Shot, Stick, Table};

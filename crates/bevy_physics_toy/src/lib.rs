@@ -33,7 +33,7 @@ mod state;
 
 pub use components::{
     Angle, AtRest, Ball, Block, BlockPart, BodyState, Broken, Bulk, BulkItem, Cling, CombineRule,
-    ContactEnded, ContactHook, ContactStarted, Crushed, Forces, Hit, Joint, JointAnchor,
+    ContactEnded, ContactHook, ContactStarted, Crushed, Forces, Hit, Hop, Joint, JointAnchor,
     JointBroke, JointEnd, JointKind, JointLoad, Layers, LockRotation, Mass, Motor, Paint,
     PaintStyle, Parked, PendingContact, PhysicsMaterial, PhysicsMaterials, Roll, SensorEntered,
     SensorExited, ShowSpin, Spin, Steering, SteeringItem, Stiffness, Surface, Trail, Velocity,
@@ -66,12 +66,13 @@ pub mod prelude {
     pub use crate::{
         AddBehaviour, Among, Angle, AtRest, Ball, Behaviour, BehaviourId, Behaviours, Block,
         BlockPart, BodyState, Broken, Bulk, Cling, CombineRule, ContactEnded, ContactHook,
-        ContactStarted, Crushed, Forces, Forecast, Hit, Joint, JointAnchor, JointBroke, JointEnd,
-        JointKind, JointLoad, KeepState, Layers, LockRotation, Mass, Motor, Paint, PaintStyle,
-        Parameter, Parked, PendingContact, PhysicsClock, PhysicsMaterial, PhysicsMaterials,
-        PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick, PhysicsToyPlugin,
-        Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin, Steering,
-        Stiffness, Surface, Totals, Trail, Velocity, WallPaint, behaviours::*, particles::*,
+        ContactStarted, Crushed, Forces, Forecast, Hit, Hop, Joint, JointAnchor, JointBroke,
+        JointEnd, JointKind, JointLoad, KeepState, Layers, LockRotation, Mass, Motor, Paint,
+        PaintStyle, Parameter, Parked, PendingContact, PhysicsClock, PhysicsMaterial,
+        PhysicsMaterials, PhysicsQuery, PhysicsRng, PhysicsStats, PhysicsSystems, PhysicsTick,
+        PhysicsToyPlugin, Roll, RunPhysics, SensorEntered, SensorExited, ShowSpin, Snapshot, Spin,
+        Steering, Stiffness, Surface, Totals, Trail, Velocity, WallPaint, behaviours::*,
+        particles::*,
     };
 }
 

@@ -36,12 +36,13 @@ mod islands;
 mod joints;
 pub mod particles;
 mod queries;
+mod slate;
 mod solver;
 mod world;
 
 pub use bodies::{
-    Ball, BallHandle, BallState, Cloth, CombineRule, Forces, Layers, Sphere, Surface, Torque, Wall,
-    WallMotion, WallSet, rooms,
+    Ball, BallHandle, BallState, Cloth, CombineRule, Cushioning, Forces, Layers, Sphere, Surface,
+    Torque, Wall, WallMotion, WallSet, rooms,
 };
 pub use common::{Fault, Id, LaneWidth, Spawn, Threads};
 pub use contacts::{
@@ -53,4 +54,5 @@ pub use glam::DVec2;
 pub use islands::Rest;
 pub use joints::{Freedom, Joint, JointHandle, JointKind, JointLoad, JointMemory, Motor};
 pub use queries::{Spot, Survey, Thing};
-pub use world::{Memory, World};
+pub use slate::{Hole, Hop, Rails, Slate};
+pub use world::{Memory, Stride, World};

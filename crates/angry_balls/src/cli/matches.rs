@@ -3,7 +3,7 @@
 use super::{options::MatchOptions, progress::Progress};
 use crate::common::{
     Failure,
-    choices::{LEVELS, name_of},
+    choices::{GAMES, LEVELS, name_of},
 };
 use angry_balls_pool::{Game, Player, Simulator};
 use bevy_physics_toy::PhysicsRng;
@@ -31,16 +31,20 @@ struct Tally {
 }
 
 pub fn run(options: &MatchOptions) -> Result<String, Failure> {
-    let simulator = Simulator::standard(options.table);
+    let tables = options.game.tables();
+    let table = options.table.unwrap_or(tables[0]);
+    if !tables.contains(&table) {
+        let game = name_of(options.game, &GAMES);
+        return Err(
+            format!("--table is for 8-ball and 9-ball: {game} has a table of its own").into()
+        );
+    }
+    let simulator = Simulator::standard(table);
     let mut seeds = PhysicsRng::seeded(options.seed);
     let games = Mutex::new((0..options.games).map(|index| {
-        let mut game = Game::new(
-            options.game,
-            options.table,
-            options.players.map(Player::Computer),
-            seeds.random(),
-        );
-        game.standing.turn = index as usize % 2;
+        let mut game =
+            Game::new(options.game, table, options.players.map(Player::Computer), seeds.random());
+        game.rack(index as usize % 2);
         game
     }));
 

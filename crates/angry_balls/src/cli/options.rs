@@ -44,7 +44,8 @@ impl Default for Command {
 
 #[derive(Args)]
 pub struct PlayOptions {
-    /// A built-in scene's name, a scene file, a link, or a game: 8-ball, 9-ball, practice or slingshot
+    /// A built-in scene's name, a scene file, a link, or a game: 8-ball, 9-ball, snooker, 6-reds,
+    /// three-cushion, practice, drill-1 to drill-20, or slingshot
     #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// Save a picture of the window, then exit
@@ -89,15 +90,15 @@ pub struct SimOptions {
 
 #[derive(Args)]
 pub struct MatchOptions {
-    /// The rules
-    #[arg(long, value_name = "8-ball|9-ball", default_value = "8-ball", value_parser = |text: &str| choice(text, &GAMES[..2]))]
+    /// The rules: 8-ball, 9-ball, snooker, 6-reds or three-cushion
+    #[arg(long, value_name = "GAME", default_value = "8-ball", value_parser = |text: &str| choice(text, &GAMES[..GAMES.len() - 1]))]
     pub game: Kind,
-    /// Two of easy, medium and hard. They take turns to break
+    /// Two of easy, medium, hard and expert. They take turns to break
     #[arg(long, value_name = "LEVEL,LEVEL", default_value = "hard,easy", value_parser = levels)]
     pub players: [Level; 2],
-    /// The table's length in feet
-    #[arg(long, value_name = "7|9", default_value = "7", value_parser = |text: &str| choice(text, &TABLES))]
-    pub table: Table,
+    /// A pool table's length in feet, which is 7 unless given
+    #[arg(long, value_name = "7|9", value_parser = |text: &str| choice(text, &TABLES))]
+    pub table: Option<Table>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
     pub games: u32,

@@ -7,7 +7,10 @@ use crate::{
         self, graphics,
         links::{self, Destination},
     },
-    modes::{pool::Library, slingshot::Progress},
+    modes::{
+        pool::{Library, drills::DrillScores, first_lesson},
+        slingshot::Progress,
+    },
     platform::saves,
     shell::pace,
 };
@@ -43,7 +46,9 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
     if options.screenshot.is_none() {
         app.insert_resource(Library::new(saves::stores()))
             .insert_resource(Progress::kept_in(saves::progress()))
+            .insert_resource(DrillScores::kept_in(saves::drill_scores()))
             .add_plugins(pace::plugin);
+        first_lesson::offer(app.world_mut());
     }
     let (tell, failures) = mpsc::channel();
     graphics::on_failure(&mut app, move |cause| _ = tell.send(cause));

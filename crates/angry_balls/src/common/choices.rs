@@ -2,10 +2,21 @@
 
 use angry_balls_pool::{Kind, Level};
 
-pub const GAMES: [(&str, Kind); 3] =
-    [("8-ball", Kind::EightBall), ("9-ball", Kind::NineBall), ("practice", Kind::Practice)];
-pub const LEVELS: [(&str, Level); 3] =
-    [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
+/// Practice is last, since `match` has no use for it.
+pub const GAMES: [(&str, Kind); 6] = [
+    ("8-ball", Kind::EightBall),
+    ("9-ball", Kind::NineBall),
+    ("snooker", Kind::Snooker),
+    ("6-reds", Kind::SixReds),
+    ("three-cushion", Kind::ThreeCushion),
+    ("practice", Kind::Practice),
+];
+pub const LEVELS: [(&str, Level); 4] = [
+    ("easy", Level::Easy),
+    ("medium", Level::Medium),
+    ("hard", Level::Hard),
+    ("expert", Level::Expert),
+];
 
 pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));

@@ -9,7 +9,7 @@ use crate::{
     },
     modes::{
         Mode,
-        pool::{self, Wanted},
+        pool::{self, Wanted, drills},
         slingshot::{self, Course},
     },
     shell::{
@@ -34,6 +34,7 @@ pub enum Destination {
     /// The scene from a file that is showing, or was last left.
     OwnScene,
     Pool(Wanted),
+    Drill(usize),
     /// A level, or the one that the player has come to.
     Slingshot(Option<usize>),
     Shot(Box<SharedShot>),
@@ -64,6 +65,8 @@ impl Destination {
             Some(Self::Pool(Wanted { kind: Some(kind), seed: None }))
         } else if name.eq_ignore_ascii_case(POOL) {
             Some(Self::Pool(default()))
+        } else if let Some(index) = drills::index_of(name) {
+            Some(Self::Drill(index))
         } else if name.eq_ignore_ascii_case(SLINGSHOT) {
             Some(Self::Slingshot(None))
         } else if let Some(level) = scenes::level_index(name.as_ref()) {
@@ -82,8 +85,9 @@ impl Destination {
             Link::Scene(name) if name == OWN_SCENE => Ok(Self::OwnScene),
             Link::Scene(name) => Self::named(&name).ok_or_else(|| {
                 let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
-                let known =
-                    scenes.chain(GAMES.map(|(name, _)| name)).chain([POOL, SLINGSHOT, GALLERY]);
+                let known = scenes
+                    .chain(GAMES.map(|(name, _)| name))
+                    .chain([POOL, "drill-1", SLINGSHOT, GALLERY]);
                 refusal(unknown_name("scene", &name, known))
             }),
             _ => Err(refusal("this program cannot show what it carries")),
@@ -96,6 +100,7 @@ impl Destination {
         match self {
             Self::Scene(index) => stage::open_built_in(world, index),
             Self::Pool(wanted) => pool::resume(world, wanted),
+            Self::Drill(index) => drills::open(world, index),
             Self::Slingshot(level) => slingshot::open(world, level),
             Self::Shot(shared) => pool::open_shared(world, *shared),
             Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {

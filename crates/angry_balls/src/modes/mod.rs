@@ -1,7 +1,6 @@
 //! The ways to play a scene. Each is a plugin that runs under its own [`Mode`].
 
 pub mod classic;
-mod felt;
 pub mod panels;
 pub mod pool;
 mod scene_bar;

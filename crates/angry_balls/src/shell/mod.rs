@@ -2,6 +2,7 @@
 //! It knows no mode.
 
 pub mod action;
+pub mod bests;
 pub mod keys;
 pub mod notice;
 pub mod pace;

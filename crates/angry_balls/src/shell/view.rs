@@ -61,7 +61,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, fit_camera);
 }
 
-fn fit_camera(
+pub fn fit_camera(
     stage: Res<Stage>,
     mut view: ResMut<View>,
     window: Single<&Window>,

@@ -13,7 +13,7 @@ use crate::{
     modes::{
         Mode,
         panels::tilt::MotionSensor,
-        pool::{Library, Session},
+        pool::{Library, Session, drills::DrillScores, first_lesson},
         slingshot,
     },
     platform::{
@@ -43,9 +43,11 @@ pub fn run() -> ExitCode {
     app.add_plugins((game::bevy_plugins(window), game::plugin, pace::plugin))
         .insert_resource(Library::new(saves::stores()))
         .insert_resource(slingshot::Progress::kept_in(saves::progress()))
+        .insert_resource(DrillScores::kept_in(saves::drill_scores()))
         .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
         .add_systems(Last, tend_address)
         .add_systems(Last, report.run_if(|frames: Res<FrameCount>| frames.0 >= FRAMES_TO_START));
+    first_lesson::offer(app.world_mut());
     if page::is_touchscreen() {
         app.insert_resource(Touchscreen);
     }

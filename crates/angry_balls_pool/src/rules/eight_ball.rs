@@ -1,6 +1,7 @@
-//! 8-ball. An 8 that is potted on the break is spotted.
+//! 8-ball.
 
-use super::{Facts, Group, Hand, Loss, Ruling, Standing};
+use super::{Facts, Foul, Group, Loss, Offer, Ruling, Standing, pool};
+use crate::table::{Call, Hand};
 
 const EIGHT: u8 = 8;
 
@@ -17,24 +18,32 @@ pub(super) fn targets(standing: &Standing, mut objects: Vec<u8>) -> Vec<u8> {
 }
 
 pub(super) fn rule(facts: &Facts, ruling: &mut Ruling) {
-    let Standing { turn, is_break, .. } = *facts.standing;
-    ruling.foul = facts.foul();
-    let made = facts.shot.call.filter(|call| {
-        facts.targets.contains(&call.ball)
-            && facts.pots().any(|pot| pot == (call.ball, call.pocket))
-    });
+    let Facts { game, shot, record } = *facts;
+    let Standing { turn, is_break, .. } = game.standing;
+    let targets = game.targets();
+    ruling.foul = pool::foul(facts);
+    let is_made = |call: &Call| {
+        targets.contains(&call.ball) && record.pots().any(|pot| pot == (call.ball, call.pocket))
+    };
+    let made = shot.call.filter(|call| !shot.safety && is_made(call));
     let scored = if is_break { !ruling.potted.is_empty() } else { made.is_some() };
 
-    if is_break {
-        ruling.spot_if_potted(EIGHT);
+    if is_break && ruling.potted.contains(&EIGHT) {
+        ruling.next.offer = Some(Offer::EightOnBreak);
     }
+    ruling.potted.extend(facts.lost_objects());
+    ruling.spot_if(|ball| is_break && ball == EIGHT);
     if ruling.potted.contains(&EIGHT) {
         match made {
-            _ if !facts.targets.contains(&EIGHT) => ruling.lose(Loss::EarlyEight),
+            _ if facts.lost().any(|ball| ball == EIGHT) => ruling.lose(Loss::EightOffTable),
+            _ if !targets.contains(&EIGHT) => ruling.lose(Loss::EarlyEight),
             _ if ruling.foul.is_some() => ruling.lose(Loss::EightOnFoul),
             Some(call) if call.ball == EIGHT => ruling.next.winner = Some(turn),
             _ => ruling.lose(Loss::WrongPocket),
         }
+    } else if is_break && matches!(ruling.foul, Some(Foul::WeakBreak(_) | Foul::NoHit)) {
+        ruling.next.offer = Some(Offer::WeakBreak);
+        ruling.pass_turn();
     } else if ruling.foul.is_some() {
         ruling.next.hand = Some(if is_break { Hand::Kitchen } else { Hand::Anywhere });
         ruling.pass_turn();

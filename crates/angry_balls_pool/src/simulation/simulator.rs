@@ -1,18 +1,25 @@
-//! Plays shots ahead on a clone of the solver. The computer's search runs 700,000 ticks in a turn,
-//! which is too many for systems, so this calls the functions of the cloth and the pockets itself.
+//! Plays shots ahead on a clone of the solver. The computer's search plays thousands in a turn, which is
+//! too many for systems, so this has the solver apply the cloth, and takes fallen balls away itself.
 
-use super::{Event, POCKETS, Pieces, PoolPlugin, Record, Recorder, Sighting, pocket::Holes};
-use crate::table::{BALLS, CUE_BALL, Layout, Shot, Table};
+use super::{Event, Pieces, PoolPlugin, Record, Recorder, Sighting, record::CREEP};
+use crate::table::{BALLS, Layout, Shot, Table};
 use bevy::{math::DVec2, prelude::*};
 use bevy_physics_toy::{
     BallState, SolverCopy,
     prelude::*,
-    solver::{self, BallHandle},
+    solver::{self, BallHandle, Stride},
 };
 
+/// By number. A ball that the table does not have, or that has been despawned, is missing.
+pub type Balls = [Option<Sighting>; BALLS];
+
+/// A search takes a ball for potted once it begins to drop at less than this, in metres a second.
+const SURE_TO_DROP: f64 = 2.0;
+
 /// The behaviours that it allows for: those that it runs, and those that ask the same of every tick.
-const ALLOWED_FOR: [BehaviourId; 11] = [
+const ALLOWED_FOR: [BehaviourId; 12] = [
     CLOTH,
+    JUMPS,
     POCKETS,
     CUE_SHOT,
     GRAVITY,
@@ -34,12 +41,37 @@ pub struct Simulator {
     handles: [Option<BallHandle>; BALLS],
     /// Each is there if its behaviour is on.
     cloth: Option<solver::Cloth>,
-    holes: Option<Holes>,
+    /// If balls are gone as soon as they are over a pocket.
+    flat_pockets: Option<TableTop>,
     strikes: bool,
     tick: f64,
     left_out: Vec<BehaviourId>,
     /// Whether no gravity pulls along the table.
     pub(crate) is_level: bool,
+}
+
+/// How a shot is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    EveryTick,
+    /// Ticks in which nothing can happen go unseen.
+    Skipping,
+    /// They are taken all at once, and a ball that is sure to drop is not followed down. It is not exact.
+    Leaping,
+}
+
+/// The cue ball's first hit in a shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The ball that it hit.
+    pub ball: u8,
+    /// A unit vector along the line of centres, toward that.
+    pub normal: DVec2,
+    /// The cue ball's velocity just before.
+    pub coming: DVec2,
+    /// The other's just after.
+    pub sent: DVec2,
 }
 
 /// A ball that is in play in a shot.
@@ -48,8 +80,6 @@ struct Rolling {
     /// A game's own ball has none.
     number: Option<usize>,
     radius: f64,
-    state: BallState,
-    roll: Option<DVec2>,
 }
 
 impl Simulator {
@@ -65,9 +95,10 @@ impl Simulator {
             .filter(|behaviour| behaviour.is_needed(world) && has_work(behaviour.id(), world));
         let left_out = at_work.map(Behaviour::id).collect();
 
-        for ball in pieces.balls {
+        for ball in pieces.balls.into_iter().take(pieces.table.ball_count().into()) {
             forecast.remove::<Parked>(ball);
             forecast.insert(ball, Roll::default());
+            forecast.insert(ball, Hop::default());
         }
         let tick = forecast.tick_seconds();
         let solver = forecast.into_solver();
@@ -76,7 +107,10 @@ impl Simulator {
             handles: pieces.balls.map(|ball| solver.handle(ball)),
             is_level: solver.world.gravity() == DVec2::ZERO,
             cloth: cloth.map(|&cloth| cloth.into()),
-            holes: world.get_resource().copied().filter(|_| behaviours.is_enabled(POCKETS)),
+            flat_pockets: world
+                .get_resource()
+                .cloned()
+                .filter(|_| behaviours.is_enabled(POCKETS) && solver.world.slate().is_none()),
             strikes: behaviours.is_enabled(CUE_SHOT),
             solver,
             pieces,
@@ -100,22 +134,46 @@ impl Simulator {
 
     /// Plays a shot from rest to its end.
     pub fn play(&self, layout: &Layout, shot: &Shot) -> Record {
-        self.watch(layout, shot, |_, _, _| true)
+        self.run(layout, shot, Pace::Skipping, |_, _, _| true)
     }
 
     /// Plays a shot for as long as `goes_on` says so. After each tick, that gets the solver, the
-    /// balls by number, and the events so far.
+    /// balls, and the events so far.
     pub fn watch(
         &self,
         layout: &Layout,
         shot: &Shot,
-        mut goes_on: impl FnMut(&SolverCopy, &[Option<Sighting>; BALLS], &[Event]) -> bool,
+        goes_on: impl FnMut(&SolverCopy, &Balls, &[Event]) -> bool,
+    ) -> Record {
+        self.run(layout, shot, Pace::EveryTick, goes_on)
+    }
+
+    pub(crate) fn run(
+        &self,
+        layout: &Layout,
+        shot: &Shot,
+        pace: Pace,
+        mut goes_on: impl FnMut(&SolverCopy, &Balls, &[Event]) -> bool,
     ) -> Record {
         let mut solver = self.solver.clone();
         let (mut rolling, mut seen) = self.set_up(&mut solver.world, layout, shot);
-        let mut recorder = Recorder::new(self.pieces, *layout);
+        let mut recorder = Recorder::new(self.pieces, *layout, shot.ball);
+        // On a cloth that is too slick, a ball could creep for long enough to end the shot.
+        let is_plain = |cloth: &&solver::Cloth| {
+            cloth.rolling.min(cloth.sliding) > 2.0 * CREEP && self.flat_pockets.is_none()
+        };
+        let skipping = self.cloth.as_ref().filter(is_plain).filter(|_| pace != Pace::EveryTick);
+        let stride = if pace == Pace::Leaping { Stride::Leap } else { Stride::Exact };
         loop {
-            self.run_tick(&mut solver.world, &mut rolling, &mut seen);
+            let world = &mut solver.world;
+            match skipping
+                .map_or(0, |cloth| world.roll_on(cloth, self.tick, recorder.ticks_left(), stride))
+            {
+                0 if let Some(cloth) = &self.cloth => world.step_on(cloth, self.tick),
+                0 => world.step(self.tick),
+                ticks => recorder.skip(ticks - 1),
+            }
+            self.look(world, &mut rolling, &mut seen, pace);
             let hits = solver.hits().map(|hit| [hit.body, hit.other]);
             let contacts = solver.contacts_started().map(|contact| [contact.body, contact.other]);
             let is_over = recorder.tick(hits.chain(contacts), &seen);
@@ -125,118 +183,115 @@ impl Simulator {
         }
     }
 
-    /// The first ball that a shot hits, and that ball just afterwards.
-    pub fn first_hit(&self, layout: &Layout, shot: &Shot) -> Option<(u8, Sighting)> {
+    /// The cue ball's first hit, unless it comes after more than so many rails.
+    pub fn first_contact(
+        &self,
+        layout: &Layout,
+        shot: &Shot,
+        most_rails: usize,
+    ) -> Option<Contact> {
         let mut found = None;
-        self.watch(layout, shot, |_, balls, events| {
-            let hit = events
-                .iter()
-                .find_map(|event| if let Event::Hit(ball) = *event { Some(ball) } else { None });
-            found = hit.and_then(|ball| Some((ball, balls[usize::from(ball)]?)));
-            hit.is_none()
+        self.run(layout, shot, Pace::Leaping, |solver, balls, events| {
+            found = solver.hits().find_map(|hit| {
+                let (side, ball) =
+                    match [hit.body, hit.other].map(|ball| self.pieces.number_of(ball)) {
+                        [Some(first), Some(second)] if first == shot.ball => (0, second),
+                        [Some(first), Some(second)] if second == shot.ball => (1, first),
+                        _ => return None,
+                    };
+                let normal = hit.normal.as_dvec2() * if side == 0 { 1.0 } else { -1.0 };
+                Some(Contact {
+                    ball,
+                    normal,
+                    coming: hit.before[side].into(),
+                    sent: balls[usize::from(ball)]?.velocity,
+                })
+            });
+            found.is_none()
+                && events.iter().filter(|event| matches!(event, Event::Rail(_))).count()
+                    <= most_rails
         });
         found
     }
 
-    /// Puts the balls at rest where the layout has them, and strikes the cue ball.
+    /// Puts the balls at rest where the layout has them, and strikes the cue ball. A value that cannot be
+    /// simulated leaves a ball as it was.
     fn set_up(
         &self,
         world: &mut solver::World,
         layout: &Layout,
         shot: &Shot,
-    ) -> (Vec<Rolling>, [Option<Sighting>; BALLS]) {
+    ) -> (Vec<Rolling>, Balls) {
         let mut rolling = Vec::new();
         let mut seen = [None; BALLS];
         for handle in Vec::from_iter(world.handles()) {
             let Some(ball) = world.ball(handle) else { continue };
             let number = self.handles.iter().position(|&numbered| numbered == Some(handle));
-            let mut state = ball.state();
-            let mut roll = world.roll(handle);
             if let Some(number) = number {
-                let centre = layout.0[number];
-                state = BallState { position: centre.unwrap_or_default(), ..default() };
-                seen[number] = Some(Sighting::of(state, DVec2::ZERO, centre.is_none()));
-                if centre.is_none() {
+                let Some(position) = layout.0[number] else {
+                    seen[number] = Some(Sighting { parked: true, ..default() });
                     world.remove_ball(handle);
                     continue;
-                }
-                if number == usize::from(CUE_BALL) && self.strikes {
-                    let (velocity, new_roll, spin) = shot.stroke().launch(ball.radius, ball.mass);
-                    state = BallState { velocity, spin, ..state };
-                    roll = Some(new_roll);
-                }
+                };
+                let is_struck = number == usize::from(shot.ball) && self.strikes;
+                let Blow { velocity, spin } = if is_struck {
+                    shot.stroke(self.pieces.table).blow(ball.radius, ball.mass)
+                } else {
+                    default()
+                };
+                let _ = world.set_state(
+                    handle,
+                    BallState { position, velocity: velocity.truncate(), spin: spin.z },
+                );
+                let _ = world.set_roll(handle, spin.truncate());
+                let _ = world.set_hop(handle, solver::Hop { height: 0.0, climb: velocity.z });
             }
-            let ball = Rolling { handle, number, radius: ball.radius, state, roll };
-            ball.hand_in(world);
-            rolling.push(ball);
+            rolling.push(Rolling { handle, number, radius: ball.radius });
         }
         (rolling, seen)
     }
 
-    fn run_tick(
+    /// Notes where the balls are, and takes away those that have dropped.
+    fn look(
         &self,
         world: &mut solver::World,
         rolling: &mut Vec<Rolling>,
-        seen: &mut [Option<Sighting>; BALLS],
+        seen: &mut Balls,
+        pace: Pace,
     ) {
-        for ball in &mut *rolling {
-            if ball.slow(self.cloth.as_ref(), self.tick) {
-                ball.hand_in(world);
-                ball.show(seen, false);
+        rolling.retain(|&Rolling { handle, number, radius }| {
+            let Some(BallState { position: centre, velocity, spin }) = world.state(handle) else {
+                return false;
+            };
+            let roll = world.roll(handle);
+            let hop = world.hop(handle);
+            let is_sure = || {
+                pace == Pace::Leaping
+                    && velocity.length() < SURE_TO_DROP
+                    && self.pieces.table.pocket_under(centre).is_some()
+            };
+            let is_swallowed = |top: &TableTop| {
+                roll.is_some() && velocity != DVec2::ZERO && top.pocket_under(centre).is_some()
+            };
+            let parked = hop.height < 0.0 && (hop.is_gone(radius) || is_sure())
+                || self.flat_pockets.as_ref().is_some_and(is_swallowed);
+            if parked {
+                world.remove_ball(handle);
             }
-        }
-        world.step(self.tick);
-        rolling.retain_mut(|ball| {
-            let Some(state) = world.state(ball.handle) else { return false };
-            if state == ball.state && ball.is_still() {
-                return true;
+            if let Some(number) = number {
+                let moving = Sighting {
+                    centre,
+                    velocity,
+                    roll: roll.unwrap_or_default(),
+                    spin,
+                    hop: hop.into(),
+                    parked,
+                };
+                seen[number] =
+                    Some(if parked { Sighting { centre, parked, ..default() } } else { moving });
             }
-            ball.state = state;
-            ball.roll = world.roll(ball.handle);
-            if ball.slow(self.cloth.as_ref(), self.tick) && ball.is_still() {
-                ball.hand_in(world);
-            }
-            let drops = self
-                .holes
-                .is_some_and(|holes| holes.swallow(ball.state.position, ball.state.velocity));
-            if drops {
-                world.remove_ball(ball.handle);
-                ball.state = BallState { position: ball.state.position, ..default() };
-                ball.roll = None;
-            }
-            ball.show(seen, drops);
-            !drops
+            !parked
         });
-    }
-}
-
-impl Rolling {
-    fn is_still(&self) -> bool {
-        self.state.velocity == DVec2::ZERO
-            && self.state.spin == 0.0
-            && self.roll.unwrap_or_default() == DVec2::ZERO
-    }
-
-    #[inline(always)]
-    fn show(&self, seen: &mut [Option<Sighting>; BALLS], parked: bool) {
-        if let Some(number) = self.number {
-            seen[number] = Some(Sighting::of(self.state, self.roll.unwrap_or_default(), parked));
-        }
-    }
-
-    /// For half a tick. Says whether anything changed.
-    #[inline(always)]
-    fn slow(&mut self, cloth: Option<&solver::Cloth>, tick: f64) -> bool {
-        let on_cloth = cloth.zip(self.roll.as_mut());
-        on_cloth
-            .is_some_and(|(cloth, roll)| cloth.slow(0.5 * tick, self.radius, &mut self.state, roll))
-    }
-
-    /// A value that cannot be simulated leaves the ball as it was.
-    #[inline(always)]
-    fn hand_in(&self, world: &mut solver::World) {
-        let _ = world.set_state(self.handle, self.state);
-        let _ = self.roll.map(|roll| world.set_roll(self.handle, roll));
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a link can carry, in the part after its `#`.
 //!
-//! That is `v=1&scene=NAME`, or `v=2&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
+//! That is `v=1&scene=NAME`, or `v=3&shot=CODE`. A code is RON, packed by zlib, whose checksum finds
 //! damage, and written in URL-safe base64.
 
 use super::{FormatError, LARGEST, LINKS, SharedShot};
@@ -29,7 +29,7 @@ pub enum Link {
 }
 
 impl Link {
-    /// The most bytes in a link. A shot takes under 1,000.
+    /// The most bytes in a link. A shot takes under 2,000.
     pub const MAX_BYTES: usize = 4096;
 
     /// Reads a whole address, or the part after its `#` or `?`, as it comes out of a message: with

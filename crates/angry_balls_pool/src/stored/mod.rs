@@ -10,8 +10,9 @@ mod save;
 mod shared;
 mod v1;
 mod v2;
+mod v3;
 
-use crate::{rules::Game, table::RADIUS};
+use crate::{rules::Game, table::Hand};
 pub use link::Link;
 use physics_toy_files::{Mistake, decode, skim, too_large, version_index};
 pub use save::SaveError;
@@ -21,8 +22,8 @@ pub use shared::{SharedShot, Stops};
 type Reader<T> = fn(&str) -> Result<T, FormatError>;
 
 /// Each list has a reader for each version, oldest first.
-const SAVED_GAMES: [Reader<Game>; 1] = [v1::read_saved_game];
-const LINKS: [Reader<SharedShot>; 2] = [v1::read_shot, v2::read_shot];
+const SAVED_GAMES: [Reader<Game>; 2] = [v1::read_saved_game, v3::read_saved_game];
+const LINKS: [Reader<SharedShot>; 3] = [v1::read_shot, v2::read_shot, v3::read_shot];
 
 /// Text that is longer than this, in bytes, is something else.
 pub(crate) const LARGEST: usize = 1 << 16;
@@ -46,7 +47,9 @@ fn reader<T>(readers: &[Reader<T>], version: Option<u64>) -> Result<Reader<T>, F
 
 /// What a link carries, and its version.
 fn write_shot(shared: &SharedShot) -> Result<(String, u32), ron::Error> {
-    let shot = v1::StoredShot::new(&shared.game, &shared.shot);
+    let Some(shot) = v1::StoredShot::new(&shared.game, &shared.shot) else {
+        return Ok((ron::to_string(&v3::StoredShot::new(shared))?, 3));
+    };
     Ok(match &shared.stops {
         None => (ron::to_string(&shot)?, 1),
         Some(stops) => (ron::to_string(&v2::StoredShot { shot, stops: stops.0.clone() })?, 2),
@@ -56,8 +59,14 @@ fn write_shot(shared: &SharedShot) -> Result<(String, u32), ron::Error> {
 impl Game {
     /// The game as [`Self::save`] writes it. It fails if that text would not load.
     pub fn to_ron(&self) -> Result<String, FormatError> {
-        let saved = v1::SavedGame::new(self).map_err(FormatError)?;
-        ron::ser::to_string_pretty(&saved, Default::default()).map_err(FormatError::damaged)
+        let text = match v1::SavedGame::new(self) {
+            Some(saved) => ron::ser::to_string_pretty(&saved, Default::default()),
+            None => ron::ser::to_string_pretty(
+                &v3::SavedGame::new(self).map_err(FormatError)?,
+                Default::default(),
+            ),
+        };
+        text.map_err(FormatError::damaged)
     }
 
     /// Reads what [`Self::to_ron`] wrote, in this release or any earlier one.
@@ -76,9 +85,10 @@ impl Game {
     fn fit_to_table(&mut self) {
         for (number, centre) in self.layout.iter() {
             let mut others = self.layout.iter().filter(|&(other, _)| other != number);
-            let is_inside_another = others.any(|(_, other)| other.distance(centre) <= 1.5 * RADIUS);
+            let is_inside_another =
+                others.any(|(_, other)| other.distance(centre) <= 1.5 * self.table.radius());
             if is_inside_another || !self.table.holds(centre) {
-                self.layout.place(number, centre, self.table, false);
+                self.layout.place(number, centre, self.table, Hand::Anywhere);
             }
         }
     }

@@ -5,8 +5,8 @@
 
 use super::{FormatError, SharedShot, parse};
 use crate::{
-    rules::{Game, Group, Hand, Kind, Player, Standing},
-    table::{Call, Layout, Shot, Table},
+    rules::{Game, Group, Kind, Level, Offer, Player, Standing},
+    table::{Call, Hand, Layout, Shot, Table},
 };
 use bevy::math::{DVec2, Dir2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,7 @@ pub(super) struct StoredShot {
     push_out: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Game", deny_unknown_fields)]
 struct StoredGame {
     kind: Kind,
@@ -57,7 +57,7 @@ struct StoredGame {
     standing: StoredStanding,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Standing", deny_unknown_fields)]
 struct StoredStanding {
     turn: usize,
@@ -80,30 +80,33 @@ pub(super) fn read_shot(text: &str) -> Result<SharedShot, FormatError> {
     parse::<StoredShot>(text, "a shot")?.into_shared()
 }
 
-fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
+pub(super) fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
     if holds { Ok(()) } else { Err(problem.into()) }
 }
 
 impl SavedGame {
-    /// It fails if the game could not be read back.
-    pub fn new(game: &Game) -> Result<Self, String> {
-        let game = StoredGame::new(game);
-        game.check()?;
-        Ok(Self { version: 1, game })
+    /// If this version holds the game whole.
+    pub fn new(game: &Game) -> Option<Self> {
+        Some(Self { version: 1, game: StoredGame::new(game)? })
     }
 }
 
 impl StoredShot {
-    pub fn new(game: &Game, shot: &Shot) -> Self {
-        let Shot { direction, speed, tip, call, push_out } = *shot;
-        Self {
-            game: StoredGame::new(game),
+    /// If this version holds the game and the shot whole.
+    pub fn new(game: &Game, shot: &Shot) -> Option<Self> {
+        let Shot { ball: 0, direction, speed, tip, elevation: 0.0, call, push_out, safety: false } =
+            *shot
+        else {
+            return None;
+        };
+        Some(Self {
+            game: StoredGame::new(game)?,
             direction: direction.as_vec2().into(),
             speed,
             tip: tip.into(),
             call: call.map(|call| (call.ball, call.pocket)),
             push_out,
-        }
+        })
     }
 
     pub fn into_shared(self) -> Result<SharedShot, FormatError> {
@@ -115,6 +118,7 @@ impl StoredShot {
             tip: self.tip.into(),
             call: self.call.map(|(ball, pocket)| Call { ball, pocket }),
             push_out: self.push_out,
+            ..Shot::default()
         };
         Ok(SharedShot { game: self.game.into_game(), shot, stops: None })
     }
@@ -135,15 +139,17 @@ impl StoredShot {
 }
 
 impl StoredGame {
-    /// Every field is named, so that a new one cannot go unsaved by an oversight.
-    fn new(game: &Game) -> Self {
-        let Game { kind, table, players, seed, shots, layout, tray, standing } = game.clone();
-        let Standing { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner } =
+    /// If it would be read back as it is.
+    fn new(game: &Game) -> Option<Self> {
+        let Game { kind, table, players, seed, shots, layout, tray, standing, .. } = game.clone();
+        let Standing { turn, is_break, hand, groups, fouls, may_push_out, offer, winner, .. } =
             standing;
+        let may_pass = offer.is_some();
         let standing =
             StoredStanding { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner };
         let layout = layout.iter().map(|(number, centre)| (number, centre.into())).collect();
-        Self { kind, table, players, seed, shots, layout, tray, standing }
+        let stored = Self { kind, table, players, seed, shots, layout, tray, standing };
+        (stored.check().is_ok() && stored.clone().into_game() == *game).then_some(stored)
     }
 
     /// Call once it has been checked.
@@ -155,14 +161,33 @@ impl StoredGame {
         let Self { kind, table, players, seed, shots, tray, standing, .. } = self;
         let StoredStanding { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner } =
             standing;
-        let standing =
-            Standing { turn, is_break, hand, groups, fouls, may_push_out, may_pass, winner };
-        Game { kind, table, players, seed, shots, layout, tray, standing }
+        let offer = may_pass.then_some(Offer::PushOut);
+        let breaker = if is_break { turn } else { 0 };
+        let standing = Standing {
+            turn,
+            is_break,
+            breaker,
+            hand,
+            groups,
+            fouls,
+            may_push_out,
+            offer,
+            winner,
+            ..Standing::default()
+        };
+        Game { shots, layout, tray, standing, ..Game::new(kind, table, players, seed) }
     }
 
     /// Finds what no game could have come to.
     fn check(&self) -> Result<(), String> {
         let standing = &self.standing;
+        require(
+            matches!(self.kind, Kind::Practice | Kind::EightBall | Kind::NineBall)
+                && matches!(self.table, Table::SevenFoot | Table::NineFoot)
+                && standing.hand != Some(Hand::D)
+                && !self.players.contains(&Player::Computer(Level::Expert)),
+            "it has what version 1 did not",
+        )?;
         require(
             standing.turn < 2 && standing.winner.is_none_or(|winner| winner < 2),
             "there are only two players",

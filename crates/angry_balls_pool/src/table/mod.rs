@@ -1,131 +1,143 @@
-//! The table's shape, after the WPA's specification. Its middle is the origin, and its foot is at +x.
+//! The tables. Each has its middle at the origin, and its foot, or in snooker its top, at +x.
 
 pub(crate) mod chance;
+mod cushions;
 pub(crate) mod layout;
 mod shot;
+mod stick;
 
 use bevy::math::DVec2;
-use chance::turned;
-pub use layout::{BALLS, CUE_BALL, Layout};
+pub use cushions::{CushionShape, Pocket};
+pub use layout::{BALLS, CUE_BALL, Hand, Layout};
 use serde::{Deserialize, Serialize};
 pub use shot::{Call, Shot};
-use std::f64::consts::FRAC_1_SQRT_2;
+pub use stick::Stick;
 
-/// Of a ball.
-pub const RADIUS: f64 = 0.028575;
-
-/// Of the hole behind each pocket's mouth. A ball drops when its centre is over it.
-pub const HOLE_RADIUS: f64 = 0.064;
-
-/// From a cushion's nose to its back.
-const CUSHION_DEPTH: f64 = 0.05;
-
-/// The width between the noses, the angle between a cushion and its jaw in degrees, and the depth of
-/// slate between the mouth and the hole.
-struct Cut {
-    mouth: f64,
-    jaw: f64,
-    shelf: f64,
-}
-
-const CORNER: Cut = Cut { mouth: 0.116, jaw: 142.0, shelf: 0.032 };
-const SIDE: Cut = Cut { mouth: 0.129, jaw: 104.0, shelf: 0.006 };
-
-/// A size of table.
+/// A kind of table, with its balls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Table {
-    /// 1.9812 m long.
+    /// For pool, 1.9812 m long.
     #[default]
     SevenFoot,
-    /// 2.54 m long.
+    /// For pool, 2.54 m long.
     NineFoot,
-}
-
-/// One of the six pockets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pocket {
-    /// Midway between the noses.
-    pub mouth: DVec2,
-    /// A unit vector straight into it.
-    pub inward: DVec2,
-    /// The middle of its hole.
-    pub hole: DVec2,
-    /// Whether it is at a corner.
-    pub is_corner: bool,
+    /// 3.569 m long, with round jaws. Its reds are 1 to 15, and yellow to black are 16 to 21.
+    Snooker,
+    /// 2.84 m long, with no pockets. White is 0, yellow is 1 and red is 2.
+    Carom,
 }
 
 impl Table {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::SevenFoot, Self::NineFoot, Self::Snooker, Self::Carom];
+
+    /// From a cushion's nose to its back.
+    pub const CUSHION_DEPTH: f64 = 0.05;
+
+    /// From a cushion's nose to the table's edge.
+    pub const RAIL_WIDTH: f64 = 0.155;
+
+    /// Of the D, on a snooker table.
+    pub const D_RADIUS: f64 = 0.292;
+
     /// From the middle to the cushions' noses.
     pub fn half_size(self) -> DVec2 {
-        DVec2::new(0.5, 0.25) * if self == Self::NineFoot { 2.54 } else { 1.9812 }
+        0.5 * match self {
+            Self::SevenFoot => DVec2::new(1.0, 0.5) * 1.9812,
+            Self::NineFoot => DVec2::new(1.0, 0.5) * 2.54,
+            Self::Snooker => DVec2::new(3.569, 1.778),
+            Self::Carom => DVec2::new(2.84, 1.42),
+        }
     }
 
-    /// Where the rack's apex goes.
+    /// Of a ball.
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::SevenFoot | Self::NineFoot => 0.028575,
+            Self::Snooker => 0.02625,
+            Self::Carom => 0.03075,
+        }
+    }
+
+    /// Of a ball, in kilograms.
+    pub fn mass(self) -> f64 {
+        match self {
+            Self::SevenFoot | Self::NineFoot => 0.170097,
+            Self::Snooker => 0.1406,
+            Self::Carom => 0.21,
+        }
+    }
+
+    /// The height of the cushions' noses and of the rails.
+    pub fn rail_height(self) -> f64 {
+        match self {
+            Self::SevenFoot | Self::NineFoot => 0.635 * 2.0 * self.radius(),
+            Self::Snooker => 0.7 * 2.0 * self.radius(),
+            Self::Carom => 0.037,
+        }
+    }
+
+    /// How many balls it has, with the cue ball.
+    pub fn ball_count(self) -> u8 {
+        match self {
+            Self::SevenFoot | Self::NineFoot => 16,
+            Self::Snooker => 22,
+            Self::Carom => 3,
+        }
+    }
+
+    /// What a player calls a ball, such as "the 9" or "a red".
+    pub fn ball_name(self, number: u8) -> String {
+        let name = match (self, number) {
+            (Self::Carom, 0) => "the white",
+            (Self::Carom, 1) | (Self::Snooker, 16) => "the yellow",
+            (Self::Carom, _) => "the red",
+            (_, CUE_BALL) => "the cue ball",
+            (Self::Snooker, ..16) => "a red",
+            (Self::Snooker, 17) => "the green",
+            (Self::Snooker, 18) => "the brown",
+            (Self::Snooker, 19) => "the blue",
+            (Self::Snooker, 20) => "the pink",
+            (Self::Snooker, _) => "the black",
+            _ => return format!("the {number}"),
+        };
+        name.to_owned()
+    }
+
+    /// Where a pool rack's apex goes. It is also the pink's spot.
     pub fn foot_spot(self) -> DVec2 {
         DVec2::new(0.5 * self.half_size().x, 0.0)
     }
 
-    /// The x of the line that a break is played from behind.
+    /// The x of the line that a break is played from behind. In snooker, that is the baulk line.
     pub fn head_string(self) -> f64 {
-        -self.foot_spot().x
+        if self == Self::Snooker { 0.737 - self.half_size().x } else { -self.foot_spot().x }
     }
 
-    /// The top three from left to right, and then the bottom three.
-    pub fn pockets(self) -> [Pocket; 6] {
-        [(-1.0, 1.0), (0.0, 1.0), (1.0, 1.0), (-1.0, -1.0), (0.0, -1.0), (1.0, -1.0)].map(|signs| {
-            let (signs, is_corner) = (DVec2::from(signs), signs.0 != 0.0);
-            let inward = signs.normalize();
-            let (cut, inset) = if is_corner { (CORNER, 0.5 * CORNER.mouth) } else { (SIDE, 0.0) };
-            let mouth = signs * self.half_size() - inward * inset;
-            Pocket { mouth, inward, hole: mouth + inward * (cut.shelf + HOLE_RADIUS), is_corner }
-        })
-    }
-
-    /// Each cushion's outline: the back of a jaw, the two ends of the nose, and the back of the other.
-    pub fn cushions(self) -> [[DVec2; 4]; 6] {
-        let half = self.half_size();
-        let corner = CORNER.mouth * FRAC_1_SQRT_2;
-        let side = 0.5 * SIDE.mouth;
-        let cushion = |[(from, from_cut), (to, to_cut)]: [(DVec2, Cut); 2], outward: DVec2| {
-            let jaw = |nose: DVec2, along: DVec2, cut: Cut| {
-                let slant = turned(DVec2::X, (180.0 - cut.jaw).to_radians());
-                nose + (outward + along * (slant.x / slant.y)) * CUSHION_DEPTH
-            };
-            let along = (to - from).normalize();
-            [jaw(from, -along, from_cut), from, to, jaw(to, along, to_cut)]
-        };
-        let long = |x: f64, y: f64| {
-            let at = |distance: f64| DVec2::new(x * distance, y * half.y);
-            cushion([(at(side), SIDE), (at(half.x - corner), CORNER)], DVec2::Y * y)
-        };
-        let short = |x: f64| {
-            let at = |y: f64| (DVec2::new(x * half.x, y * (half.y - corner)), CORNER);
-            cushion([at(-1.0), at(1.0)], DVec2::X * x)
-        };
-        [
-            long(-1.0, 1.0),
-            long(1.0, 1.0),
-            long(-1.0, -1.0),
-            long(1.0, -1.0),
-            short(-1.0),
-            short(1.0),
-        ]
+    /// Where a ball goes back to.
+    pub fn spot_of(self, number: u8) -> DVec2 {
+        let on_line = |y| DVec2::new(self.head_string(), y);
+        match (self, number) {
+            (Self::Snooker, 16) => on_line(-Self::D_RADIUS),
+            (Self::Snooker, 17) => on_line(Self::D_RADIUS),
+            (Self::Snooker, 18) | (Self::Carom, 0) => on_line(0.0),
+            (Self::Snooker, 19) | (Self::Carom, 1) => DVec2::ZERO,
+            (Self::Snooker, 21) => DVec2::new(self.half_size().x - 0.324, 0.0),
+            _ => self.foot_spot(),
+        }
     }
 
     /// Whether a ball with this centre is in play: between the cushions, or hanging in a pocket's jaws.
     pub fn holds(self, centre: DVec2) -> bool {
-        let hangs = |pocket: &Pocket| {
-            centre.distance(pocket.mouth) < 0.05 && centre.distance(pocket.hole) >= HOLE_RADIUS
-        };
-        centre.abs().cmplt(self.half_size()).all() || self.pockets().iter().any(hangs)
+        let hangs = |pocket: &Pocket| centre.distance(pocket.mouth) < 0.05;
+        self.pocket_under(centre).is_none()
+            && (centre.abs().cmplt(self.half_size()).all() || self.pockets().iter().any(hangs))
     }
 
-    /// The index of the pocket that is nearest to a point.
-    pub fn pocket_nearest(self, point: DVec2) -> usize {
-        let distances = self.pockets().map(|pocket| pocket.hole.distance(point));
-        (0..6).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or_default()
+    /// The index of the pocket whose hole a point is over.
+    pub fn pocket_under(self, point: DVec2) -> Option<usize> {
+        self.pockets().iter().position(|pocket| pocket.hole.distance(point) < pocket.radius)
     }
 }
 

@@ -6,7 +6,8 @@
 use super::{Lifespan, Rocket};
 use crate::{
     common::ranges,
-    components::{Ball, Parked, Roll, Steering},
+    components::{Ball, Hop, Parked, Roll, Steering},
+    pipeline::step::Simulation,
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::{PhysicsSystems, PhysicsTick},
     state::KeepState,
@@ -20,7 +21,7 @@ pub const CLOTH: BehaviourId = BehaviourId::new("cloth");
 
 /// Makes the world a table that is seen from above. The default is a pool table's, in metres.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct Cloth {
@@ -32,6 +33,11 @@ pub struct Cloth {
     pub spin_decay: f32,
     /// What presses balls onto it, in lengths a second squared.
     pub gravity: f32,
+    /// The restitution of the slate beneath it.
+    pub bounce: f32,
+    /// How much bounce each [`Cushion`](super::Cushion) loses at speed, in seconds per length. At a closing
+    /// speed u, it keeps 0.65 + 0.35 ÷ (1 + (`cushion_fade`·u)²) of its restitution.
+    pub cushion_fade: f32,
 }
 
 physics_toy_core::setters!(Cloth {
@@ -39,11 +45,20 @@ physics_toy_core::setters!(Cloth {
     with_rolling(rolling: f32),
     with_spin_decay(spin_decay: f32),
     with_gravity(gravity: f32),
+    with_bounce(bounce: f32),
+    with_cushion_fade(cushion_fade: f32),
 });
 
 impl Default for Cloth {
     fn default() -> Self {
-        Self { sliding: 0.2, rolling: 0.01, spin_decay: 10.9, gravity: 9.81 }
+        Self {
+            sliding: 0.2,
+            rolling: 0.01,
+            spin_decay: 10.9,
+            gravity: 9.81,
+            bounce: 0.6,
+            cushion_fade: 0.0,
+        }
     }
 }
 
@@ -68,13 +83,15 @@ pub(super) fn plugin(app: &mut App) {
         .only_with::<Cloth>()
         .with_parameter(of_cloth("sliding", 0.0..=1.0, |cloth| &mut cloth.sliding))
         .with_parameter(of_cloth("rolling", 0.0..=0.1, |cloth| &mut cloth.rolling))
-        .with_parameter(of_cloth("spin decay", ranges::NOT_NEGATIVE, |cloth| {
-            &mut cloth.spin_decay
+        .with_parameter(of_cloth("spin decay", ranges::NOT_NEGATIVE, |cloth| &mut cloth.spin_decay))
+        .with_parameter(of_cloth("cushion fade", ranges::NOT_NEGATIVE, |cloth| {
+            &mut cloth.cushion_fade
         }));
     app.keep_resource::<Cloth>()
         .add_systems(
             PhysicsTick,
-            give_rolls
+            (give_rolls, line_cushions)
+                .chain()
                 .run_if(resource_exists::<Cloth>)
                 .in_set(CLOTH)
                 .in_set(PhysicsSystems::Forces),
@@ -90,13 +107,23 @@ fn give_rolls(
     balls.iter().for_each(|ball| _ = commands.entity(ball).try_insert(Roll::default()));
 }
 
+fn line_cushions(cloth: Res<Cloth>, mut simulation: ResMut<Simulation>) {
+    simulation.asked.cushioning =
+        core::Cushioning { cloth_friction: cloth.sliding.into(), fade: cloth.cushion_fade.into() };
+}
+
 fn slow_for_half_a_tick(
     cloth: Option<Res<Cloth>>,
-    mut balls: Query<(Steering, &mut Roll, &Ball), (OnCloth, Without<Parked>)>,
+    simulation: Res<Simulation>,
+    mut balls: Query<(Steering, &mut Roll, &Ball, Option<&Hop>), (OnCloth, Without<Parked>)>,
     time: Res<Time>,
 ) {
     let Some(cloth) = cloth.map(|cloth| core::Cloth::from(*cloth)) else { return };
-    for (mut steering, mut roll, ball) in &mut balls {
+    let may_hop = simulation.asked.slate.is_some() || simulation.slate().is_some();
+    for (mut steering, mut roll, ball, hop) in &mut balls {
+        if may_hop && hop.is_some_and(|&hop| hop != Hop::default()) {
+            continue;
+        }
         let mut state = BallState {
             position: steering.position(),
             velocity: steering.velocity(),

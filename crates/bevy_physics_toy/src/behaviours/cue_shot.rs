@@ -2,7 +2,9 @@
 
 use crate::{
     common::faults::Faults,
-    components::{Ball, CueStick, CueStroke, Mass, Parked, Roll, Steering, frames::Parents},
+    components::{
+        Ball, Blow, CueStick, CueStroke, Hop, Mass, Parked, Roll, Steering, frames::Parents,
+    },
     registry::{AddBehaviour, Behaviour, BehaviourId, Parameter},
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
     state::KeepState,
@@ -49,15 +51,17 @@ struct Struck {
     steering: Steering,
     ball: &'static Ball,
     mass: Option<&'static Mass>,
+    hop: Option<&'static Hop>,
 }
 
 impl StruckItem<'_, '_> {
     fn take(&mut self, stroke: CueStroke, commands: &mut Commands) {
-        let (velocity, roll, spin) =
-            stroke.launch(self.ball.radius.into(), self.ball.mass(self.mass));
-        self.steering.set_velocity(velocity);
-        self.steering.set_spin(spin);
-        commands.entity(self.entity).try_insert(Roll(roll));
+        let Blow { velocity, spin } =
+            stroke.blow(self.ball.radius.into(), self.ball.mass(self.mass));
+        self.steering.set_velocity(velocity.truncate());
+        self.steering.set_spin(spin.z);
+        let hop = Hop { climb: velocity.z, ..self.hop.copied().unwrap_or_default() };
+        commands.entity(self.entity).try_insert((Roll(spin.truncate()), hop));
     }
 }
 

@@ -19,10 +19,12 @@ mod firework;
 mod formula;
 mod gravity;
 mod joints;
+mod jumps;
 mod lifespan;
 mod liquid;
 mod mirror_bounce;
 mod moving_walls;
+mod pockets;
 mod random_walk;
 mod rolling_resistance;
 mod seek;
@@ -51,10 +53,12 @@ pub use firework::{FIREWORK, Launcher, Rocket};
 pub use formula::{FORMULA, Formula, Wave};
 pub use gravity::{GRAVITY, Gravity, GravityScale};
 pub use joints::JOINTS;
+pub use jumps::JUMPS;
 pub use lifespan::{LIFESPAN, Lifespan, LifespanConfig};
 pub use liquid::{LIQUID, Liquid};
 pub use mirror_bounce::{MIRROR_BOUNCE, Mirrors};
 pub use moving_walls::MOVING_WALLS;
+pub use pockets::{Hole, POCKETS, Rails, TableTop};
 pub use random_walk::{RANDOM_WALK, RandomWalk};
 pub use rolling_resistance::{ROLLING_RESISTANCE, RollingResistance};
 pub use seek::{SEEK, Seek};
@@ -68,8 +72,8 @@ pub use wrap::WRAP;
 
 // The pipeline needs these too, so they are defined beneath it.
 pub use crate::components::{
-    Arena, Chain, CueStick, CueStroke, Cushion, Ghost, OneWay, Polyline, Sensor, SlideTo, Tip,
-    TurnTo, Wall, Wrap,
+    Arena, Blow, Chain, CueStick, CueStroke, Cushion, Ghost, OneWay, Polyline, Sensor, SlideTo,
+    Tip, TurnTo, Wall, Wrap,
 };
 
 use crate::{
@@ -96,9 +100,12 @@ const ORDER: [(PhysicsSystems, &[BehaviourId]); 4] = [
             SPEED_CAP,
         ],
     ),
-    (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, BUOYANCY, SEEK]),
+    (PhysicsSystems::Forces, &[GRAVITY, DRAG, LIQUID, BUOYANCY, SEEK, JUMPS, POCKETS]),
     (PhysicsSystems::Contacts, &[CLOTH, DECELERATION]),
-    (PhysicsSystems::Report, &[WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH]),
+    (
+        PhysicsSystems::Report,
+        &[WRAP, VELOCITY_FIELD, SPEED_CAP, FORMULA, LIFESPAN, CLOTH, JUMPS, POCKETS],
+    ),
 ];
 
 pub(crate) fn plugin(app: &mut App) {
@@ -110,7 +117,7 @@ pub(crate) fn plugin(app: &mut App) {
         (formula::plugin, tilt::plugin, block_collision::plugin, joints::plugin),
         (rolling_resistance::plugin, belts::plugin, buoyancy::plugin, contact_hooks::plugin),
         (sensors::plugin, blast::plugin, deceleration::plugin, sleep::plugin),
-        (ball_spawner::plugin, effects::plugin, clouds::plugin),
+        (jumps::plugin, pockets::plugin, ball_spawner::plugin, effects::plugin, clouds::plugin),
     ));
     for (stage, order) in ORDER {
         for pair in order.windows(2) {

@@ -29,6 +29,13 @@ impl PhysicsMaterial {
         ..Self::new(0.95, 0.009951, 66.309_28)
     };
 
+    /// A snooker table's, with the cushions that Mathavan, Jackson and Parkin measured.
+    pub const SNOOKER: Self = {
+        let mut cushion = Surface::new(0.98, 0.14);
+        cushion.restitution_rule = CombineRule::Max;
+        Self { density: 64.949_73, cushion: Some((cushion, Cushion { nose: 0.7 })), ..Self::POOL }
+    };
+
     /// A material with this restitution, friction and density.
     pub const fn new(restitution: f32, friction: f32, density: f32) -> Self {
         Self {
@@ -66,7 +73,7 @@ impl PhysicsMaterial {
 
 /// The materials that scene files and the inspector know by name, in any letter case.
 ///
-/// It starts with [pool](PhysicsMaterial::POOL), and with rubber, steel, glass, wood, cork, ice and
+/// It starts with [pool](PhysicsMaterial::POOL) and [snooker](PhysicsMaterial::SNOOKER), and with rubber, steel, glass, wood, cork, ice and
 /// clay, whose values are only typical ones and whose densities are relative to water's. Anything
 /// slides on ice.
 #[derive(Resource, Clone, Debug)]
@@ -89,6 +96,7 @@ impl Default for PhysicsMaterials {
             ("ice", ice),
             ("clay", PhysicsMaterial::new(0.05, 0.7, 1.8)),
             ("pool", PhysicsMaterial::POOL),
+            ("snooker", PhysicsMaterial::SNOOKER),
         ];
         Self {
             own: built_in.map(|(name, material)| (name.to_owned(), material)).into(),

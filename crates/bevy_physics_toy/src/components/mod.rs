@@ -49,8 +49,8 @@ pub use messages::{
 pub use paint::{Paint, PaintStyle, WallPaint};
 pub use rest::AtRest;
 pub use show_spin::ShowSpin;
-pub use sphere::{Cling, Roll};
-pub use stroke::{CueStroke, Tip};
+pub use sphere::{Cling, Hop, Roll};
+pub use stroke::{Blow, CueStroke, Tip};
 pub use surface::{CombineRule, Surface};
 pub use trail::Trail;
 

@@ -9,7 +9,8 @@ use super::{
 use crate::{
     behaviours::Lifespan,
     components::{
-        Ball, BodyState, Broken, Paint, PaintStyle, ShowSpin, Trail, Velocity, trail::TrailPath,
+        Ball, BodyState, Broken, Hop, Paint, PaintStyle, ShowSpin, Trail, Velocity,
+        trail::TrailPath,
     },
     schedule::PhysicsClock,
 };
@@ -33,6 +34,10 @@ const STREAK_SECONDS: f32 = 0.05;
 
 /// Where a shadow falls, in radii. The shader's light comes from the other side.
 const SHADOW_OFFSET: Vec2 = Vec2::new(0.2, -0.26);
+
+/// A ball that is off the cloth is drawn this share larger for each radius of height, up to so many.
+const GROWTH: f32 = 0.1;
+const HIGHEST: f32 = 8.0;
 
 /// How far in front of the highest ball the first batch is, and each next one in front of that.
 const BATCH_GAP: f32 = 1e-3;
@@ -84,6 +89,7 @@ struct Painted {
     place: &'static GlobalTransform,
     velocity: &'static Velocity,
     lifespan: Option<&'static Lifespan>,
+    hop: Option<&'static Hop>,
     shows_spin: Has<ShowSpin>,
     trail: Option<(&'static Trail, &'static TrailPath)>,
     layers: Option<&'static RenderLayers>,
@@ -186,7 +192,12 @@ impl Picture {
         let smear = painted.velocity.0 * STREAK_SECONDS;
         match painted.paint.style {
             PaintStyle::Solid => {
-                shadows.add_disc(centre + SHADOW_OFFSET * radius, radius, 1.35, Vec2::ZERO, color);
+                let lift = painted
+                    .hop
+                    .map_or(0.0, |hop| (hop.height as f32 / radius).clamp(-2.0, HIGHEST));
+                let shadow = centre + SHADOW_OFFSET * radius * (1.0 + lift.max(0.0));
+                shadows.add_disc(shadow, radius, 1.35, Vec2::ZERO, color);
+                let radius = radius * (1.0 + GROWTH * lift);
                 spheres.add_disc(centre, radius, 1.25, Vec2::ZERO, color);
                 if painted.shows_spin {
                     let spot = centre + 0.6 * radius * painted.place.right().truncate();

@@ -10,6 +10,7 @@ mod joints;
 pub(crate) mod placement;
 pub(crate) mod pushes;
 pub(crate) mod run;
+mod spheres;
 pub(crate) mod stats;
 pub(crate) mod step;
 pub(crate) mod verlet;

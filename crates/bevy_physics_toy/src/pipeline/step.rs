@@ -3,13 +3,12 @@
 use super::{
     blocks, coatings,
     hand_in::{self, Census},
-    images, joints,
+    images, joints, spheres,
 };
 use crate::{
     common::threads,
     components::{
-        Ball, Block, BodyState, Forces, Parked, Roll, Spin, Velocity, contact::InSolver,
-        frames::Parents,
+        Ball, Block, BodyState, Forces, Parked, Spin, Velocity, contact::InSolver, frames::Parents,
     },
     schedule::{PhysicsSystems, PhysicsTick},
 };
@@ -37,7 +36,7 @@ pub(crate) struct Simulation {
 
 /// What behaviours have asked of the coming step, for all balls at once. The step clears it, so a
 /// behaviour that is off asks nothing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub gravity: DVec2,
     pub balls_collide: bool,
@@ -45,6 +44,8 @@ pub(crate) struct Settings {
     pub joints_hold: bool,
     pub has_hooks: bool,
     pub may_sleep: bool,
+    pub slate: Option<core::Slate>,
+    pub cushioning: core::Cushioning,
 }
 
 impl Simulation {
@@ -59,11 +60,11 @@ pub(crate) fn plugin(app: &mut App) {
         PhysicsTick,
         (
             (hand_in::balls, blocks::hand_in, images::hand_in, remove_absent).chain(),
-            (joints::hand_in_angles, joints::hand_in, solve).chain(),
+            (joints::hand_in_angles, joints::hand_in, spheres::hand_in, solve).chain(),
             coatings::step_with_hooks
                 .run_if(|simulation: Res<Simulation>| simulation.waits_for_hooks),
             (joints::write, blocks::write).chain_ignore_deferred(),
-            (write_rolls, write_balls, images::fold, hold_parked).chain(),
+            (spheres::write, write_balls, images::fold, hold_parked).chain(),
         )
             .chain()
             .in_set(PhysicsSystems::Step),
@@ -129,14 +130,6 @@ fn write_balls(
             }
         },
     );
-}
-
-fn write_rolls(simulation: Res<Simulation>, mut balls: Query<(&InSolver, &mut Roll)>) {
-    for (ball, mut roll) in &mut balls {
-        if let Some(new) = simulation.roll(ball.handle) {
-            roll.set_if_neq(Roll(new));
-        }
-    }
 }
 
 /// Clears what the step passes over, or what acted on it would build up into one great shove.

@@ -1,8 +1,8 @@
 //! Energy and momentum.
 
 use crate::{
-    behaviours::{GRAVITY, Gravity, GravityScale, JOINTS},
-    components::{BodyState, Broken, Bulk, Joint, JointKind, Parked, Roll, fitting::Stance},
+    behaviours::{Cloth, GRAVITY, Gravity, GravityScale, JOINTS},
+    components::{BodyState, Broken, Bulk, Hop, Joint, JointKind, Parked, Roll, fitting::Stance},
     registry::Behaviours,
 };
 use bevy::{math::DVec2, prelude::*};
@@ -38,11 +38,12 @@ impl Totals {
             world.get_resource::<Behaviours>().is_some_and(|list| list.is_enabled(GRAVITY));
         let gravity = world.get_resource::<Gravity>().filter(|_| falling);
         let gravity = gravity.map_or(DVec2::ZERO, |gravity| gravity.as_dvec2());
+        let downward = world.get_resource::<Cloth>().map_or(0.0, |cloth| cloth.gravity.into());
         let are_joined =
             world.get_resource::<Behaviours>().is_some_and(|list| list.is_enabled(JOINTS));
         let entities = balls.into_iter().filter_map(|entity| world.get_entity(entity).ok());
         let each = entities.filter(|entity| !entity.contains::<Parked>()).filter_map(|entity| {
-            Self::of_one(entity, gravity)
+            Self::of_one(entity, gravity, downward)
                 .or_else(|| Self::of_spring(world, entity).filter(|_| are_joined))
         });
         each.filter(|one| one.energy().is_finite()).fold(Self::default(), |sum, one| Self {
@@ -68,7 +69,8 @@ impl Totals {
         Some(Self { potential_energy: 0.5 * f64::from(stiffness) * stretch * stretch, ..default() })
     }
 
-    fn of_one(entity: EntityRef, gravity: DVec2) -> Option<Self> {
+    /// `downward` is what pulls a ball onto the cloth.
+    fn of_one(entity: EntityRef, gravity: DVec2, downward: f64) -> Option<Self> {
         let bulk = entity.get_components::<Bulk>().ok()?;
         let mut state = entity.get::<BodyState>()?.clone();
         state.adopt_motion(entity.get()?, entity.get()?);
@@ -77,11 +79,15 @@ impl Totals {
         let inertia = bulk.inertia();
         let own_turning = inertia * state.spin;
         let rolling = inertia * entity.get::<Roll>().map_or(0.0, |roll| roll.length_squared());
+        let Hop { height, climb } = entity.get().copied().unwrap_or_default();
         let momentum = mass * state.velocity;
         Some(Self {
             kinetic_energy: 0.5
-                * (momentum.dot(state.velocity) + own_turning * state.spin + rolling),
-            potential_energy: -mass * scale * gravity.dot(state.position),
+                * (momentum.dot(state.velocity)
+                    + own_turning * state.spin
+                    + rolling
+                    + mass * climb * climb),
+            potential_energy: mass * downward * height - mass * scale * gravity.dot(state.position),
             momentum,
             angular_momentum: state.position.perp_dot(momentum) + own_turning,
         })

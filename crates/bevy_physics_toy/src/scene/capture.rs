@@ -11,12 +11,12 @@ use crate::{
     behaviours::{
         AirDrag, Belt, Blast, Cloth, Deceleration, DragConfig, Emitter, Formula, Gravity,
         GravityScale, Launcher, Lifespan, LifespanConfig, Liquid, Mirrors, RandomWalk, Rocket,
-        RollingResistance, Seek, SpeedCap, Strike, Tilt, VelocityField, arena::HeldBy,
+        RollingResistance, Seek, SpeedCap, Strike, TableTop, Tilt, VelocityField, arena::HeldBy,
     },
     common::serial::in_order,
     components::{
         Angle, Arena, Ball, Block, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces,
-        Ghost, Layers, LockRotation, Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin,
+        Ghost, Hop, Layers, LockRotation, Mass, Paint, Parked, Polyline, Roll, Sensor, ShowSpin,
         Stiffness, Surface, Trail, Wall, WallPaint, Wrap, frames::Frame, rest::Stillness,
     },
     particles::{Effect, space::Space},
@@ -91,11 +91,16 @@ fn capture_settings(world: &World, scene: &mut Scene) {
     scene.tilt = world
         .get_resource::<Tilt>()
         .map(|tilt| format::Tilt { degrees: tilt.degrees, gravity: Some(tilt.gravity) });
+    let top = world.get_resource::<TableTop>().cloned().unwrap_or_default();
     scene.cloth = world.get_resource::<Cloth>().map(|cloth| format::Cloth {
         sliding: Some(cloth.sliding),
         rolling: Some(cloth.rolling),
         spin_decay: Some(cloth.spin_decay),
         gravity: Some(cloth.gravity),
+        bounce: Some(cloth.bounce),
+        cushion_fade: cloth.cushion_fade,
+        pockets: top.pockets.into_iter().map(Into::into).collect(),
+        rails: top.rails.map(Into::into),
     });
     scene.fluid_density = changed::<DragConfig>(world).map(|config| config.fluid_density);
     scene.ageing_rate = changed::<LifespanConfig>(world).map(|config| config.ageing_rate);
@@ -270,7 +275,13 @@ pub(super) fn force_history(history: &ForceHistory) -> format::ForceHistory {
 
 fn stroke(stroke: &CueStroke) -> format::Stroke {
     let CueStroke { direction, speed, tip } = *stroke;
-    format::Stroke { direction: Some(*direction), speed, tip: tip.offset, mass: Some(tip.mass) }
+    format::Stroke {
+        direction: Some(*direction),
+        speed,
+        tip: tip.offset,
+        mass: Some(tip.mass),
+        elevation: tip.elevation.clamp(0.0, 90.0),
+    }
 }
 
 fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, ball: &Ball) -> format::Ball {
@@ -288,6 +299,8 @@ fn ball(world: &World, arenas: &[EntityRef], entity: EntityRef, ball: &Ball) -> 
         name: name(entity),
         velocity: state.velocity,
         spin: Some(copied::<Roll>(entity).extend(state.spin)).filter(|&spin| spin != default()),
+        height: copied::<Hop>(entity).height,
+        climb: copied::<Hop>(entity).climb,
         cling: entity.get::<Cling>().map(|&cling| cling.into()),
         parked: entity.contains::<Parked>(),
         layers: layers(entity),
@@ -413,6 +426,7 @@ fn cues(world: &World, running: Option<&RunningScene>) -> Vec<format::Cue> {
             waiting: !stick.swinging,
             tip: stick.tip.map(|tip| tip.offset),
             mass: stick.tip.map(|tip| tip.mass),
+            elevation: stick.tip.map_or(0.0, |tip| tip.elevation.clamp(0.0, 90.0)),
         })
     };
     let returned = || {

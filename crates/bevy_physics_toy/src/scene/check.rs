@@ -40,6 +40,9 @@ pub(super) fn list_limit(list: &str) -> usize {
     }
 }
 
+/// Every ball is tested against each in every tick.
+const MOST_POCKETS: usize = 64;
+
 pub(super) fn too_many(things: &str, limit: usize) -> String {
     format!("a scene can have at most {limit} {things}")
 }
@@ -51,6 +54,18 @@ pub(super) fn scene(scene: &Scene) -> Checked {
         .iter()
         .try_for_each(|arena| corners("arena", &Area { min: arena.min, max: arena.max }))?;
     each("arenas", &scene.arenas, |arena| corners("", &Area { min: arena.min, max: arena.max }))?;
+    if let Some(cloth) = &scene.cloth {
+        cloth.rails.iter().try_for_each(|rails| corners("cloth.rails.bed", &rails.bed))?;
+        require(cloth.pockets.len() <= MOST_POCKETS, "cloth.pockets", || {
+            too_many("pockets", MOST_POCKETS)
+        })?;
+    }
+    each("balls", &scene.balls, |ball| {
+        let field = if ball.height == 0.0 { "climb" } else { "height" };
+        require(scene.cloth.is_some() || ball.height == 0.0 && ball.climb == 0.0, field, || {
+            "a ball can leave only a cloth, and the scene has no `cloth`".to_owned()
+        })
+    })?;
     each("liquids", &scene.liquids, |liquid| corners("bounds", &liquid.bounds))?;
 
     let mut balls = 0;

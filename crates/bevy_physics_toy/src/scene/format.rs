@@ -3,8 +3,8 @@
 use super::{
     items::Item,
     rules::{
-        Hex, direction, finite, fraction, not_negative, particle_count, positive, slope, tick_rate,
-        top_speed,
+        Hex, direction, elevation, finite, fraction, not_negative, particle_count, positive, slope,
+        tick_rate, top_speed,
     },
 };
 use crate::{
@@ -80,8 +80,12 @@ records! {
     Cloth {
         ;
         sliding: Option<f32> as "not_negative", rolling: Option<f32> as "not_negative",
-        spin_decay: Option<f32> as "not_negative", gravity: Option<f32> as "not_negative"
+        spin_decay: Option<f32> as "not_negative", gravity: Option<f32> as "not_negative",
+        bounce: Option<f32> as "fraction", cushion_fade: f32 as "not_negative",
+        pockets: Vec<Pocket>, rails: Option<Rails>
     }
+    Pocket => behaviours::Hole { centre: Vec2 as "finite", radius: f32 as "positive"; }
+    Rails => behaviours::Rails { bed: Area, width: f32 as "not_negative", height: f32 as "fraction"; }
     Material {
         name: String;
         restitution: Option<f32> as "fraction", friction: f32 as "not_negative",
@@ -158,12 +162,12 @@ records! {
         forces: Option<Box<Forces>>, force_history: Option<Box<ForceHistory>>,
         arena: Option<usize>, stiffness: Option<f32> as "positive",
         rolling_resistance: Option<f32> as "not_negative", lock_rotation: bool,
-        radians: Option<f64> as "finite",
+        radians: Option<f64> as "finite", height: f64 as "finite", climb: f64 as "finite",
         color: Option<Hex>, paint: Option<PaintStyle>, trail: Option<Trail>
     }
     Stroke {
         direction: Option<Vec2> as "direction", speed: f32 as "finite";
-        tip: Vec2 as "finite", mass: Option<f32> as "positive"
+        tip: Vec2 as "finite", mass: Option<f32> as "positive", elevation: f32 as "elevation"
     }
     Forces => components::Forces {
         ;
@@ -256,7 +260,7 @@ records! {
     Cue {
         speed: f32 as "positive";
         ball: usize, heading: f64 as "finite", gap: f32 as "not_negative", waiting: bool,
-        tip: Option<Vec2> as "finite", mass: Option<f32> as "positive"
+        tip: Option<Vec2> as "finite", mass: Option<f32> as "positive", elevation: f32 as "elevation"
     }
     Rocket {
         sparks: u32, spark_speed: f32 as "not_negative";

@@ -62,6 +62,7 @@ rules! {
     fraction: 0.0..=1.0, "from 0 to 1";
     tick_rate: 0.1..=100_000.0, "from 0.1 to 100,000";
     slope: 0.0..=85.0, "from 0 to 85 degrees";
+    elevation: 0.0..=90.0, "from 0 to 90 degrees";
     particle_count: 0.0..=1_000_000.0, "at most 1,000,000";
 }
 

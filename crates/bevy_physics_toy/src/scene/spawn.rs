@@ -8,7 +8,7 @@ use super::{
     spawner::{Spawner, blast, stick},
 };
 use crate::{
-    behaviours::{Cloth, DragConfig, Gravity, LifespanConfig, Tilt},
+    behaviours::{Cloth, DragConfig, Gravity, LifespanConfig, TableTop, Tilt},
     common::serial::Serial,
     components::{Arena, Paint, PhysicsMaterial, PhysicsMaterials, WallPaint, frames},
     registry::Behaviours,
@@ -190,6 +190,7 @@ fn apply_settings(world: &mut World, scene: &Scene) {
         max_particles: scene.max_particles.unwrap_or(life.max_particles),
     });
     world.remove_resource::<Cloth>();
+    world.remove_resource::<TableTop>();
     if let Some(cloth) = &scene.cloth {
         let pool = Cloth::default();
         world.insert_resource(Cloth {
@@ -197,7 +198,14 @@ fn apply_settings(world: &mut World, scene: &Scene) {
             rolling: cloth.rolling.unwrap_or(pool.rolling),
             spin_decay: cloth.spin_decay.unwrap_or(pool.spin_decay),
             gravity: cloth.gravity.unwrap_or(pool.gravity),
+            bounce: cloth.bounce.unwrap_or(pool.bounce),
+            cushion_fade: cloth.cushion_fade,
         });
+        let pockets = cloth.pockets.iter().map(|&pocket| pocket.into()).collect();
+        let top = TableTop { pockets, rails: cloth.rails.map(Into::into) };
+        if top != TableTop::default() {
+            world.insert_resource(top);
+        }
     }
     world.remove_resource::<Tilt>();
     if let Some(tilt) = &scene.tilt {

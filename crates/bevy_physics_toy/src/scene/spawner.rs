@@ -15,7 +15,7 @@ use crate::{
     common::angles::unit_vector,
     components::{
         Angle, Arena, Ball, BodyState, Chain, Cling, CueStick, CueStroke, Cushion, Forces, Ghost,
-        Layers, LockRotation, Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial,
+        Hop, Layers, LockRotation, Mass, OneWay, Paint, PaintStyle, Parked, PhysicsMaterial,
         PhysicsMaterials, Polyline, Roll, Sensor, ShowSpin, SlideTo, Spin, Stiffness, Surface, Tip,
         Trail, TurnTo, Velocity, Wall, WallPaint, Wrap, pose::Pose, rest::Stillness,
     },
@@ -269,6 +269,8 @@ impl Spawner<'_> {
         let entity = &mut entity;
         insert_some(entity, mass.map(Mass));
         insert_some(entity, Some(Roll(spin.truncate())).filter(|roll| roll.0 != DVec2::ZERO));
+        let hop = Hop { height: saved.height, climb: saved.climb };
+        insert_some(entity, Some(hop).filter(|&hop| hop != default()));
         insert_some(entity, cling);
         let of_material = material.and_then(|material| material.stiffness);
         insert_some(entity, saved.stiffness.map(Stiffness).or(of_material));
@@ -353,7 +355,11 @@ pub(super) fn insert_some(entity: &mut EntityWorldMut, component: Option<impl Co
 }
 
 fn stroke(saved: &format::Stroke) -> Option<CueStroke> {
-    let tip = Tip { offset: saved.tip, mass: saved.mass.unwrap_or(Tip::default().mass) };
+    let tip = Tip {
+        offset: saved.tip,
+        mass: saved.mass.unwrap_or(Tip::default().mass),
+        elevation: saved.elevation,
+    };
     Some(CueStroke { direction: direction(saved.direction?)?, speed: saved.speed, tip })
 }
 
@@ -382,8 +388,10 @@ pub(super) fn stick(saved: &format::Cue, ball: Entity) -> CueStick {
     let tip = Tip {
         offset: saved.tip.unwrap_or_default(),
         mass: saved.mass.unwrap_or(Tip::default().mass),
+        elevation: saved.elevation,
     };
-    stick.tip = (saved.tip.is_some() || saved.mass.is_some()).then_some(tip);
+    stick.tip =
+        (saved.tip.is_some() || saved.mass.is_some() || saved.elevation > 0.0).then_some(tip);
     stick
 }
 

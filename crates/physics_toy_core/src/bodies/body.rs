@@ -223,6 +223,16 @@ impl Body {
         self.launch(&Substep::whole(tick));
     }
 
+    /// A whole tick in which it meets nothing.
+    #[inline(always)]
+    pub fn coast(&mut self, details: &mut Details, tick: f64) {
+        if self.motion.velocity != DVec2::ZERO || self.spin != 0.0 {
+            self.begin_tick(tick);
+            self.advance_to(tick);
+            self.end_tick(details, tick);
+        }
+    }
+
     /// Starts a substep's drift.
     #[inline(always)]
     pub fn launch(&mut self, substep: &Substep) {

@@ -3,6 +3,7 @@
 mod ball;
 mod body;
 mod cloth;
+mod cushion;
 mod forces;
 mod frame;
 mod layers;
@@ -18,6 +19,8 @@ mod wall_set;
 pub use ball::{Ball, BallState};
 pub(crate) use body::{Body, Details, Support, Surroundings};
 pub use cloth::Cloth;
+pub use cushion::Cushioning;
+pub(crate) use cushion::Nose;
 pub use forces::Forces;
 pub(crate) use frame::Frame;
 pub use frame::Torque;

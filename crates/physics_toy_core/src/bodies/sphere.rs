@@ -4,7 +4,7 @@ use crate::common::Fault;
 use glam::DVec2;
 
 /// What makes a [`Ball`](crate::Ball) a sphere on a table. Each of its impacts is a true one in
-/// three dimensions, after which the table takes away any vertical speed.
+/// three dimensions. While it is on the cloth, the table then takes away any vertical speed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sphere {
     /// Radians a second about x and y.

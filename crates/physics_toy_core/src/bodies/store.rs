@@ -57,6 +57,7 @@ pub(crate) struct Bodies {
     /// Slots that have been left since the last step. Pairs may still name them.
     leaving: Vec<u32>,
     /// By handle, with its generation.
+    pub cushioning: super::Cushioning,
     locations: Vec<(u32, Location)>,
     free_handles: Vec<u32>,
 }

@@ -4,7 +4,7 @@
 //! vertical speed. For other balls, the same formulas stay in the plane.
 
 use crate::{
-    bodies::{Bodies, WallSet},
+    bodies::{Bodies, Body, Nose, WallSet},
     contacts::{Impact, Proximity},
 };
 use glam::{DVec2, DVec3};
@@ -151,6 +151,12 @@ impl Link {
         if self.is_smooth(bodies) {
             return self.push(bodies, normal * self.impulse);
         }
+        if let Some(wall) = self.wall.filter(|wall| {
+            (f64::MIN_POSITIVE..1.0).contains(&walls[wall.index].nose)
+                && bodies.details(self.balls[0]).is_sphere
+        }) {
+            return self.rebound(bodies, wall.velocity, walls[wall.index].nose);
+        }
         let cushion = self.wall.filter(|_| bodies.details(self.balls[0]).is_sphere);
         let rise = cushion.map_or(0.0, |wall| walls[wall.index].nose);
         let level = (1.0 - rise * rise).sqrt();
@@ -161,6 +167,27 @@ impl Link {
         let friction_impulse = (slip * self.slip_mass(bodies)).clamp_length_max(grip);
         self.push(bodies, tilted.truncate() * self.impulse);
         self.rub(bodies, tilted, friction_impulse);
+    }
+
+    /// The same for a sphere, and a cushion that presses it onto the cloth.
+    #[inline(never)]
+    fn rebound(&mut self, bodies: &mut Bodies, velocity: DVec2, rise: f64) {
+        let Proximity { normal, surface, .. } = self.proximity;
+        let nose = Nose {
+            normal,
+            rise,
+            velocity,
+            restitution: surface.restitution,
+            friction: surface.friction,
+        };
+        let Body { motion, radius, .. } = &mut bodies.all[self.balls[0] as usize];
+        let ball = &mut bodies.details[self.balls[0] as usize];
+        let mut rim = (ball.sphere.roll * *radius).extend(motion.rim_speed);
+        let change =
+            bodies.cushioning.rebound(nose, &mut motion.velocity, &mut rim, ball.rim_response);
+        self.impulse = change / motion.inverse_mass;
+        ball.sphere.roll = rim.truncate() / *radius;
+        motion.rim_speed = rim.z;
     }
 
     /// Resolves an impact by turning round whichever is heading into the other.

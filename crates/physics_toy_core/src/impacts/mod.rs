@@ -11,6 +11,7 @@ mod poisson;
 mod queue;
 mod rigid;
 mod shapes;
+pub(crate) mod squeeze;
 mod together;
 
 use crate::{

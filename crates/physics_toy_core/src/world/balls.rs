@@ -39,6 +39,7 @@ impl World {
         let ball = self.ball(handle)?;
         let Details { is_block, is_jointed, .. } = *self.find(handle)?.1;
         self.joints.is_stale |= is_jointed;
+        self.hopping.set(handle.index() as u32, Default::default());
         self.counts.blocks -= usize::from(is_block);
         self.counts.coated -= usize::from(is_coated(&ball));
         if let Location::Asleep { island, .. } = self.bodies.locate(handle) {

@@ -44,24 +44,103 @@ impl World {
     /// Takes a step the short way, if it can.
     #[inline]
     pub(super) fn coast(&mut self, seconds: f64) -> bool {
+        let is_calm = self.is_calm_for(seconds);
         let Self { bodies, walls, coasting, .. } = self;
-        let may_coast = coasting.is_calm
-            && seconds < LONGEST_STEP
-            && !walls.has_changed_for(seconds)
-            && !self.sensors.shapes.has_changed()
+        let may_coast = is_calm
             && (coasting.holds(&bodies.all, seconds)
                 || coasting.survey(&bodies.all, walls.all(), seconds));
         if may_coast {
             for range in &coasting.ranges {
-                let body = &mut bodies.all[range.slot as usize];
-                if body.motion.velocity != DVec2::ZERO || body.spin != 0.0 {
-                    body.begin_tick(seconds);
-                    body.advance_to(seconds);
-                    body.end_tick(&mut bodies.details[range.slot as usize], seconds);
-                }
+                bodies.all[range.slot as usize]
+                    .coast(&mut bodies.details[range.slot as usize], seconds);
             }
         }
         may_coast
+    }
+
+    #[inline]
+    pub(super) fn is_calm_for(&self, seconds: f64) -> bool {
+        self.coasting.is_calm
+            && seconds < LONGEST_STEP
+            && !self.walls.has_changed_for(seconds)
+            && !self.sensors.shapes.has_changed()
+    }
+
+    /// For how long, up to `most`, no ball of a calm world can come near anything, in steps of this length.
+    /// No ball's acceleration exceeds `strongest`, and one that is still stays so.
+    pub(super) fn clear_seconds(&self, mut most: f64, strongest: f64, step: f64) -> f64 {
+        // Each obstacle is convex, so its gap closes no faster than the gap to its tangent does.
+        let until_closed = |gap: f64, closing: f64, acceleration: f64| match gap {
+            ..=0.0 => 0.0,
+            _ => {
+                2.0 * gap
+                    / (closing + (closing * closing + 2.0 * acceleration * gap).sqrt()).max(0.0)
+            }
+        };
+        let ranges = &self.coasting.ranges;
+        let is_moving = |range: &Range| {
+            self.bodies[range.slot].motion.velocity != DVec2::ZERO
+                || self.bodies.details(range.slot).sphere.roll != DVec2::ZERO
+        };
+        for (index, range) in ranges.iter().enumerate().filter(|(_, range)| is_moving(range)) {
+            let Body { position, motion, radius, .. } = self.bodies[range.slot];
+            let reach = radius * (1.0 + MARGIN);
+            let others = ranges[..index]
+                .iter()
+                .filter(|other| !is_moving(other))
+                .chain(&ranges[index + 1..]);
+            for other in others.map(|other| &self.bodies[other.slot]) {
+                let velocity = motion.velocity - other.motion.velocity;
+                let radii = reach + other.radius * (1.0 + MARGIN);
+                let travel = (velocity.abs().element_sum() + strongest * most) * most;
+                if position.distance_squared(other.position) < (radii + travel).powi(2) {
+                    let (way, distance) = (other.position - position).normalize_and_length();
+                    most = most.min(until_closed(
+                        distance - radii,
+                        way.dot(velocity),
+                        2.0 * strongest,
+                    ));
+                }
+            }
+            let speed = motion.velocity.abs().element_sum() + 2.0 * strongest * most;
+            for wall in self.walls.all() {
+                if wall
+                    .shape
+                    .distance_if_within(position, reach + wall.radius + speed * most)
+                    .is_some()
+                {
+                    let nearest = wall.nearest(position, 0.0);
+                    most = most.min(until_closed(
+                        nearest.distance - reach,
+                        nearest.normal.dot(motion.velocity),
+                        strongest,
+                    ));
+                }
+            }
+            if let Some(slate) =
+                self.slate().filter(|slate| !slate.bears(position, speed * (most + 2.0 * step)))
+            {
+                for (gap, way) in slate.drops(position) {
+                    most = most.min(until_closed(
+                        gap - 2.0 * speed * step,
+                        way.dot(motion.velocity),
+                        strongest,
+                    ));
+                }
+            }
+            if most < step {
+                break;
+            }
+        }
+        most
+    }
+
+    /// For balls that have been moved, and are near nothing new.
+    pub(super) fn coast_from_here(&mut self) {
+        for range in &mut self.coasting.ranges {
+            range.centre = self.bodies[range.slot].position;
+            range.room = 0.0;
+        }
     }
 
     /// After a step the long way, starts from where that has left the balls, with no room yet.
@@ -98,7 +177,9 @@ impl World {
         self.coasting.is_calm = is_calm;
         self.coasting.ranges.clear();
         if is_calm {
-            self.coasting.ranges.extend(self.bodies.slots().map(|slot| {
+            let is_in_step =
+                |&slot: &u32| !self.hopping.is_lifted(self.bodies.details(slot).handle);
+            self.coasting.ranges.extend(self.bodies.slots().filter(is_in_step).map(|slot| {
                 let Body { radius, position: centre, .. } = self.bodies[slot];
                 Range { slot, radius, centre, room: 0.0, travel: 0.0 }
             }));

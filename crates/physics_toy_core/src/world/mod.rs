@@ -3,9 +3,11 @@
 mod balls;
 mod blocks;
 mod coasting;
+mod hopping;
 mod joints;
 mod memory;
 mod pairing;
+mod rolling;
 mod step;
 mod storage;
 mod substep;
@@ -25,6 +27,7 @@ use crate::{
 };
 use glam::DVec2;
 pub use memory::Memory;
+pub use rolling::Stride;
 
 /// Balls, blocks, joints and walls, and all that lasts between their steps. A clone carries on to the same bits.
 ///
@@ -34,6 +37,7 @@ pub struct World {
     bodies: Bodies,
     walls: WallSet,
     joints: Joints,
+    hopping: hopping::Hopping,
     counts: Counts,
     sensors: Sensors,
     surroundings: Surroundings,

@@ -26,9 +26,11 @@ impl World {
             return;
         }
         self.steps += 1;
+        self.take_off(seconds);
         if self.coast(seconds) {
-            return;
+            return self.land(seconds);
         }
+        self.hide_lifted();
         let walls_changed = self.take_in_changes(seconds);
         match self.update_pairs(seconds, walls_changed, true) {
             Ok(census) => self.tick(&census, seconds, 1.0, hook),
@@ -44,6 +46,7 @@ impl World {
             }
         }
         self.walls.now = seconds;
+        self.land(seconds);
         self.report_contacts();
         self.report_the_rest(seconds);
         self.report_breakages();
@@ -190,7 +193,7 @@ impl World {
 
     /// Runs the balls' timers, and sets aside the islands that have been still for long enough.
     fn put_to_sleep(&mut self, seconds: f64) {
-        let may_sleep = self.may_sleep;
+        let may_sleep = self.may_sleep && self.hopping.is_idle();
         if self.stillness.is_timing
             || may_sleep && (self.report.substeps > 1 || self.joints.count() > 0)
         {

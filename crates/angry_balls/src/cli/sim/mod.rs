@@ -38,6 +38,8 @@ struct BallOutcome {
     velocity: [f64; 2],
     /// Radians a second about x, y and z.
     spin: [f64; 3],
+    height: f64,
+    climb: f64,
 }
 
 #[derive(Serialize)]
@@ -125,7 +127,10 @@ fn simulate(app: &mut App, ticks: u64, mut rows: Option<Trajectories>) -> io::Re
 fn outcome(world: &mut World, spawned: &SpawnedScene, run: Run) -> Outcome {
     let ball = |&entity| {
         let state = world.get::<BodyState>(entity)?;
+        let Hop { height, climb } = world.get(entity).copied().unwrap_or_default();
         Some(BallOutcome {
+            height,
+            climb,
             position: state.position().into(),
             velocity: state.velocity().into(),
             spin: world

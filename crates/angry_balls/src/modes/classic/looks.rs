@@ -1,8 +1,8 @@
 //! Draws the table, with only the rails that the world has.
 
-use super::{Table, TableSystems};
+use super::{Table, TableSystems, felt};
 use crate::{
-    modes::{Mode, felt},
+    modes::Mode,
     shell::{stage::Stage, theme},
 };
 use bevy::prelude::*;

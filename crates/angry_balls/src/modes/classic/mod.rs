@@ -4,6 +4,7 @@
 
 mod controls;
 mod cue;
+mod felt;
 mod guide;
 mod hand;
 mod log;
@@ -15,7 +16,7 @@ mod preview;
 mod tests;
 
 use super::{
-    Mode, felt, panels,
+    Mode, panels,
     scene_bar::{self, SceneBar},
 };
 use crate::shell::{

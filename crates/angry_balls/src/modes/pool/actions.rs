@@ -1,14 +1,24 @@
 //! What a player can do at the table, beside aiming.
 
 use super::{
+    camera::input::{view_action, zoom_action},
+    coach::{
+        self, Coach,
+        drills::{self, Attempt, DrillList},
+    },
+    commentary,
     guide::{Detail, Guide},
     keeping,
     menu::Menu,
     replay::Replay,
-    session::{Phase, Request, Session, Undos},
+    requests::{Request, Undos},
+    session::{Phase, Session},
 };
-use crate::shell::{action::Action, sound, stage::Stage};
-use angry_balls_pool::Kind;
+use crate::{
+    platform::fresh_seed,
+    shell::{action::Action, sound, stage::Stage},
+};
+use angry_balls_pool::DRILLS;
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use bevy_physics_toy::prelude::*;
@@ -20,39 +30,115 @@ pub fn may_aim(world: &World) -> bool {
     world.resource::<Session>().awaits_human() && !world.resource::<Replay>().is_playing()
 }
 
-/// Whether there is no shot to set up: the game is over, or is a friend's.
+/// Whether there is no shot to set up: the game or the drill is over, or the shot is a friend's.
 pub fn is_watching(world: &World) -> bool {
     let session = world.resource::<Session>();
-    session.shared.is_some() || session.game.standing.winner.is_some()
+    session.shared.is_some()
+        || session.game.standing.winner.is_some()
+        || session.drill.as_ref().is_some_and(|attempt| attempt.outcome.is_some())
+}
+
+fn ask(world: &mut World, request: Request) {
+    world.write_message(request);
 }
 
 /// What can be done next. The first is the main thing.
 pub fn of_turn(world: &World) -> Vec<Action> {
     let session = world.resource::<Session>();
-    let standing = session.game.standing;
+    let game = &session.game;
     if let Some(shared) = &session.shared {
         return vec![
             Action::new("Watch again", Key::Space, watch_again).main(),
             Action::new("Play on", Key::Enter, keeping::play_on)
                 .only_if(shared.is_played, "The shot has not ended yet"),
-            Action::new("My own game", Key::Y, |world| {
-                world.resource_mut::<Stage>().request(|world| keeping::resume(world, default()));
-            }),
+            own_game(),
         ];
     }
-    if standing.winner.is_some() {
-        return vec![Action::new("Play again", Key::Enter, play_again).main()];
+    if game.standing.winner.is_some() {
+        let label = if game.race_winner().is_some() { "Play again" } else { "Next game" };
+        return vec![Action::new(label, Key::Enter, play_again).main()];
+    }
+    if let Some(attempt) = session.drill.as_ref().filter(|attempt| attempt.outcome.is_some()) {
+        return after_drill(attempt);
     }
     let may_aim = may_aim(world);
-    let shoot = Action::new("Shoot", Key::Space, |world| _ = world.write_message(Request::Shoot));
+    let shoot = Action::new("Shoot", Key::Space, |world| ask(world, Request::Shoot));
     let mut actions = vec![shoot.main().only_if(may_aim, "It is not your shot yet")];
-    if may_aim && standing.may_push_out {
+    if !may_aim {
+        return actions;
+    }
+    if game.standing.may_push_out {
         let toggle = |world: &mut World| world.resource_mut::<Session>().shot.push_out ^= true;
         actions.push(Action::new("Push out", Key::X, toggle).selected(session.shot.push_out));
     }
-    if may_aim && standing.may_pass {
+    let choosers: [(Key, fn(&mut World)); 2] = [(Key::H, choose::<0>), (Key::Y, choose::<1>)];
+    for (&choice, (key, run)) in game.choices().iter().zip(choosers) {
+        actions.push(Action::new(commentary::choice_label(choice), key, run));
+    }
+    actions.extend(session.drill.as_ref().map(|_| show_me()));
+    actions
+}
+
+fn choose<const INDEX: usize>(world: &mut World) {
+    if let Some(&choice) = world.resource::<Session>().game.choices().get(INDEX) {
+        ask(world, Request::Choose(choice));
+    }
+}
+
+fn own_game() -> Action {
+    Action::new("My own game", Key::Y, |world| {
+        world.resource_mut::<Stage>().request(|world| keeping::resume(world, default()));
+    })
+}
+
+fn show_me() -> Action {
+    Action::new("Show me", Key::F, |world| ask(world, Request::Drill { is_demonstration: true }))
+}
+
+fn after_drill(attempt: &Attempt) -> Vec<Action> {
+    let label = if attempt.is_demonstration { "Your try" } else { "Try again" };
+    let again = Action::new(label, Key::Space, |world| {
+        ask(world, Request::Drill { is_demonstration: false })
+    });
+    let next = Action::new("Next drill", Key::Enter, |world| {
+        let drill = world.resource::<Session>().drill.as_ref();
+        let next = drill.map_or(0, |attempt| (attempt.index + 1) % DRILLS.len());
+        world.resource_mut::<Stage>().request(move |world| drills::open(world, next));
+    });
+    vec![again.main(), show_me(), next]
+}
+
+/// The help that can be had with a shot, and what can be done to the table.
+pub fn of_shot(world: &World) -> Vec<Action> {
+    let (session, coach) = (world.resource::<Session>(), world.resource::<Coach>());
+    let game = &session.game;
+    let if_aiming = |action: Action| action.only_if(may_aim(world), "It is not your shot yet");
+    let mut actions = Vec::new();
+    if session.drill.is_some() {
+        actions.push(own_game());
+    } else if is_watching(world) {
+        return actions;
+    } else {
+        actions.push(if_aiming(
+            Action::new("Hint", Key::F, coach::ask_for_hint).selected(coach.is_thinking()),
+        ));
+    }
+    if !game.table.pockets().is_empty() {
+        let toggle = |world: &mut World| world.resource_mut::<Coach>().shows_window ^= true;
+        actions.push(Action::new("Pot window", Key::K, toggle).selected(coach.shows_window));
+    }
+    if game.needs_call() {
+        let toggle = |world: &mut World| world.resource_mut::<Session>().shot.safety ^= true;
         actions
-            .push(Action::new("Hand back", Key::H, |world| _ = world.write_message(Request::Pass)));
+            .push(if_aiming(Action::new("Safety", Key::X, toggle).selected(session.shot.safety)));
+    }
+    if session.is_practice() {
+        let undo = Action::new("Undo", Key::U, |world| ask(world, Request::Undo));
+        actions.extend([
+            undo.only_if(!world.resource::<Undos>().0.is_empty(), "There is nothing to undo"),
+            Action::new("Rack", Key::N, |world| ask(world, Request::Rack)),
+            Action::new("Clear", Key::X, |world| ask(world, Request::Clear)),
+        ]);
     }
     actions
 }
@@ -65,7 +151,7 @@ fn watch_again(world: &mut World) {
 }
 
 fn play_again(world: &mut World) {
-    let game = keeping::rematch(&world.resource::<Session>().game);
+    let game = world.resource::<Session>().game.next(fresh_seed());
     world.resource_mut::<Stage>().request(move |world| keeping::open(world, game));
 }
 
@@ -84,6 +170,9 @@ pub fn of_game(world: &World) -> Vec<Action> {
     };
     let mut actions = vec![
         Action::new("New game, saves…", Key::O, Menu::toggle),
+        Action::new("Drills", Key::J, |world| world.resource_mut::<DrillList>().is_open ^= true),
+        view_action(world),
+        zoom_action(world, "Zoom"),
         replay_at(Action::new("Replay", Key::R, |world| toggle_replay(world, 1.0)), 1.0),
         replay_at(
             Action::new("Slowly", Key::T, |world| toggle_replay(world, SLOW_MOTION)),
@@ -92,10 +181,6 @@ pub fn of_game(world: &World) -> Vec<Action> {
         Action::new("Pause", Key::P, toggle_pause)
             .selected(world.resource::<PhysicsClock>().is_paused()),
     ];
-    if session.game.kind == Kind::Practice {
-        let undo = Action::new("Undo", Key::U, |world| _ = world.write_message(Request::Undo));
-        actions.push(undo.only_if(!world.resource::<Undos>().0.is_empty(), "No shot to undo"));
-    }
     #[cfg(target_family = "wasm")]
     actions.push(Action::new("Link to my shot", Key::L, super::sharing::share_last_shot));
     actions.push(sound::mute_action(world));

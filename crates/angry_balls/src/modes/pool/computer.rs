@@ -1,15 +1,9 @@
-//! The computer's turn: it thinks on another thread, lines up where it can be seen to, and shoots.
-//! A link's shot is lined up in the same way.
+//! The computer's turn: it thinks, lines up where it can be seen to, and shoots. A link's shot and a
+//! drill's demonstration are lined up in the same way.
 
-use super::{
-    replay::Replay,
-    session::{Request, Session},
-};
-use angry_balls_pool::{CUE_BALL, Decision, Player, Shot, Simulator, decide};
-use bevy::{
-    prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
-};
+use super::{replay::Replay, requests::Request, session::Session, thought::Thought};
+use angry_balls_pool::{Decision, Player, Shot, Simulator, Thinking};
+use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
 
 /// How long it takes to line up, and then to draw the stick back, in seconds.
@@ -24,7 +18,7 @@ pub struct Turn {
 }
 
 enum Step {
-    Thinking(Task<Decision>),
+    Thinking(Thought),
     LiningUp { from: Shot, to: Shot, seconds: f32 },
 }
 
@@ -46,10 +40,12 @@ pub fn take_turn(world: &mut World) {
         }
         let step = match step.filter(|_| key == old_key) {
             None => begin(&session, world),
-            Some(Step::Thinking(mut task)) => match check_ready(&mut task) {
-                None => Some(Step::Thinking(task)),
-                Some(decision) => act_on(decision, &mut session, world),
-            },
+            Some(Step::Thinking(mut thought)) => {
+                match thought.go_on(world.resource::<Time>().delta()) {
+                    None => Some(Step::Thinking(thought)),
+                    Some(decision) => act_on(decision, &mut session, world),
+                }
+            }
             Some(Step::LiningUp { from, to, seconds }) => {
                 line_up(from, to, seconds, &mut session, world)
             }
@@ -59,25 +55,23 @@ pub fn take_turn(world: &mut World) {
 }
 
 fn begin(session: &Session, world: &mut World) -> Option<Step> {
-    if let Some(shared) = &session.shared {
-        return Some(Step::LiningUp { from: session.shot, to: shared.link.shot, seconds: 0.0 });
+    if let Some(to) = session.scripted_shot() {
+        return Some(Step::LiningUp { from: session.shot, to, seconds: 0.0 });
     }
     let Player::Computer(level) = session.game.player() else { return None };
     let simulator = Simulator::of(world, session.pieces)?;
-    let game = session.game.clone();
-    let thought = async move { decide(&simulator, &game, level) };
-    Some(Step::Thinking(AsyncComputeTaskPool::get().spawn(thought)))
+    Some(Step::Thinking(Thought::new(Thinking::of_turn(simulator, session.game.clone(), level))))
 }
 
 fn act_on(decision: Decision, session: &mut Session, world: &mut World) -> Option<Step> {
-    let Decision::Shoot { cue_ball, shot } = decision else {
-        world.write_message(Request::Pass);
-        return None;
+    let (cue_ball, shot) = match decision {
+        Decision::Shoot { cue_ball, shot } => (cue_ball, shot),
+        Decision::Choose(choice) => {
+            world.write_message(Request::Choose(choice));
+            return None;
+        }
     };
-    if session.game.may_place(CUE_BALL) {
-        session.game.layout[CUE_BALL] = Some(cue_ball);
-        session.pieces.put(world, CUE_BALL, Some(cue_ball));
-    }
+    session.play_from(cue_ball, world);
     Some(Step::LiningUp { from: session.shot, to: shot, seconds: 0.0 })
 }
 
@@ -95,6 +89,8 @@ fn line_up(
     }
     let eased = |share: f32| EaseFunction::SmoothStep.sample_clamped(share);
     let direction = from.direction.slerp(to.direction, eased(seconds / AIMING));
-    session.shot = Shot { direction, speed: to.speed * eased((seconds - AIMING) / DRAWING), ..to };
+    let elevation = to.elevation * eased(seconds / AIMING);
+    let speed = to.speed * eased((seconds - AIMING) / DRAWING);
+    session.shot = Shot { direction, elevation, speed, ..to };
     Some(Step::LiningUp { from, to, seconds: seconds + world.resource::<Time>().delta_secs() })
 }

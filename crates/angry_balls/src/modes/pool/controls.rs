@@ -1,15 +1,12 @@
-//! The dial, the power and the buttons below the table, and the keys that aim.
+//! The dial, the stick's elevation, the power and the buttons below the table, and the keys that aim.
 
-use super::{
-    actions, hints,
-    session::{SPEEDS, Session},
-};
+use super::{actions, hints, session::Session};
 use crate::shell::{
     action,
     keys::{presses, was_pressed},
     theme,
 };
-use angry_balls_pool::Shot;
+use angry_balls_pool::{Shot, Stick};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, RichText};
 use bevy_physics_toy::prelude::*;
@@ -28,10 +25,16 @@ const SPEED_STEP: f32 = 1.08;
 const TIP_STEP: f32 = 0.1;
 const FURTHEST_TIP: f32 = 0.6;
 
+/// Degrees by which a key raises the stick.
+const RAISE_STEP: f32 = 5.0;
+
 /// In points.
 const DIAL_RADIUS: f32 = 40.0;
 const ROW: f32 = 23.0;
 const HINT_SIZE: f32 = 15.0;
+
+const IVORY: Color32 = Color32::from_rgb(246, 242, 228);
+const MAPLE: Color32 = Color32::from_rgb(222, 184, 122);
 
 /// The width, in points, at which every hint fits on one line.
 const ONE_LINE_HINT: f32 = 680.0;
@@ -43,6 +46,10 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             dial(ui, DIAL_RADIUS, &mut world.resource_mut::<Session>().shot.tip).on_hover_text(
                 "Where the tip hits: high to follow, low to draw, or to a side.\n\
                  W, A, S and D move it, and C centres it. Outside the ring it miscues.",
+            );
+            gauge(ui, 2.0 * DIAL_RADIUS, world.resource_mut::<Session>().into_inner()).on_hover_text(
+                "How far the stick is raised: to jump, or with side spin to curve.\n\
+                 Full stop raises it, and comma lowers it. It rises by itself to clear a ball or a rail.",
             );
         });
         ui.vertical(|ui| {
@@ -58,6 +65,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                     ui.add_enabled_ui(may_aim, |ui| aim_and_speed(ui, shot));
                 }
                 action::buttons(ui, others, world);
+                action::buttons(ui, &actions::of_shot(world), world);
             });
             ui.horizontal_wrapped(|ui| action::buttons(ui, &actions::of_game(world), world));
         });
@@ -66,7 +74,8 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 
 fn hint(ui: &mut egui::Ui, world: &World) {
     let instruction = hints::instruction(world, theme::is_for_fingers(ui.ctx()));
-    let hint = hints::warning(world).unwrap_or_else(|| instruction.unwrap_or_default().into());
+    let hint = hints::warning(world).or_else(|| hints::window(world));
+    let hint = hint.unwrap_or_else(|| instruction.unwrap_or_default().into());
     // The room is fixed, so that the table does not jump when the hint changes.
     let lines = if ui.available_width() > ONE_LINE_HINT { 1.0 } else { 2.0 };
     ui.vertical(|ui| {
@@ -81,9 +90,9 @@ fn aim_and_speed(ui: &mut egui::Ui, shot: &mut Shot) {
             turn(shot, degrees);
         }
     }
-    ui.spacing_mut().slider_width = (ui.available_width() - 200.0).clamp(60.0, 200.0);
+    ui.spacing_mut().slider_width = (ui.available_width() - 560.0).clamp(60.0, 200.0);
     ui.add(
-        egui::Slider::new(&mut shot.speed, SPEEDS)
+        egui::Slider::new(&mut shot.speed, Shot::SPEEDS)
             .logarithmic(true)
             .clamping(egui::SliderClamping::Edits)
             .update_while_editing(false)
@@ -110,12 +119,44 @@ pub fn dial(ui: &mut egui::Ui, radius: f32, tip: &mut Vec2) -> egui::Response {
 pub fn paint_dial(painter: &egui::Painter, rect: egui::Rect, tip: Vec2) {
     let radius = 0.5 * rect.width();
     let line = (1.0, Color32::from_gray(185));
-    painter.circle_filled(rect.center(), radius, Color32::from_rgb(246, 242, 228));
+    painter.circle_filled(rect.center(), radius, IVORY);
     painter.hline(rect.x_range(), rect.center().y, line);
     painter.vline(rect.center().x, rect.y_range(), line);
     painter.circle_stroke(rect.center(), Tip::GRIP * radius, (1.0, Color32::from_gray(130)));
     let color = if Tip::at(tip).miscues() { theme::GO } else { Color32::from_rgb(40, 110, 200) };
     painter.circle_filled(rect.center() + egui::vec2(tip.x, -tip.y) * radius, 0.15 * radius, color);
+}
+
+/// The stick from the side, which the player raises and lowers.
+pub fn gauge(ui: &mut egui::Ui, size: f32, session: &mut Session) -> egui::Response {
+    let sense = egui::Sense::CLICK | egui::Sense::DRAG;
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(size), sense);
+    let radius = 0.11 * size;
+    let ball = rect.right_bottom() - egui::vec2(radius + 3.0, radius + 5.0);
+    if let Some(offset) = response.interact_pointer_pos().map(|pointer| ball - pointer) {
+        let degrees = offset.y.atan2(offset.x.max(0.0)).to_degrees();
+        session.shot.elevation = degrees.round().clamp(0.0, Stick::STEEPEST);
+    }
+    let elevation = session.stroke().elevation;
+    let back = -egui::Vec2::angled(elevation.to_radians());
+    let painter = ui.painter();
+    painter.rect_filled(rect, 5.0, ui.visuals().faint_bg_color);
+    painter.hline(rect.x_range(), ball.y + radius + 1.5, (3.0, ui.visuals().selection.bg_fill));
+    painter.circle_filled(ball, radius, IVORY);
+    painter
+        .line_segment([1.3 * radius, 0.78 * size].map(|reach| ball + back * reach), (3.5, MAPLE));
+    // The figure keeps out of the stick's way.
+    let place = if elevation < 30.0 { egui::Align2::LEFT_TOP } else { egui::Align2::LEFT_BOTTOM };
+    let color = if elevation > session.shot.elevation { Color32::GRAY } else { Color32::WHITE };
+    let corner = place.pos_in_rect(&rect.shrink(6.0));
+    painter.text(
+        corner,
+        place,
+        format!("{elevation:.0}°"),
+        egui::FontId::proportional(14.0),
+        color,
+    );
+    response
 }
 
 pub fn turn(shot: &mut Shot, degrees: f32) {
@@ -133,8 +174,9 @@ pub fn follow_keys(context: &egui::Context, world: &mut World) {
         }
     }
     for (key, factor) in [(Key::ArrowUp, SPEED_STEP), (Key::ArrowDown, 1.0 / SPEED_STEP)] {
-        presses(context, key)
-            .for_each(|_| shot.speed = (shot.speed * factor).clamp(*SPEEDS.start(), *SPEEDS.end()));
+        presses(context, key).for_each(|_| {
+            shot.speed = (shot.speed * factor).clamp(*Shot::SPEEDS.start(), *Shot::SPEEDS.end())
+        });
     }
     for (key, way) in
         [(Key::W, Vec2::Y), (Key::A, Vec2::NEG_X), (Key::S, Vec2::NEG_Y), (Key::D, Vec2::X)]
@@ -142,7 +184,12 @@ pub fn follow_keys(context: &egui::Context, world: &mut World) {
         presses(context, key)
             .for_each(|_| shot.tip = (shot.tip + way * TIP_STEP).clamp_length_max(Tip::GRIP));
     }
+    for (key, step) in [(Key::Period, RAISE_STEP), (Key::Comma, -RAISE_STEP)] {
+        presses(context, key)
+            .for_each(|_| shot.elevation = (shot.elevation + step).clamp(0.0, Stick::STEEPEST));
+    }
     if was_pressed(context, Key::C) {
         shot.tip = Vec2::ZERO;
+        shot.elevation = 0.0;
     }
 }

@@ -1,6 +1,8 @@
 //! The line that tells the player what to do with the table, or why it does not answer.
 
 use super::{
+    camera::Rig,
+    coach,
     guide::Guide,
     hand::Hold,
     replay::Replay,
@@ -36,17 +38,35 @@ pub fn warning(world: &World) -> Option<String> {
     }
 }
 
+/// The aims and the speeds that pot, if the player has asked for them.
+pub fn window(world: &World) -> Option<String> {
+    let game = &world.resource::<Session>().game;
+    let outlook = world.resource::<Guide>().outlook.as_ref()?;
+    let is_wanted =
+        world.resource::<coach::Coach>().shows_window && !game.table.pockets().is_empty();
+    match &outlook.window {
+        _ if !is_wanted || game.standing.is_break => None,
+        Some(window) => Some(coach::of_window(window, game.table)),
+        None => Some("No aim near this one pots a ball.".into()),
+    }
+}
+
 /// How to take a shot.
 pub fn instruction(world: &World, is_for_fingers: bool) -> Option<&'static str> {
     let session = world.resource::<Session>();
     let instruction = match world.resource::<Hold>() {
         _ if !session.awaits_human() => return None,
         Hold::Stick(_) => "Let go to shoot, or push the stick forward again to cancel.",
-        Hold::Aim | Hold::Butt { .. } if is_for_fingers => "For fine aim, tap the curved arrows.",
-        Hold::Aim | Hold::Butt { .. } | Hold::FineAim { .. } => {
+        Hold::Aim | Hold::Butt { .. } | Hold::Turn { .. } if is_for_fingers => {
+            "For fine aim, tap the curved arrows."
+        }
+        Hold::Aim | Hold::Butt { .. } | Hold::FineAim { .. } | Hold::Turn { .. } => {
             "For fine aim, drag with Shift or the right button, or use the arrow keys."
         }
-        _ if session.game.standing.hand.is_some() => {
+        _ if !world.resource::<Rig>().is_above() => {
+            "Drag on the table to aim, and beside it to walk round. Pull the stick back and let go to shoot."
+        }
+        _ if session.may_place(session.game.cue()) => {
             "Drag the cue ball to place it. Press on the cloth to aim. Pull the stick back and let go to shoot."
         }
         _ if session.game.needs_call() => {

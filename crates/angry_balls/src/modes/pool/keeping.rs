@@ -1,11 +1,13 @@
 //! Opens and leaves games, and sees that none is lost on the way.
 
 use super::{
+    coach::drills::DrillList,
     furniture,
     hand::Hold,
     library::Library,
     menu::Menu,
-    session::{Session, Shared, Undos},
+    requests::Undos,
+    session::{Session, Shared},
 };
 use crate::{
     modes::Mode,
@@ -15,7 +17,7 @@ use crate::{
         stage::{Keeping, Stage},
     },
 };
-use angry_balls_pool::{Game, Kind, Level, Pieces, Player, SharedShot, Table};
+use angry_balls_pool::{Game, Kind, Level, Player, SharedShot, Table};
 use bevy::prelude::*;
 use bevy_physics_toy::{
     inspector::{Inspector, Tool},
@@ -48,7 +50,7 @@ impl Wanted {
     }
 
     fn is_met_by(self, session: &Session) -> bool {
-        session.shared.is_none()
+        session.is_own()
             && self.is_kind_of(&session.game)
             && self.seed.is_none_or(|seed| seed == session.game.seed)
     }
@@ -92,7 +94,7 @@ pub fn resume(world: &mut World, wanted: Wanted) {
         recent.filter_map(|entry| entry.game.ok()).filter(|game| wanted.is_kind_of(game)).collect();
     let the_very_one = games.iter().find(|game| Some(game.seed) == wanted.seed);
     let game = match (the_very_one, games.first()) {
-        (None, Some(newest)) if newest.standing.winner.is_some() => rematch(newest),
+        (None, Some(newest)) if newest.standing.winner.is_some() => newest.next(fresh_seed()),
         (Some(game), _) | (None, Some(game)) => game.clone(),
         (None, None) => {
             let players = [Player::Human, Player::Computer(Level::Medium)];
@@ -100,13 +102,6 @@ pub fn resume(world: &mut World, wanted: Wanted) {
         }
     };
     open(world, game);
-}
-
-/// The loser breaks.
-pub fn rematch(old: &Game) -> Game {
-    let mut game = Game::new(old.kind, old.table, old.players, fresh_seed());
-    game.standing.turn = old.standing.winner.map_or(0, |winner| 1 - winner);
-    game
 }
 
 pub fn open(world: &mut World, game: Game) {
@@ -181,8 +176,8 @@ fn leave(world: &mut World) {
     let Some(mut session) = world.remove_resource::<Session>() else { return };
     session.finish_shot(*world.resource());
     let left = Left { session, undos: world.remove_resource().unwrap_or_default() };
-    Pieces::remove_pockets(world);
     world.resource_mut::<Menu>().close();
+    world.resource_mut::<DrillList>().is_open = false;
     world.insert_resource(left);
 }
 
@@ -202,7 +197,7 @@ struct Warned;
 
 /// Keeps the game on the table, if there is one of the player's own.
 pub fn keep(world: &mut World) {
-    let own = world.get_resource::<Session>().filter(|session| session.shared.is_none());
+    let own = world.get_resource::<Session>().filter(|session| session.is_own());
     let Some(game) = own.map(Session::game_after_shot) else { return };
     let mut library = world.resource_mut::<Library>();
     match library.keep(&game) {

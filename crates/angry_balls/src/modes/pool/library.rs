@@ -78,6 +78,12 @@ impl Library {
         entries
     }
 
+    /// Whether the player has ever taken a shot.
+    pub fn has_shots(&self) -> bool {
+        let mut entries = self.recent().into_iter().chain(self.saved());
+        entries.any(|entry| entry.game.is_ok_and(|game| game.shots > 0))
+    }
+
     pub fn load(&self, name: &str) -> Result<Game, Failure> {
         self.store(Shelf::Saved).load(tidy(name)?)
     }
@@ -118,7 +124,15 @@ impl Library {
         let mut entries = self.recent();
         self.kept = None;
         self.copies = entries.extract_if(.., |entry| entry.game.as_ref() == Ok(game)).collect();
-        let is_idle = |game: &Game| game.standing.winner.is_some() || is_untouched(game);
+        let games = Vec::from_iter(entries.iter().filter_map(|entry| entry.game.clone().ok()));
+        // A finished game is the only record of its race until the next has begun.
+        let is_followed = |old: &Game| {
+            let next = old.next(0);
+            let follows = |new: &Game| (new.kind, &new.race) == (next.kind, &next.race);
+            old.race_winner().is_some() || games.iter().chain([game]).any(follows)
+        };
+        let is_idle =
+            |game: &Game| game.standing.winner.is_some() && is_followed(game) || is_untouched(game);
         entries.retain(|entry| entry.game.as_ref().is_ok_and(is_idle));
         for entry in entries.iter().skip(IDLE_GAMES) {
             self.drop_if_unchanged(entry);
@@ -190,8 +204,9 @@ impl Library {
 }
 
 fn is_untouched(game: &Game) -> bool {
-    game.shots == 0
-        && game.layout == Game::new(game.kind, game.table, game.players, game.seed).layout
+    let mut fresh = game.clone();
+    fresh.rack(game.standing.turn);
+    game.shots == 0 && game.layout == fresh.layout && game.race.wins == [0; 2]
 }
 
 fn number(name: &str) -> u32 {

@@ -6,11 +6,21 @@ use crate::{
     platform::fresh_seed,
     shell::{stage::Stage, theme},
 };
-use angry_balls_pool::{Game, Kind, Level, Player, Table};
+use angry_balls_pool::{Game, Kind, Level, Options, Player, Race, Table};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-const TABLES: [(&str, Table); 2] = [("7 ft", Table::SevenFoot), ("9 ft", Table::NineFoot)];
+const TABLES: [(&str, Table); 4] = [
+    ("7 ft", Table::SevenFoot),
+    ("9 ft", Table::NineFoot),
+    ("snooker", Table::Snooker),
+    ("carom", Table::Carom),
+];
+const RACES: [(&str, u8); 5] = [("1", 1), ("2", 2), ("3", 3), ("5", 5), ("7", 7)];
+const POINTS: [(&str, u16); 5] = [("3", 3), ("5", 5), ("10", 10), ("15", 15), ("40", 40)];
+
+/// The width of the column of labels, in points.
+const LABELS: f32 = 52.0;
 
 #[derive(Resource)]
 pub struct Menu {
@@ -20,6 +30,9 @@ pub struct Menu {
     opponent: Player,
     /// Who breaks.
     first: usize,
+    options: Options,
+    race_to: u8,
+    names: [String; 2],
     list: GameList,
 }
 
@@ -30,6 +43,9 @@ pub fn plugin(app: &mut App) {
         table: default(),
         opponent: Player::Computer(Level::Medium),
         first: 0,
+        options: default(),
+        race_to: 1,
+        names: default(),
         list: default(),
     });
 }
@@ -73,17 +89,7 @@ impl Menu {
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
             ui.spacing_mut().item_spacing.x = 4.0;
-            egui::Grid::new("choices").show(ui, |ui| {
-                row(ui, "Game", &mut self.kind, GAMES);
-                row(ui, "Table", &mut self.table, TABLES);
-                if self.kind == Kind::Practice {
-                    ui.disable();
-                }
-                let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
-                let opponents = computers.into_iter().chain([("a friend", Player::Human)]);
-                row(ui, "Against", &mut self.opponent, opponents);
-                row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
-            });
+            self.choices(ui);
         });
         let start = ui.horizontal(|ui| {
             let is_clicked = ui.button("Start a new game").clicked();
@@ -93,9 +99,94 @@ impl Menu {
         start.inner.then(|| {
             let players = [Player::Human, self.opponent];
             let mut game = Game::new(self.kind, self.table, players, fresh_seed());
-            game.standing.turn = self.first;
+            game.options = self.options;
+            if self.kind != Kind::Practice {
+                game.race = Race::new(self.race_to, self.names.each_ref().map(String::as_str));
+            }
+            game.rack(self.first);
             game
         })
+    }
+
+    fn choices(&mut self, ui: &mut egui::Ui) {
+        row(ui, "Game", &mut self.kind, GAMES);
+        let tables = self.kind.tables();
+        if tables.len() > 1 {
+            if !tables.contains(&self.table) {
+                self.table = tables[0];
+            }
+            row(
+                ui,
+                "Table",
+                &mut self.table,
+                TABLES.into_iter().filter(|(_, table)| tables.contains(table)),
+            );
+        }
+        let mut options = Options::default();
+        match self.kind {
+            Kind::Practice => return self.options = options,
+            Kind::NineBall => {
+                options.tournament_break = self.options.tournament_break;
+                row(
+                    ui,
+                    "Rack",
+                    &mut options.tournament_break,
+                    [("usual", false), ("tournament", true)],
+                );
+            }
+            Kind::ThreeCushion => {
+                options.points = self.options.points;
+                row(ui, "Points", &mut options.points, POINTS);
+            }
+            _ => {}
+        }
+        self.options = options;
+        let computers = LEVELS.map(|(name, level)| (name, Player::Computer(level)));
+        row(
+            ui,
+            "Against",
+            &mut self.opponent,
+            computers.into_iter().chain([("a friend", Player::Human)]),
+        );
+        row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
+        labelled(ui, "Race to", |ui| {
+            buttons(ui, &mut self.race_to, RACES);
+            ui.add(egui::DragValue::new(&mut self.race_to).range(1..=Race::LONGEST));
+        });
+        labelled(ui, "Names", |ui| {
+            let size = egui::vec2(0.5 * ui.available_width() - 4.0, ui.spacing().interact_size.y);
+            for (name, hint) in self.names.iter_mut().zip(["Yours", "The other's"]) {
+                let field = egui::TextEdit::singleline(name).char_limit(Race::LONGEST_NAME);
+                ui.add_sized(size, field.hint_text(hint).vertical_align(egui::Align::Center));
+            }
+        });
+    }
+}
+
+fn labelled(ui: &mut egui::Ui, label: &str, contents: impl FnOnce(&mut egui::Ui)) {
+    ui.horizontal_top(|ui| {
+        let size = egui::vec2(LABELS, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.label(label);
+        });
+        ui.vertical(|ui| ui.horizontal_wrapped(contents));
+    });
+}
+
+fn buttons<T: PartialEq>(
+    ui: &mut egui::Ui,
+    value: &mut T,
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) {
+    for (name, choice) in choices {
+        let button = egui::Button::selectable(*value == choice, name);
+        if ui
+            .add(button.min_size(ui.spacing().interact_size).wrap_mode(egui::TextWrapMode::Extend))
+            .clicked()
+        {
+            *value = choice;
+        }
     }
 }
 
@@ -105,14 +196,5 @@ fn row<T: PartialEq>(
     value: &mut T,
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) {
-    ui.label(label);
-    ui.horizontal(|ui| {
-        for (name, choice) in choices {
-            let button = egui::Button::selectable(*value == choice, name);
-            if ui.add(button.min_size(ui.spacing().interact_size)).clicked() {
-                *value = choice;
-            }
-        }
-    });
-    ui.end_row();
+    labelled(ui, label, |ui| buttons(ui, value, choices));
 }

@@ -1,11 +1,12 @@
-//! Pool in the window: practice, 8-ball and 9-ball.
+//! Cue games in the window: pool, snooker, three-cushion, practice and drills.
 
 mod actions;
+mod camera;
 mod celebration;
+mod coach;
 mod commentary;
 mod computer;
 mod controls;
-mod faces;
 mod furniture;
 mod game_list;
 mod guide;
@@ -16,14 +17,18 @@ mod library;
 mod looks;
 mod menu;
 mod noises;
+mod palette;
 pub mod phone;
 mod replay;
+mod requests;
 mod scoreboard;
 mod session;
 #[cfg(any(test, target_family = "wasm"))]
 mod sharing;
 #[cfg(test)]
 mod tests;
+mod thought;
+mod view;
 
 use super::Mode;
 use crate::shell::{action, theme};
@@ -31,6 +36,7 @@ use angry_balls_pool::PoolPlugin;
 use bevy::prelude::*;
 use bevy_egui::egui;
 use bevy_physics_toy::prelude::*;
+pub use coach::{drills, first_lesson};
 pub use keeping::{Wanted, keep, open_shared, resume, take_up, wants_scene};
 pub use library::Library;
 #[cfg(any(test, target_family = "wasm"))]
@@ -44,6 +50,8 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         PoolPlugin,
         session::plugin,
+        requests::plugin,
+        coach::plugin,
         keeping::plugin,
         hand::plugin,
         replay::plugin,
@@ -51,17 +59,21 @@ pub fn plugin(app: &mut App) {
         computer::plugin,
         menu::plugin,
     ))
+    .init_resource::<camera::Rig>()
     .add_systems(
         Update,
         (
             session::tend_balls,
             hand::follow_gestures,
             computer::take_turn,
-            session::carry_out,
+            coach::give_hint,
+            requests::carry_out,
             session::tend_stick,
             guide::foresee,
             replay::advance,
             looks::follow_edits,
+            camera::follow,
+            drills::keep_score,
             celebration::launch,
             keeping::keep_when_still,
         )
@@ -85,13 +97,13 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn looks_plugin(app: &mut App) {
-    app.add_plugins((furniture::plugin, faces::plugin))
-        .add_systems(Update, guide::draw.after(PoolSystems).run_if(in_state(Mode::Pool)));
+    app.add_plugins(view::plugin);
 }
 
 /// Returns whether the table is in reach, and not behind the menu.
 pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
-    let is_in_reach = !world.resource::<menu::Menu>().is_open();
+    let is_in_reach =
+        !world.resource::<menu::Menu>().is_open() && !world.resource::<drills::DrillList>().is_open;
     if theme::is_phone_sized(ui.ctx()) {
         phone::panels(ui, world, frame);
     } else {
@@ -101,8 +113,12 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
     action::follow_keys(ui.ctx(), &actions::of_game(world), world);
     if is_in_reach {
         action::follow_keys(ui.ctx(), &actions::of_turn(world), world);
+        action::follow_keys(ui.ctx(), &actions::of_shot(world), world);
         controls::follow_keys(ui.ctx(), world);
+        camera::input::follow(ui.ctx(), world);
+        first_lesson::show(ui, world);
     }
     menu::show(ui.ctx(), world);
+    drills::show_list(ui.ctx(), world);
     is_in_reach
 }

@@ -1,12 +1,15 @@
 //! Pool on a small screen: words in the top bar, one strip of controls, and the rest in a menu.
 
 use super::{
-    actions, controls, furniture,
-    hand::Hold,
-    hints, scoreboard,
+    actions,
+    camera::input::{view_action, zoom_action},
+    controls, furniture, hints, scoreboard,
     session::{PULLS, Session, pull_for, speed_for},
 };
-use crate::shell::{action::Action, theme};
+use crate::shell::{
+    action::{self, Action},
+    theme,
+};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, text::LayoutJob};
 
@@ -15,10 +18,14 @@ const STRIP: f32 = 60.0;
 const GAP: i8 = 4;
 
 /// The room that the players' plates need, in points.
-const PLATES: f32 = 96.0;
+const PLATES: f32 = 110.0;
 
-/// The radius of the dial once it is opened, in points.
-const DIAL_RADIUS: f32 = 95.0;
+/// A strip that is shorter than this, in points, leaves the magnifier in the menu.
+const LONG_STRIP: f32 = 340.0;
+
+/// The radius of the dial once it is opened, and the size of the stick's gauge beside it, in points.
+const DIAL_RADIUS: f32 = 85.0;
+const GAUGE: f32 = 110.0;
 
 /// The words take the first of these sizes that fits.
 const TEXT_SIZES: [f32; 6] = [15.0, 14.0, 13.0, 12.0, 11.0, 10.0];
@@ -27,21 +34,20 @@ const TEXT_SIZES: [f32; 6] = [15.0, 14.0, 13.0, 12.0, 11.0, 10.0];
 #[derive(Resource, Default)]
 struct Phone {
     is_dial_open: bool,
-    /// The instruction lies on the table until then.
-    has_aimed: bool,
 }
 
-/// Fills the rest of the top bar with the news, what to do next, and any choice that the rules offer.
+/// Fills the rest of the top bar with the score, the news, what to do next, and the choice of view.
 pub fn top_bar(ui: &mut egui::Ui, world: &mut World) {
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        if !actions::is_watching(world) {
-            for choice in &actions::of_turn(world)[1..] {
-                choice.show(ui, egui::Vec2::ZERO, world);
-            }
-        }
+        view_action(world).show(ui, egui::Vec2::splat(theme::FINGER), world);
         let room = ui.available_rect_before_wrap().expand2(egui::vec2(0.0, 3.0));
         let headline = scoreboard::headline(world);
-        let parts = [scoreboard::news(ui, world), (&headline, theme::ACCENT)];
+        let score = scoreboard::score(&world.resource::<Session>().game);
+        let parts = [
+            (score.as_str(), Color32::WHITE),
+            scoreboard::news(ui, world),
+            (&headline, theme::ACCENT),
+        ];
         let lay_out = |size| {
             let mut job = LayoutJob::default();
             job.wrap.max_width = room.width();
@@ -67,7 +73,7 @@ pub fn menu_notes(ui: &mut egui::Ui, world: &mut World) {
 }
 
 pub fn menu_actions(world: &World) -> Vec<Action> {
-    actions::of_game(world)
+    actions::of_shot(world).into_iter().chain(actions::of_game(world)).collect()
 }
 
 /// The strip goes beside the table or below it, whichever leaves the table larger.
@@ -95,6 +101,7 @@ pub fn panels(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
             shot_controls(ui, strip, world);
         }
     });
+    offers(ui, world);
     caption(ui, world);
     large_dial(ui.ctx(), world);
 }
@@ -138,6 +145,7 @@ fn choices(ui: &mut egui::Ui, mut strip: Strip, world: &mut World) {
 
 fn shot_controls(ui: &mut egui::Ui, mut strip: Strip, world: &mut World) {
     let square = STRIP - 2.0 * f32::from(GAP);
+    let has_magnifier = strip.length() >= LONG_STRIP;
     if !actions::may_aim(world) {
         ui.disable();
     }
@@ -152,6 +160,9 @@ fn shot_controls(ui: &mut egui::Ui, mut strip: Strip, world: &mut World) {
         if ui.place(strip.take(theme::FINGER), button).clicked() {
             controls::turn(&mut shot, degrees);
         }
+    }
+    if has_magnifier {
+        show_action(ui, strip.take(theme::FINGER), &zoom_action(world, "🔍"), world);
     }
     let power_cell = strip.take(strip.length() - square - f32::from(GAP));
     power(ui, power_cell, strip.is_upright, &mut shot.speed);
@@ -181,26 +192,24 @@ fn power(ui: &egui::Ui, cell: Rect, is_upright: bool, speed: &mut f32) {
     painter.text(cell.center(), Align2::CENTER_CENTER, label, font, Color32::WHITE);
 }
 
-/// Lays a warning, or a newcomer's instruction, over the table.
-fn caption(ui: &egui::Ui, world: &mut World) {
-    let is_holding = *world.resource::<Hold>() != Hold::Nothing;
-    let has_shot = world.resource::<Session>().last_shot.is_some();
-    let mut phone = world.resource_mut::<Phone>();
-    phone.has_aimed |= is_holding || has_shot;
-    let is_new = !phone.has_aimed;
+/// Lays any choice that the rules offer over the foot of the table.
+fn offers(ui: &egui::Ui, world: &mut World) {
+    let offers = &actions::of_turn(world)[1..];
+    if !offers.is_empty() && !actions::is_watching(world) {
+        let area = egui::Area::new("offers".into()).pivot(Align2::CENTER_BOTTOM).fade_in(false);
+        let foot = ui.available_rect_before_wrap().shrink(4.0).center_bottom();
+        area.fixed_pos(foot)
+            .show(ui.ctx(), |ui| ui.horizontal(|ui| action::buttons(ui, offers, world)));
+    }
+}
+
+/// Lays a warning, or the coach's window, over the table.
+fn caption(ui: &egui::Ui, world: &World) {
+    let Some(words) = hints::warning(world).or_else(|| hints::window(world)) else { return };
     let room = ui.available_rect_before_wrap().shrink(10.0);
-    let (words, place) = match (hints::warning(world), hints::instruction(world, true)) {
-        (Some(warning), _) => (warning, Align2::CENTER_TOP),
-        // Either way, it is clear of the balls at the break.
-        (None, Some(words)) if is_new && room.height() > room.width() => {
-            (words.replace(". ", ".\n"), Align2::CENTER_CENTER)
-        }
-        (None, Some(words)) if is_new => (words.to_owned(), Align2::CENTER_BOTTOM),
-        _ => return,
-    };
     let painter = ui.painter();
     let text = painter.layout(words, FontId::proportional(14.0), Color32::WHITE, room.width());
-    let rect = place.align_size_within_rect(text.size(), room);
+    let rect = Align2::CENTER_TOP.align_size_within_rect(text.size(), room);
     painter.rect_filled(rect.expand(7.0), 6.0, Color32::from_black_alpha(215));
     painter.galley(rect.min, text, Color32::WHITE);
 }
@@ -212,13 +221,21 @@ fn large_dial(context: &egui::Context, world: &mut World) {
     }
     let may_aim = actions::may_aim(world);
     let shown = egui::Modal::new("dial".into()).show(context, |ui| {
-        ui.set_width(2.0 * DIAL_RADIUS);
-        ui.label("High follows, and low draws. Outside the ring it miscues.");
-        let tip = &mut world.resource_mut::<Session>().into_inner().shot.tip;
-        ui.add_enabled_ui(may_aim, |ui| controls::dial(ui, DIAL_RADIUS, tip));
+        ui.set_width(2.0 * DIAL_RADIUS + GAUGE + ui.spacing().item_spacing.x);
+        ui.label(
+            "High follows, and low draws. Raise the stick to jump, or with side spin to curve.",
+        );
+        let session = world.resource_mut::<Session>().into_inner();
+        ui.add_enabled_ui(may_aim, |ui| {
+            ui.horizontal(|ui| {
+                controls::dial(ui, DIAL_RADIUS, &mut session.shot.tip);
+                controls::gauge(ui, GAUGE, session);
+            });
+        });
         ui.columns_const(|[left, right]| {
-            if left.vertical_centered_justified(|ui| ui.button("No spin")).inner.clicked() {
-                *tip = Vec2::ZERO;
+            if left.vertical_centered_justified(|ui| ui.button("Plain hit")).inner.clicked() {
+                session.shot.tip = Vec2::ZERO;
+                session.shot.elevation = 0.0;
             }
             right.vertical_centered_justified(|ui| ui.button("Done")).inner.clicked()
         })

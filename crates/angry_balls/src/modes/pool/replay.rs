@@ -43,6 +43,11 @@ impl Replay {
         self.playing = None;
     }
 
+    /// The balls as the last shot began.
+    pub fn start(&self) -> Option<&Looks> {
+        self.tape.first().map(|(looks, _)| looks)
+    }
+
     pub fn showing(&self) -> Option<&Looks> {
         self.tape.get(self.playing?.0 as usize).or(self.tape.last()).map(|(looks, _)| looks)
     }

@@ -1,11 +1,17 @@
 //! The players, whose turn it is, and what the last shot came to.
 
-use super::{commentary::pocket_name, faces::color_of, guide::Guide, session::Session};
+use super::{
+    coach::drills::DrillScores,
+    commentary::{self, pocket_name},
+    guide::Guide,
+    palette,
+    session::Session,
+};
 use crate::{
     common::choices::{LEVELS, name_of},
     shell::{theme, view::View},
 };
-use angry_balls_pool::{Game, Group, Kind, Player};
+use angry_balls_pool::{Game, Kind, Player, Table};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
 
@@ -39,11 +45,14 @@ pub fn headline(world: &World) -> String {
     let session = world.resource::<Session>();
     let headline = session.headline();
     match world.resource::<Guide>().call(session) {
+        Some(call) if session.game.needs_nomination() => {
+            format!("{headline} Nominated: {}.", session.game.table.ball_name(call.ball))
+        }
         Some(call) => {
             let pocket = pocket_name(call.pocket, *world.resource::<View>());
             format!("{headline} Called: the {}, {pocket}.", call.ball)
         }
-        None if session.game.needs_call() && session.awaits_human() => {
+        None if session.names_ball() && session.awaits_human() => {
             format!("{headline} Nothing is called.")
         }
         None => headline,
@@ -56,11 +65,42 @@ pub fn news<'a>(ui: &egui::Ui, world: &'a World) -> (&'a str, Color32) {
     (news, if *is_bad { BAD } else { ui.visuals().text_color() })
 }
 
-/// Each player's name and balls.
+/// The points, and the games of a race, in few letters.
+pub fn score(game: &Game) -> String {
+    let points = game
+        .kind
+        .has_score()
+        .then(|| game.standing.scores.map(|score| score.to_string()).join("–"));
+    let games = (game.race.to > 1)
+        .then(|| format!("({})", game.wins().map(|wins| wins.to_string()).join("–")));
+    points.into_iter().chain(games).map(|figures| figures + "  ").collect()
+}
+
+/// Each player's name, score and balls, and how the game stands.
 pub fn plates(ui: &mut egui::Ui, world: &mut World) {
+    let drill = world.resource::<Session>().drill.as_ref();
+    if let Some(best) = drill.map(|attempt| world.resource::<DrillScores>().best(attempt.index)) {
+        ui.label(best.map_or("You have no score in this drill yet.".into(), |best| {
+            format!("Your best score is {}.", best.score)
+        }));
+    }
     let mut session = world.resource_mut::<Session>();
-    if session.game.kind != Kind::Practice {
-        (0..2).for_each(|player| plate(ui, &mut session, player));
+    if session.game.kind == Kind::Practice {
+        return;
+    }
+    (0..2).for_each(|player| plate(ui, &mut session, player));
+    let game = &session.game;
+    let notes = [
+        game.kind
+            .is_snooker()
+            .then(|| format!("break {}, with {} left", game.standing.run, game.points_left())),
+        (game.kind == Kind::ThreeCushion)
+            .then(|| format!("run {}, first to {}", game.standing.run, game.options.points)),
+        commentary::race(game),
+    ];
+    let notes = Vec::from_iter(notes.into_iter().flatten());
+    if !notes.is_empty() {
+        egui::Frame::new().inner_margin(5).show(ui, |ui| ui.weak(notes.join("  ·  ")));
     }
 }
 
@@ -68,11 +108,12 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
     let game = &session.game;
     let standing = session.game.standing;
     let is_up = standing.winner.unwrap_or(standing.turn) == player;
-    let mut name = session.name_of(player);
+    let mut name = session.name_of(player).first();
     if let Player::Computer(level) = game.players[player] {
         name += &format!(" ({})", name_of(level, &LEVELS));
     }
-    let balls = balls_of(game, player);
+    let (table, balls) = (game.table, balls_of(game, player));
+    let points = game.kind.has_score().then_some(standing.scores[player]);
     let fill = if is_up { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color };
     egui::Frame::new()
         .fill(fill)
@@ -87,9 +128,18 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
                 } else {
                     Color32::GRAY
                 }));
-                let may_call = is_up && session.awaits_human() && session.game.needs_call();
+                if let Some(points) = points {
+                    ui.label(
+                        RichText::new(format!("{points} "))
+                            .size(18.0)
+                            .strong()
+                            .color(Color32::WHITE),
+                    );
+                }
+                let may_call = is_up && session.awaits_human() && session.names_ball();
                 for number in balls {
-                    let response = icon(ui, number, session.called.0 == Some(number) && may_call);
+                    let response =
+                        icon(ui, table, number, session.called.0 == Some(number) && may_call);
                     if may_call && response.on_hover_text("Calls this ball").clicked() {
                         session.called.0 =
                             Some(number).filter(|_| session.called.0 != Some(number));
@@ -102,35 +152,35 @@ fn plate(ui: &mut egui::Ui, session: &mut Session, player: usize) {
         });
 }
 
-/// What a player has left to pot.
+/// What a player has left to pot, or in three-cushion plays with.
 fn balls_of(game: &Game, player: usize) -> Vec<u8> {
-    let mut standing = game.standing;
-    let is_up = std::mem::replace(&mut standing.turn, player) == player;
-    let own: Option<Group> = standing.groups.map(|groups| groups[player]);
-    let is_shown = !standing.is_break && standing.winner.is_none() && (is_up || own.is_some());
-    if is_shown { standing.targets(game.kind, &game.layout) } else { Vec::new() }
+    let standing = game.standing;
+    if game.kind == Kind::ThreeCushion {
+        return vec![player as u8];
+    }
+    let is_known = standing.turn == player || standing.groups.is_some();
+    let mut balls = game.targets_of(player);
+    balls.retain(|_| is_known && !standing.is_break && standing.winner.is_none());
+    // One red stands for them all.
+    balls.dedup_by_key(|ball| game.table.ball_name(*ball));
+    balls
 }
 
-fn icon(ui: &mut egui::Ui, number: u8, is_called: bool) -> egui::Response {
+fn icon(ui: &mut egui::Ui, table: Table, number: u8, is_called: bool) -> egui::Response {
     let (rect, response) =
         ui.allocate_exact_size(egui::Vec2::splat(2.0 * ICON), egui::Sense::CLICK);
-    let [red, green, blue] = color_of(number).to_srgba().to_u8_array_no_alpha();
+    let [red, green, blue] = palette::ball(table, number).to_srgba().to_u8_array_no_alpha();
     let painter = ui.painter();
     let color = Color32::from_rgb(red, green, blue);
-    painter.circle_filled(rect.center(), ICON, if number > 8 { Color32::WHITE } else { color });
-    painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.33 * ICON))).circle_filled(
-        rect.center(),
-        ICON,
-        color,
-    );
-    let ink = if matches!(number, 1 | 9) { Color32::BLACK } else { Color32::WHITE };
-    painter.text(
-        rect.center(),
-        egui::Align2::CENTER_CENTER,
-        number,
-        egui::FontId::proportional(11.0),
-        ink,
-    );
+    let is_stripe = palette::is_numbered(table) && number > 8;
+    painter.circle_filled(rect.center(), ICON, if is_stripe { Color32::WHITE } else { color });
+    let stripe = painter.with_clip_rect(rect.shrink2(egui::vec2(0.0, 0.33 * ICON)));
+    stripe.circle_filled(rect.center(), ICON, color);
+    if palette::is_numbered(table) {
+        let ink = if matches!(number, 1 | 9) { Color32::BLACK } else { Color32::WHITE };
+        let font = egui::FontId::proportional(11.0);
+        painter.text(rect.center(), egui::Align2::CENTER_CENTER, number, font, ink);
+    }
     if is_called {
         painter.circle_stroke(rect.center(), ICON + 1.0, (2.0, theme::ACCENT));
     }

@@ -1,24 +1,25 @@
 //! The game that is being played, and the course of a shot.
 
-use super::{commentary, computer::Turn, hand::Hold, looks::Looks, replay::Replay};
+use super::{
+    camera::Rig,
+    coach::{Coach, drills::Attempt},
+    commentary,
+    computer::Turn,
+    hand::Hold,
+    looks::Looks,
+    replay::Replay,
+    requests::Undos,
+};
 use crate::shell::view::View;
 use angry_balls_pool::{
-    Call, Game, Kind, Layout, Pieces, Player, Record, Recorder, SharedShot, Shot, Simulator,
+    Call, Game, Layout, Miss, Pieces, Player, Record, Recorder, SharedShot, Shot, Simulator, Table,
 };
-use bevy::{ecs::system::SystemState, prelude::*};
+use bevy::{ecs::system::SystemState, math::DVec2, prelude::*};
 use bevy_physics_toy::prelude::*;
 use std::ops::RangeInclusive;
 
-/// The slowest and the fastest shot, in metres a second.
-pub const SPEEDS: RangeInclusive<f32> = 0.2..=12.0;
-
-/// How far the stick is drawn back for each, in metres.
+/// How far the stick is drawn back for the slowest and the fastest shot, in metres.
 pub const PULLS: RangeInclusive<f32> = 0.008..=0.26;
-
-/// The most shots that can be undone.
-const UNDOS: usize = 200;
-
-const STICK_COLOR: Color = Color::srgb(0.12, 0.2, 0.45);
 
 /// Snapshots keep it, so the inspector can step back through a ruling too.
 #[derive(Resource, Clone, Reflect)]
@@ -27,7 +28,7 @@ pub struct Session {
     /// While balls roll, it is as before the shot.
     pub(super) game: Game,
     pub(super) pieces: Pieces,
-    /// The shot that is being set up or played.
+    /// The shot that is being set up or played. Until it is, its stick may be lower than it can be.
     pub(super) shot: Shot,
     /// What the player has called by hand, in place of the obvious.
     pub(super) called: (Option<u8>, Option<usize>),
@@ -36,6 +37,10 @@ pub struct Session {
     pub(super) news: (String, bool),
     /// How the shot that is under way will end, in case the player does not stay to see it.
     pub(super) foreseen: Option<Record>,
+    /// Why that shot will miss.
+    pub(super) miss: Option<Miss>,
+    /// The drill that is being played, in place of a game.
+    pub(super) drill: Option<Attempt>,
     /// The link that is being watched. Until the player takes its game over, nobody else shoots.
     pub(super) shared: Option<Shared>,
     /// The last shot that the computer did not choose.
@@ -64,20 +69,8 @@ pub enum Phase {
     Rolling(Box<Recorder>, usize),
 }
 
-/// What the buttons, the keys and the pointer ask for.
-#[derive(Message, Clone, Copy)]
-pub enum Request {
-    Shoot,
-    Pass,
-    Undo,
-}
-
-/// In practice, the game and the aim before each shot.
-#[derive(Resource, Default)]
-pub struct Undos(pub Vec<(Game, Shot)>);
-
 pub fn plugin(app: &mut App) {
-    app.add_message::<Request>().keep_resource::<Session>();
+    app.keep_resource::<Session>();
 }
 
 impl Session {
@@ -92,6 +85,8 @@ impl Session {
             phase: Phase::Aiming,
             news: default(),
             foreseen: None,
+            miss: None,
+            drill: None,
             shared: None,
             last_shot: None,
         };
@@ -102,6 +97,8 @@ impl Session {
         world.insert_resource(Replay::default());
         world.insert_resource(Turn::default());
         world.insert_resource(Hold::default());
+        world.resource_mut::<Rig>().start_afresh();
+        world.resource_mut::<Coach>().forget_hint();
     }
 
     /// Whether the next shot is being set up, by anyone.
@@ -109,10 +106,36 @@ impl Session {
         matches!(self.phase, Phase::Aiming)
             && self.game.standing.winner.is_none()
             && !self.shared.as_ref().is_some_and(|shared| shared.is_played)
+            && self.drill.as_ref().is_none_or(|attempt| attempt.outcome.is_none())
     }
 
     pub(super) fn awaits_human(&self) -> bool {
-        self.is_aiming() && self.game.player() == Player::Human && self.shared.is_none()
+        self.is_aiming() && self.game.player() == Player::Human && self.scripted_shot().is_none()
+    }
+
+    /// A link's shot, or a drill's demonstration.
+    pub(super) fn scripted_shot(&self) -> Option<Shot> {
+        let of_link = self.shared.as_ref().map(|shared| shared.link.shot);
+        of_link.or_else(|| self.drill.as_ref()?.demonstration())
+    }
+
+    /// Whether it is one of the player's games, and so is kept.
+    pub(super) fn is_own(&self) -> bool {
+        self.shared.is_none() && self.drill.is_none()
+    }
+
+    pub(super) fn may_place(&self, number: u8) -> bool {
+        self.drill.is_none() && self.game.may_place(number)
+    }
+
+    /// Whether the shot's ball must be named.
+    pub(super) fn names_ball(&self) -> bool {
+        (self.game.needs_call() && !self.shot.safety) || self.game.needs_nomination()
+    }
+
+    /// The shot as it can be played.
+    pub(super) fn stroke(&self) -> Shot {
+        self.game.playable(self.shot)
     }
 
     /// The first of the likely calls that agrees with what the player has called by hand.
@@ -127,7 +150,7 @@ impl Session {
             ball: ball.or(likeliest.map(|call| call.ball))?,
             pocket: pocket.or(likeliest.map(|call| call.pocket))?,
         };
-        Some(call).filter(|call| self.game.needs_call() && self.game.targets().contains(&call.ball))
+        Some(call).filter(|call| self.names_ball() && self.game.targets().contains(&call.ball))
     }
 
     /// The game as it will be once any shot that is under way has ended.
@@ -149,11 +172,16 @@ impl Session {
 
     fn conclude(&mut self, record: &Record, view: View) {
         let before = self.game.clone();
-        let shooter = self.name_of(before.standing.turn);
+        let names = [0, 1].map(|player| self.name_of(player));
         let ruling = self.game.conclude(&self.shot, record);
+        let miss =
+            self.miss.take().filter(|_| self.foreseen.as_ref().is_none_or(|it| it == record));
         let report =
-            commentary::Report { before: &before, shot: &self.shot, record, ruling: &ruling };
-        self.news = (report.words(&shooter, view), ruling.foul.is_some() || ruling.loss.is_some());
+            commentary::Report { before: &before, shot: &self.shot, record, ruling: &ruling, miss };
+        self.news = match &mut self.drill {
+            Some(attempt) => attempt.mark(&self.shot, record, miss),
+            None => (report.words(&names, view), ruling.foul.is_some() || ruling.loss.is_some()),
+        };
         if self.shared.is_some() || before.player() == Player::Human {
             self.last_shot = Some(Played { before, shot: self.shot, after: self.game.layout });
         }
@@ -168,7 +196,7 @@ impl Session {
     }
 
     /// Points the stick at the nearest ball that may be hit.
-    fn take_first_aim(&mut self) {
+    pub(super) fn take_first_aim(&mut self) {
         let lines = self
             .game
             .targets()
@@ -177,41 +205,56 @@ impl Session {
         let nearest = lines.min_by(|a, b| a.length().total_cmp(&b.length()));
         let direction = nearest.and_then(|line| Dir2::new(line.as_vec2()).ok()).unwrap_or(Dir2::X);
         self.shot = Shot {
+            ball: self.game.cue(),
             direction,
-            speed: if self.game.standing.is_break { 9.0 } else { 2.0 },
+            speed: match self.game.table {
+                _ if !self.game.standing.is_break => 2.0,
+                Table::Snooker | Table::Carom => 3.0,
+                _ => 9.0,
+            },
             ..default()
         };
         self.called = default();
     }
 
-    pub(super) fn shoot(&mut self, world: &mut World) {
-        if self.game.kind == Kind::Practice && self.shared.is_none() {
-            let undos = &mut world.resource_mut::<Undos>().into_inner().0;
-            undos.push((self.game.clone(), self.shot));
-            undos.drain(..undos.len().saturating_sub(UNDOS));
+    /// Puts the cue ball there, if it is in hand.
+    pub(super) fn play_from(&mut self, cue_ball: DVec2, world: &mut World) {
+        let cue = self.game.cue();
+        if self.may_place(cue) {
+            self.game.layout[cue] = Some(cue_ball);
+            self.pieces.put(world, cue, Some(cue_ball));
         }
+    }
+
+    /// Shows the game afresh, after it has changed by something other than a shot.
+    pub(super) fn lay_out(&mut self, world: &mut World) {
+        self.phase = Phase::Aiming;
+        self.foreseen = None;
+        self.news = default();
+        self.pieces.arrange(world, &self.game.layout);
+        self.take_first_aim();
+    }
+
+    /// Plays the shot just as it is.
+    pub(super) fn shoot(&mut self, world: &mut World) {
         let will_strike = world.resource::<Behaviours>().is_enabled(CUE_SHOT);
         let simulator = Simulator::of(world, self.pieces).filter(|_| will_strike);
-        self.foreseen = simulator.map(|simulator| simulator.play(&self.game.layout, &self.shot));
+        self.foreseen = simulator.as_ref().map(|it| it.play(&self.game.layout, &self.shot));
+        let coached = simulator.zip(self.foreseen.as_ref()).filter(|_| self.awaits_human());
+        self.miss = coached.and_then(|(it, record)| it.miss(&self.game, &self.shot, record));
         self.phase = Phase::Swinging;
         self.show_stick(world, true);
     }
 
     fn show_stick(&self, world: &mut World, swinging: bool) {
-        let CueStroke { direction, speed, tip } = self.shot.stroke();
-        let mut stick =
-            CueStick::aimed(self.pieces.balls[0], direction, pull_for(self.shot.speed), speed);
+        let CueStroke { direction, speed, tip } = self.shot.stroke(self.game.table);
+        let ball = self.pieces.balls[usize::from(self.game.cue())];
+        let mut stick = CueStick::aimed(ball, direction, pull_for(self.shot.speed), speed);
         stick.tip = Some(tip);
         stick.swinging = swinging;
         match world.query::<&mut CueStick>().iter_mut(world).next() {
             Some(mut old) => *old = stick,
-            None => {
-                _ = world.spawn((
-                    stick,
-                    Paint::solid(STICK_COLOR),
-                    Transform::from_xyz(0.0, 0.0, 2.0),
-                ))
-            }
+            None => _ = world.spawn(stick),
         }
     }
 }
@@ -219,13 +262,13 @@ impl Session {
 /// Speed goes as the square of the pull, which gives soft shots the finer control.
 pub fn speed_for(pull: f32) -> f32 {
     let share = f32::inverse_lerp(*PULLS.start(), *PULLS.end(), pull).clamp(0.0, 1.0);
-    SPEEDS.start().lerp(*SPEEDS.end(), share * share)
+    Shot::SPEEDS.start().lerp(*Shot::SPEEDS.end(), share * share)
 }
 
 pub fn pull_for(speed: f32) -> f32 {
     PULLS.start().lerp(
         *PULLS.end(),
-        f32::inverse_lerp(*SPEEDS.start(), *SPEEDS.end(), speed).max(0.0).sqrt(),
+        f32::inverse_lerp(*Shot::SPEEDS.start(), *Shot::SPEEDS.end(), speed).max(0.0).sqrt(),
     )
 }
 
@@ -250,43 +293,6 @@ pub fn tend_balls(world: &mut World) {
     });
 }
 
-pub fn carry_out(world: &mut World) {
-    let requests: Vec<_> = world.resource_mut::<Messages<Request>>().drain().collect();
-    world.resource_scope(|world, mut session: Mut<Session>| {
-        let session = &mut *session;
-        for request in requests {
-            match request {
-                Request::Shoot if session.awaits_human() => {
-                    let simulator =
-                        Simulator::of(world, session.pieces).filter(|_| session.game.needs_call());
-                    let likely = simulator.map_or_else(Vec::new, |simulator| {
-                        let record = simulator.play(&session.game.layout, &session.shot);
-                        simulator.likely_calls(&session.game, &session.shot, &record)
-                    });
-                    session.shot.call = session.call(&likely);
-                    session.shoot(world);
-                }
-                Request::Pass if session.is_aiming() && session.game.standing.may_pass => {
-                    let name = session.name_of(session.game.standing.turn);
-                    session.news = (format!("{name} handed the shot back. "), false);
-                    session.game.pass();
-                }
-                Request::Undo => {
-                    if let Some((game, shot)) = world.resource_mut::<Undos>().0.pop() {
-                        session.game = game;
-                        session.shot = shot;
-                        session.phase = Phase::Aiming;
-                        session.foreseen = None;
-                        session.news = default();
-                        session.pieces.arrange(world, &session.game.layout);
-                    }
-                }
-                _ => {}
-            }
-        }
-    });
-}
-
 pub fn tend_stick(world: &mut World) {
     let session = world.resource::<Session>().clone();
     if session.is_aiming() && !world.resource::<Replay>().is_playing() {
@@ -301,8 +307,8 @@ pub fn tend_stick(world: &mut World) {
 /// The stick goes in the tick in which it strikes.
 pub fn begin_rolling(mut session: ResMut<Session>, sticks: Query<(), With<CueStick>>) {
     if matches!(session.phase, Phase::Swinging) && sticks.is_empty() {
-        session.phase =
-            Phase::Rolling(Box::new(Recorder::new(session.pieces, session.game.layout)), 0);
+        let recorder = Recorder::new(session.pieces, session.game.layout, session.shot.ball);
+        session.phase = Phase::Rolling(Box::new(recorder), 0);
     }
 }
 

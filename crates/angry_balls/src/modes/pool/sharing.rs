@@ -1,6 +1,6 @@
 //! What a page shows of a game, and the link to its last shot.
 
-use super::session::Session;
+use super::{coach::drills, session::Session};
 use crate::common::{
     Failure,
     choices::{GAMES, name_of},
@@ -28,15 +28,16 @@ impl Session {
 
     /// The link that opens what is on the table, as nearly as a link can.
     pub fn address(&self) -> Link {
-        match &self.shared {
-            Some(shared) => Link::Shot(Box::new(shared.link.clone())),
-            None => Link::Scene(name_of(self.game.kind, &GAMES).into()),
+        match (&self.shared, &self.drill) {
+            (Some(shared), _) => Link::Shot(Box::new(shared.link.clone())),
+            (_, Some(attempt)) => Link::Scene(drills::link_name(attempt.index)),
+            _ => Link::Scene(name_of(self.game.kind, &GAMES).into()),
         }
     }
 
-    /// Which of the player's own games it is, unless it is a friend's.
+    /// Which of the player's own games it is, unless it is a friend's or a drill.
     pub fn seed(&self) -> Option<u64> {
-        self.shared.is_none().then_some(self.game.seed)
+        self.is_own().then_some(self.game.seed)
     }
 
     /// The checksum of where that shot left the balls, as `angry-balls replay` prints it.

@@ -1,4 +1,4 @@
-//! What is written and marked on a sketch: labels, names, formulas' paths, a velocity field and seekers'
+//! What is written and marked on a sketch: labels, names, pockets, formulas' paths, a velocity field and seekers'
 //! targets.
 
 use crate::shell::{theme, view::View};
@@ -31,6 +31,13 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
 
     if let Ok(field) = world.query::<&VelocityField>().single(world) {
         draw_field(painter, field, view);
+    }
+    for pocket in world.get_resource::<TableTop>().iter().flat_map(|top| &top.pockets) {
+        painter.circle_stroke(
+            on_screen(pocket.centre),
+            pocket.radius / (view.lengths_per_pixel * zoom),
+            GUIDE,
+        );
     }
     for formula in world.query::<&Formula>().iter(world).take(MOST) {
         let seconds = formula.until.unwrap_or(formula.x.period.max(formula.y.period));

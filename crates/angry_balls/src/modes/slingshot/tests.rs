@@ -3,7 +3,7 @@
 use super::{
     hand::Hand,
     levels::Course,
-    progress::{Best, Progress},
+    progress::Progress,
     round::{Flying, Outcome, Round, Target, Waiting},
     wear::{Stuff, Wear},
 };
@@ -14,6 +14,7 @@ use crate::{
         Mode,
         sketch::tests::{run, showing},
     },
+    shell::bests::Best,
     shell::{
         sound::{Sound, Voice},
         stage::Stage,

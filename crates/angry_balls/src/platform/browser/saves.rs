@@ -19,6 +19,10 @@ pub fn progress() -> impl Note {
     Key("angry-balls-slingshot")
 }
 
+pub fn drill_scores() -> impl Note {
+    Key("angry-balls-drills")
+}
+
 struct Key(&'static str);
 
 impl Note for Key {

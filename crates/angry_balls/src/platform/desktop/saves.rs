@@ -27,6 +27,10 @@ pub fn progress() -> impl Note {
     data_folder().join("slingshot").join("progress.ron")
 }
 
+pub fn drill_scores() -> impl Note {
+    data_folder().join("drills").join("scores.ron")
+}
+
 impl Note for PathBuf {
     fn read(&self) -> Result<Option<String>, Failure> {
         match read_at_most(self, MAX_NOTE_BYTES) {

@@ -121,7 +121,7 @@ fn back_returns_from_a_new_game_to_the_old_one_even_after_a_reload() {
     browser.act(|window| window.open(easy_pot(Kind::EightBall, Player::Human)));
     browser.act(Window::shoot);
     let old = browser.window.game();
-    browser.act(|window| window.open(keeping::rematch(&old)));
+    browser.act(|window| window.open(old.next(7)));
     browser.reload();
     assert_eq!(browser.window.game().shots, 0);
     browser.go(-1);

@@ -5,7 +5,8 @@ use crate::{
     game::graphics,
     modes::pool::{
         library::{Entry, Library},
-        session::{Request, Session},
+        requests::Request,
+        session::Session,
     },
     platform::saves,
     shell::notice,

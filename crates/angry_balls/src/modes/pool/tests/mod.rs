@@ -1,6 +1,9 @@
 //! Plays pool in a headless app.
 
 mod address;
+mod camera;
+mod coach;
+mod games;
 mod keeping;
 mod screen;
 mod slips;
@@ -12,7 +15,8 @@ use super::{
     library::Library,
     looks::Looks,
     replay::Replay,
-    session::{Phase, Request, Session},
+    requests::Request,
+    session::{Phase, Session},
 };
 use crate::{
     game::{
@@ -58,7 +62,7 @@ fn mid_game(kind: Kind, opponent: Player, balls: &[(u8, DVec2)]) -> Game {
     game
 }
 
-struct Window(App);
+pub struct Window(App);
 
 impl Window {
     /// With nothing open yet.
@@ -142,6 +146,11 @@ impl Window {
         assert!(updates.count() < 200_000, "it never happened");
     }
 
+    fn wait_for_guide(&mut self) {
+        self.0.insert_resource(Guide::default());
+        self.run_until(|world| world.resource::<Guide>().outlook.is_some());
+    }
+
     fn finish_shot(&mut self) {
         assert!(!matches!(self.session().phase, Phase::Aiming));
         self.run_until(|world| matches!(world.resource::<Session>().phase, Phase::Aiming));
@@ -159,14 +168,13 @@ fn the_guide_shows_where_every_ball_will_stop_with_any_spin() {
         Window::showing(Game::new(Kind::Practice, Table::NineFoot, [Player::Human; 2], 3));
     for tip in [vec2(0.05, 0.0), vec2(0.4, -0.3), vec2(-0.45, 0.2)] {
         window.session().shot.tip = tip;
-        window.0.insert_resource(Guide::default());
-        window.run_until(|world| world.resource::<Guide>().outlook.is_some());
+        window.wait_for_guide();
         let paths = window.0.world().resource::<Guide>().outlook.as_ref().unwrap().paths.clone();
         window.shoot();
         for (number, centre) in
             window.session().game.layout.iter().filter(|&(number, _)| number != CUE_BALL)
         {
-            assert_eq!(paths[usize::from(number)].last(), Some(&centre.as_vec2()));
+            assert_eq!(paths[usize::from(number)].last(), Some(&centre.as_vec2().extend(0.0)));
         }
     }
 }
@@ -183,7 +191,7 @@ fn pulling_the_stick_back_shoots_and_an_obvious_shot_calls_itself() {
     window.finish_shot();
     let session = window.session();
     assert_eq!(session.news.0, "Player 1 potted the 1. Player 1 took the solids. ");
-    assert_eq!(commentary::task(&session.game, false), "Player 1's turn: hit the 8 first.");
+    assert_eq!(commentary::task(&session.game, &session.shot), "Player 1's turn: hit the 8 first.");
 }
 
 #[test]
@@ -209,7 +217,9 @@ fn after_a_scratch_the_cue_ball_is_still_and_in_hand_and_no_other_is() {
     window.drag(at, vec2(-0.7, 0.21));
     window.drag(vec2(-0.7, -0.2), Vec2::ZERO);
     let layout = window.session().game.layout;
-    assert!(layout[0].unwrap().distance(DVec2::new(-0.7, 0.2 + 2.0 * RADIUS)) < 2e-4);
+    assert!(
+        layout[0].unwrap().distance(DVec2::new(-0.7, 0.2 + 2.0 * Table::SevenFoot.radius())) < 2e-4
+    );
     assert_eq!(layout[9], Some(DVec2::new(-0.7, -0.2)));
 }
 
@@ -356,8 +366,7 @@ fn the_call_follows_a_combination_as_the_guide_shows_it() {
     ];
     let mut window = Window::showing(mid_game(Kind::EightBall, Player::Human, &balls));
     window.session().shot.tip = vec2(0.0, -0.2);
-    window.0.insert_resource(Guide::default());
-    window.run_until(|world| world.resource::<Guide>().outlook.is_some());
+    window.wait_for_guide();
     let world = window.0.world();
     assert_eq!(world.resource::<Guide>().call(world.resource()), Some(Call { ball: 2, pocket: 2 }));
     window.shoot();

@@ -17,10 +17,10 @@ use bevy_physics_toy::{
 };
 use egui_kittest::{Harness, kittest::Queryable};
 
-struct Screen(Harness<'static, Window>);
+pub struct Screen(pub Harness<'static, Window>);
 
 impl Screen {
-    fn new(size: [f32; 2], game: Game) -> Self {
+    pub fn new(size: [f32; 2], game: Game) -> Self {
         let mut window = Window(Window::app());
         window.open(game);
         let frame = |ui: &mut egui::Ui, window: &mut Window| {
@@ -32,21 +32,21 @@ impl Screen {
         screen
     }
 
-    fn desktop() -> Self {
+    pub fn desktop() -> Self {
         Self::new([1280.0, 800.0], easy_pot(Kind::EightBall, Player::Human))
     }
 
-    fn world(&mut self) -> &mut World {
+    pub fn world(&mut self) -> &mut World {
         self.0.state_mut().0.world_mut()
     }
 
-    fn game(&mut self) -> Game {
+    pub fn game(&mut self) -> Game {
         self.0.state_mut().game()
     }
 
     /// A button's label ends with its key.
     #[track_caller]
-    fn click(&mut self, label: &str) {
+    pub fn click(&mut self, label: &str) {
         let is_it = |text: String| text == label || text.starts_with(&format!("{label} "));
         let mut buttons = self
             .0
@@ -56,12 +56,12 @@ impl Screen {
         self.0.run_steps(4);
     }
 
-    fn press(&mut self, key: Key) {
+    pub fn press(&mut self, key: Key) {
         self.0.key_press(key);
         self.0.run_steps(4);
     }
 
-    fn shows(&self, words: &str) -> bool {
+    pub fn shows(&self, words: &str) -> bool {
         self.0.query_all_by_label_contains(words).next().is_some()
     }
 

@@ -1,7 +1,7 @@
 //! The parts of a table's picture: wood, cushions, felt and markings. `bed` is half the size of the
 //! cloth between the cushions, in units of a cushion's width.
 
-use super::Mode;
+use crate::modes::Mode;
 use bevy::prelude::*;
 use bevy_prototype_lyon::prelude::*;
 
@@ -9,12 +9,12 @@ use bevy_prototype_lyon::prelude::*;
 pub const RAIL_WIDTH: f32 = 3.1;
 const CUSHION_WIDTH: f32 = 1.0;
 
-pub const FELT_SHADOW: Color = Color::srgb(0.01, 0.19, 0.12);
+const FELT_SHADOW: Color = Color::srgb(0.01, 0.19, 0.12);
 const FELT_EDGE: Color = Color::srgb(0.035, 0.37, 0.235);
-pub const FELT_LIT: Color = Color::srgb(0.09, 0.52, 0.335);
-pub const WOOD_DARK: Color = Color::srgb(0.17, 0.085, 0.045);
+const FELT_LIT: Color = Color::srgb(0.09, 0.52, 0.335);
+const WOOD_DARK: Color = Color::srgb(0.17, 0.085, 0.045);
 const WOOD_LIT: Color = Color::srgb(0.42, 0.22, 0.105);
-pub const BRASS: Color = Color::srgb(0.66, 0.50, 0.22);
+const BRASS: Color = Color::srgb(0.66, 0.50, 0.22);
 const INLAY: Color = Color::srgb(0.93, 0.88, 0.74);
 
 /// The root of a table's shapes.
@@ -112,7 +112,7 @@ fn bands(edges: Vec<(shapes::Rectangle, Color)>, hole: shapes::Rectangle) -> Vec
     edges.iter().zip(inner_edges).map(band).collect()
 }
 
-pub fn rounded(half_size: Vec2, corner_radius: f32) -> shapes::Rectangle {
+fn rounded(half_size: Vec2, corner_radius: f32) -> shapes::Rectangle {
     let radii = Some(BorderRadii::single(corner_radius.max(0.0)));
     shapes::Rectangle { extents: 2.0 * half_size.max(Vec2::ZERO), radii, ..default() }
 }
@@ -121,6 +121,6 @@ pub fn polygon(points: Vec<Vec2>, color: Color) -> Shape {
     ShapeBuilder::with(&shapes::Polygon { points, closed: true }).fill(fill(color)).build()
 }
 
-pub fn fill(color: Color) -> Fill {
+fn fill(color: Color) -> Fill {
     Fill { options: FillOptions::even_odd().with_tolerance(0.005), color }
 }
