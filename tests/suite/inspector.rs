@@ -50,7 +50,7 @@ pub fn enter(panel: &mut Harness<Sim>, role: Role, label: &str, text: &str) {
 fn every_behaviour_has_a_working_switch_including_a_games_own() {
     let wind = Behaviour::new(BehaviourId::new("side-wind"), PhysicsSystems::Forces, "Blows.");
     let mut panel = panel(inspected("()", |app| _ = app.add_behaviour(wind, || {})));
-    click(&mut panel, Role::Button, "23 more, with nothing to act on");
+    click(&mut panel, Role::Button, "25 more, with nothing to act on");
     for label in [
         "Gravity",
         "Drag",

@@ -378,7 +378,7 @@ fn observers_may_despawn_whatever_they_hear_of() {
         });
         assert_eq!(
             (complaints.len(), sim.stats().balls),
-            (0, sim.all::<Ball>().len()),
+            (0, sim.all::<Ball>().len() - sim.all::<Parked>().len()),
             "{complaints:?}"
         );
     }

@@ -177,7 +177,7 @@ fn a_miss_is_explained_by_its_true_cause() {
     assert!((5.0..9.0).contains(&error) && (-4.0..-0.5).contains(&throw), "{error}, {throw}");
     let thick = miss(&game, good.turned(0.7)).unwrap().words(game.table);
     assert!(thick.contains("° too thick; throw took ") && thick.ends_with("° of that"), "{thick}");
-    assert!(matches!(miss(&game, Shot { speed: 0.62, ..good }), Some(Miss::Short(0.01..0.4))));
+    assert!(matches!(miss(&game, Shot { speed: 0.9, ..good }), Some(Miss::Short(0.01..0.4))));
     game.layout[5] = Some(DVec2::new(0.78, 0.31));
     assert_eq!(miss(&game, good), Some(Miss::Blocked(5)));
 }

@@ -93,7 +93,7 @@ fn the_expert_wins_by_a_combination_a_bank_or_a_kick_when_that_is_on() {
     assert!(count(Level::Expert, &combination, |_, game, _| game.standing.winner == Some(0)) >= 14);
 
     // The 9 is between the cue ball and the cushion, with no pocket to be cut to.
-    let bank = [(0, (0.19, 0.02)), (9, (0.14, 0.3))];
+    let bank = [(0, (0.56, 0.0)), (9, (0.42, 0.35))];
     let banks = |seed: &u64| {
         let (_, record) = experts_shot(&nine_ball(&bank, *seed));
         record.rails(9, ..) > 0 && record.pots().any(|(ball, _)| ball == 9)
@@ -129,7 +129,8 @@ fn the_expert_pushes_out_of_a_snooker_and_plays_safe_with_no_pot() {
             && (game.standing.turn == 0
                 || simulator.play_turn(&mut game, Level::Hard).unwrap().next.turn == 0)
     };
-    assert!(count(Level::Expert, &no_pot, gets_back) >= 12);
+    let returns = count(Level::Expert, &no_pot, gets_back);
+    assert!(returns >= 12, "{returns}");
 }
 
 #[test]

@@ -25,6 +25,8 @@ fn shot(toward: DVec2, speed: f32, tip: Vec2) -> Shot {
 #[track_caller]
 fn checked(simulator: &Simulator, table: Table, layout: &Layout, shot: &Shot) -> Record {
     let radius = table.radius();
+    // The plugin's is an `f32`.
+    let gravity = f64::from(G as f32);
     let mut energy = f64::INFINITY;
     let mut last_seen = [None; BALLS];
     let record = simulator.watch(layout, shot, |_, seen, _| {
@@ -33,7 +35,7 @@ fn checked(simulator: &Simulator, table: Table, layout: &Layout, shot: &Shot) ->
         let of_ball = |it: &Sighting| {
             let turning = 0.4 * radius * radius * it.roll.extend(it.spin).length_squared();
             0.5 * (it.velocity.length_squared() + it.hop.climb.powi(2) + turning)
-                + G * it.hop.height
+                + gravity * it.hop.height
         };
         let now: f64 = balls().map(of_ball).sum();
         // A ball that is taken away takes with it the energy that it lacked.
@@ -79,13 +81,7 @@ fn checked(simulator: &Simulator, table: Table, layout: &Layout, shot: &Shot) ->
         let is_accounted = match fates.collect::<Vec<_>>()[..] {
             [] => record.layout[number].is_some_and(|at| table.holds(at)),
             [Pot(..)] => ball.parked,
-            [Lost(_)] => {
-                if ball.parked {
-                    is_beyond
-                } else {
-                    ball.hop.height > 0.0
-                }
-            }
+            [Lost(_)] => is_beyond || !ball.parked && ball.hop.height > 0.0,
             _ => false,
         };
         assert!(is_accounted, "ball {number} is at {ball:?} after {shot:?} from {layout:?}");
@@ -136,7 +132,8 @@ fn random_shots(seeds: impl Iterator<Item = u64>) -> [usize; 3] {
 
 #[test]
 fn random_shots_of_any_elevation_lose_no_ball_unaccounted_overlap_none_and_gain_no_energy() {
-    let counts = random_shots(0..60);
+    // In the last three, a ball grazes a hole and rolls on.
+    let counts = random_shots((0..60).chain([191, 407, 609]));
     assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
 }
 
@@ -345,11 +342,13 @@ fn a_ball_along_a_rail_is_not_tripped_by_the_side_pocket_and_drops_in_the_corner
                 first_turn = near_jaw
                     .map(|hit| hit.before[0].angle_to(hit.after[0]).abs().to_degrees())
                     .next();
-                first_turn.is_none()
+                solver.hits().next().is_none()
             },
         );
+        // It leaves no faster than it came, and friction takes at most half that from its way along.
+        let widest = along.y.atan2(along.x - 0.5 * along.y).to_degrees();
         assert!(
-            first_turn.is_none_or(|turn| f64::from(turn) <= 2.0 * degrees + 0.01),
+            first_turn.is_none_or(|turn| f64::from(turn) <= degrees + widest + 0.01),
             "{degrees}°: {first_turn:?}"
         );
     }

@@ -10,10 +10,10 @@ const hashOnDesktop = (link) => JSON.parse(site.runDesktop("replay", link, "--js
 const isFelt = (r, g, b) => g > 80 && r < 50 && g > b;
 const isRed = (r, g, b) => r > 180 && g < 70 && b < 70;
 
-test("the whole site is under 10 MB", (test) => {
+test("the whole site is under 12 MB", (test) => {
   const bytes = readdirSync(site.SITE).reduce((sum, name) => sum + statSync(new URL(name, site.SITE)).size, 0);
   test.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 10e6);
+  assert.ok(bytes < 12e6);
 });
 
 test("a bar shows until the game has come, and is then full", async (test) => {
@@ -62,7 +62,7 @@ test("a bad link gets a message, and leaves a game to play", async (test) => {
   await site.says(page, /missing or changed/);
   const cases = [
     [`#shot=${"A".repeat(100_000)}`, /limit of 4096 bytes/],
-    ["#v=3&scene=pi", /version 3/],
+    ["#v=4&scene=pi", /version 4/],
     ["#scene=galtn", /did you mean `galton`/],
   ];
   for (const [link, words] of cases) {

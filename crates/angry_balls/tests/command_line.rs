@@ -209,6 +209,18 @@ fn hard_beats_easy_at_both_games_and_a_seed_fixes_a_match() {
 }
 
 #[test]
+fn a_match_of_snooker_or_three_cushion_is_played_out_on_its_own_table() {
+    for game in ["6-reds", "three-cushion"] {
+        let command = format!("match --game {game} --players medium,medium --games 1");
+        let tally: Value = serde_json::from_str(&text(&format!("{command} --json"))).unwrap();
+        assert_eq!((&tally["games"], &tally["unfinished"]), (&json!(1), &json!(0)));
+        let refusal = run(&format!("{command} --table 9"));
+        assert!(!refusal.status.success());
+        assert!(String::from_utf8_lossy(&refusal.stderr).contains("a table of its own"));
+    }
+}
+
+#[test]
 fn a_released_link_replays_from_its_own_table_with_a_caution() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/v1/shot-link.txt");
     let link = std::fs::read_to_string(path).unwrap();

@@ -8,8 +8,8 @@ use crate::{
 };
 use bevy::math::DVec2;
 
-/// A ball that is sent further than this from a pocket, in degrees, was not meant for it.
-const NOT_MEANT: f64 = 15.0;
+/// A ball that is sent further than this wide of a pocket, in degrees, was not meant for it.
+const NOT_MEANT: f64 = 14.0;
 
 /// A cut of fewer degrees than this has no thick or thin side to speak of.
 const STRAIGHT: f64 = 3.0;
@@ -100,7 +100,8 @@ impl Simulator {
         let (lane, aim) = Lane::into_pocket(call, from, game.table);
         let error = lane.direction.angle_to(contact.sent).to_degrees();
         let cut = contact.coming.angle_to(lane.direction).to_degrees();
-        if game.standing.is_break || shot.push_out || shot.safety || error.abs() > NOT_MEANT {
+        let is_wild = error.abs() > lane.leeway.to_degrees() + NOT_MEANT;
+        if game.standing.is_break || shot.push_out || shot.safety || is_wild {
             return None;
         }
         if error.abs() > lane.leeway.to_degrees().max(0.05) {

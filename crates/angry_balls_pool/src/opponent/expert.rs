@@ -31,7 +31,7 @@ const TIPS: [Vec2; 11] = [
 const CUTS: [f64; 5] = [0.0, 0.25, -0.25, 0.55, -0.55];
 
 /// How many plans each round keeps, and how often it tries each.
-const ROUNDS: [[usize; 2]; 3] = [[36, 4], [12, 10], [4, 28]];
+const ROUNDS: [[usize; 2]; 3] = [[60, 4], [16, 12], [4, 32]];
 
 /// With a shot that is worth this much, it looks no further.
 const GOOD_ENOUGH: f64 = 0.7;
@@ -240,7 +240,7 @@ async fn indirect_pots(trials: &mut Trials<'_>) -> Vec<Plan> {
 }
 
 async fn safeties(trials: &mut Trials<'_>) -> Vec<Plan> {
-    const SHOTS: usize = 360;
+    const SHOTS: usize = 1200;
     let game = trials.game;
     let cue_ball = game.cue_ball();
     let is_in_view = |&(ball, _): &(u8, DVec2)| {

@@ -13,10 +13,12 @@ use bevy::math::{DVec2, FloatExt};
 
 pub(super) const EVEN: f64 = 0.5;
 
-/// A player's chance after missing a pot, with only a safety to play, and when snookered.
+/// A player's chance after missing a pot.
 pub(super) const AFTER_MISS: f64 = 0.3;
-const WITH_SAFETY: f64 = 0.46;
-const SNOOKERED: f64 = 0.24;
+
+/// That when snookered, and with only a safety to play. In snooker, a foul gives no ball in hand.
+const DEFENCE_IN_POOL: [f64; 2] = [0.24, 0.46];
+const DEFENCE_IN_SNOOKER: [f64; 2] = [0.44, 0.5];
 
 /// What each ball that is still to pot takes from the chance of a player who is running out.
 const RISK_A_BALL: f64 = 0.03;
@@ -67,7 +69,9 @@ fn chance(game: &Game, deviation: f64) -> f64 {
     let defence = if game.standing.may_push_out {
         EVEN - 0.03
     } else {
-        (SNOOKERED - on_fouls).lerp(WITH_SAFETY, view(game))
+        let [snookered, with_safety] =
+            if game.kind.has_score() { DEFENCE_IN_SNOOKER } else { DEFENCE_IN_POOL };
+        (snookered - on_fouls).lerp(with_safety, view(game))
     };
     // With no pot, there is no attack. With a poor one, to have the choice is still worth a little.
     if pot > 0.0 {

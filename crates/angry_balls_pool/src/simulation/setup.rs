@@ -9,7 +9,7 @@ use bevy_physics_toy::prelude::*;
 pub const TICK_HZ: f64 = 512.0;
 
 /// With it, a rolling ball leaves a rail at 0.95 of its speed at 1 m/s, and 0.8 at 3.5, as measured ones do.
-const CUSHION_FADE: f32 = 0.29;
+const CUSHION_FADE: f32 = 0.26;
 
 /// Lets snapshots keep a table's balls. Add it after `PhysicsToyPlugin`.
 #[derive(Clone, Debug, Default)]

@@ -175,7 +175,7 @@ impl Layout {
     }
 
     /// Whether a ball at `from` can reach a target's left edge, its middle and its right edge in a straight line.
-    pub(crate) fn view_of(
+    pub fn view_of(
         &self,
         from: DVec2,
         target: u8,

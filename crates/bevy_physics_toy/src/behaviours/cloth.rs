@@ -36,7 +36,7 @@ pub struct Cloth {
     /// The restitution of the slate beneath it.
     pub bounce: f32,
     /// How much bounce each [`Cushion`](super::Cushion) loses at speed, in seconds per length. At a closing
-    /// speed u, it keeps 0.65 + 0.35 ÷ (1 + (`cushion_fade`·u)²) of its restitution.
+    /// speed u, it keeps 0.65 + 0.35 ÷ (1 + (`cushion_fade`·u)³) of its restitution.
     pub cushion_fade: f32,
 }
 

@@ -19,7 +19,7 @@ const LEAST_SHARE: f64 = 0.65;
 pub struct Cushioning {
     /// The cloth's coefficient of sliding friction.
     pub cloth_friction: f64,
-    /// In seconds per length. At a closing speed u, a cushion keeps 0.65 + 0.35 ÷ (1 + (`fade`·u)²) of its
+    /// In seconds per length. At a closing speed u, a cushion keeps 0.65 + 0.35 ÷ (1 + (`fade`·u)³) of its
     /// restitution.
     pub fade: f64,
 }
@@ -51,7 +51,8 @@ impl Cushioning {
         if speed <= 0.0 {
             return 0.0;
         }
-        let fading = (1.0 - LEAST_SHARE) / (1.0 + (self.fade * speed).powi(2));
+        let pace = self.fade * speed;
+        let fading = (1.0 - LEAST_SHARE) / (1.0 + pace * pace * pace);
         let restitution = nose.restitution * (LEAST_SHARE + fading);
         let level = (1.0 - nose.rise * nose.rise).sqrt();
         let to_nose = (nose.normal * level).extend(nose.rise);

@@ -5,7 +5,7 @@
 
 use super::{
     LOW,
-    obstacle::{Approach, Obstacle, Table},
+    obstacle::{Approach, BENEATH, Obstacle, Table},
     orb::Orb,
 };
 use crate::{
@@ -190,10 +190,18 @@ impl Group<'_> {
     fn settle(&mut self) {
         let slate = self.table.slate;
         for orb in &mut *self.orbs {
-            if orb.height.abs() <= TOUCHING * orb.radius
-                && orb.velocity.z.abs() <= slate.least_rebound(orb.radius)
-                && slate.bears(orb.position, 0.0)
+            if !((-BENEATH..=TOUCHING).contains(&(orb.height / orb.radius))
+                && slate.bears(orb.position, 0.0))
             {
+                continue;
+            }
+            // One that has grazed a hole comes out a little low, and pays for the climb.
+            if orb.height < 0.0 {
+                let share = 2.0 * slate.gravity * orb.height / orb.velocity.length_squared();
+                orb.velocity *= (1.0 + share).max(0.0).sqrt();
+                orb.height = 0.0;
+            }
+            if orb.velocity.z.abs() <= slate.least_rebound(orb.radius) {
                 orb.height = 0.0;
                 orb.velocity.z = 0.0;
             }

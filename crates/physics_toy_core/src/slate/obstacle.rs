@@ -8,7 +8,7 @@ use crate::{
 use glam::{DVec2, DVec3};
 
 /// A sphere that is further beneath a level face than this, in radii, has not come down onto it.
-const BENEATH: f64 = 0.05;
+pub(super) const BENEATH: f64 = 0.05;
 
 /// A pocket's liner is dead, and leans over the hole by this much for each length that it rises.
 const LINER: Surface = Surface::new(0.2, 0.3);

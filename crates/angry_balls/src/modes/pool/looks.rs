@@ -1,9 +1,11 @@
 //! How each ball is to be drawn: turned by its spin, in the air, dropping into a pocket, or in the tray.
 
 use super::{
+    camera::Rig,
     furniture,
     session::{Phase, Session},
 };
+use crate::shell::view::View;
 use angry_balls_pool::{BALLS, CUE_BALL, Event, Table};
 use bevy::prelude::*;
 use bevy_physics_toy::prelude::*;
@@ -33,11 +35,11 @@ pub struct Looks(pub [Look; BALLS]);
 
 impl Look {
     /// From above, a stripe whose number is hidden can pass for the cue ball.
-    fn turn_face_up(&mut self, seconds: f32) {
+    fn turn_face_up(&mut self, front: Quat, seconds: f32) {
         // There is a number on each side.
-        let is_front_nearer = self.rotation.w.abs() >= self.rotation.y.abs();
-        let upright =
-            if is_front_nearer { Quat::IDENTITY } else { Quat::from_xyzw(0.0, 1.0, 0.0, 0.0) };
+        let back = front * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+        let is_front_nearer = self.rotation.dot(front).abs() >= self.rotation.dot(back).abs();
+        let upright = if is_front_nearer { front } else { back };
         self.rotation = self.rotation.rotate_towards(upright, FACING_SPEED * seconds);
     }
 
@@ -74,8 +76,22 @@ impl Default for Looks {
 type Balls<'w, 's> =
     Query<'w, 's, (&'static Transform, &'static Roll, &'static Spin, &'static Hop, Has<Parked>)>;
 
-pub fn follow_tick(mut looks: ResMut<Looks>, session: Res<Session>, balls: Balls, time: Res<Time>) {
+pub fn follow_tick(
+    mut looks: ResMut<Looks>,
+    (session, time): (Res<Session>, Res<Time>),
+    (rig, view): (Res<Rig>, Res<View>),
+    balls: Balls,
+) {
     follow(&mut looks, &session, &balls, time.delta_secs());
+    if rig.is_above() && matches!(session.phase, Phase::Aiming) {
+        let upright = rig.eye(*view).upright();
+        let objects = looks.0.iter_mut().zip(session.pieces.balls).skip(1);
+        for (look, ball) in objects {
+            if balls.get(ball).is_ok_and(|(_, roll, ..)| roll.0 == default()) {
+                look.turn_face_up(upright, time.delta_secs());
+            }
+        }
+    }
 }
 
 /// Balls are also placed while no tick runs.
@@ -99,9 +115,6 @@ fn follow(looks: &mut Looks, session: &Session, balls: &Balls, seconds: f32) {
             look.rotation = Some((turn * look.rotation).normalize())
                 .filter(|rotation| rotation.is_finite())
                 .unwrap_or_default();
-            if number != CUE_BALL && matches!(session.phase, Phase::Aiming) && roll.0 == default() {
-                look.turn_face_up(seconds);
-            }
             look.centre = transform.translation.truncate();
             look.height = hop.height as f32;
             look.sunk = 0.0;

@@ -78,10 +78,14 @@ impl Menu {
         self.is_open = false;
     }
 
+    /// It opens on the game that is being played.
     pub fn toggle(world: &mut World) {
         world.resource_scope(|world, mut menu: Mut<Self>| {
             menu.is_open = !menu.is_open;
             menu.list.read(world.resource());
+            if let Some(session) = world.get_resource::<Session>().filter(|it| it.is_own()) {
+                (menu.kind, menu.table) = (session.game.kind, session.game.table);
+            }
         });
     }
 

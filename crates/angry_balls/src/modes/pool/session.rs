@@ -195,15 +195,17 @@ impl Session {
         self.take_first_aim();
     }
 
-    /// Points the stick at the nearest ball that may be hit.
+    /// Points the stick at the nearest ball that may be hit, or the nearest in plain view if there is one.
     pub(super) fn take_first_aim(&mut self) {
-        let lines = self
-            .game
-            .targets()
-            .into_iter()
-            .filter_map(|ball| Some(self.game.layout[ball]? - self.game.cue_ball()));
-        let nearest = lines.min_by(|a, b| a.length().total_cmp(&b.length()));
-        let direction = nearest.and_then(|line| Dir2::new(line.as_vec2()).ok()).unwrap_or(Dir2::X);
+        let Game { layout, table, .. } = self.game;
+        let (from, targets) = (self.game.cue_ball(), self.game.targets());
+        let blocks = |other| other != self.game.cue() && !targets.contains(&other);
+        let lines = targets.iter().filter_map(|&ball| {
+            Some((!layout.view_of(from, ball, table, blocks)[1], layout[ball]? - from))
+        });
+        let best = lines.min_by(|a, b| a.0.cmp(&b.0).then(a.1.length().total_cmp(&b.1.length())));
+        let direction =
+            best.and_then(|(_, line)| Dir2::new(line.as_vec2()).ok()).unwrap_or(Dir2::X);
         self.shot = Shot {
             ball: self.game.cue(),
             direction,

@@ -106,4 +106,9 @@ impl Eye {
         let up = toward.cross(self.right).normalize_or(self.up);
         [up.cross(toward), up]
     }
+
+    /// The rotation of a ball whose number can be read from here.
+    pub fn upright(&self) -> Quat {
+        Quat::from_rotation_z(self.right.xy().to_angle())
+    }
 }

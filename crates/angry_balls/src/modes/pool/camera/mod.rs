@@ -21,7 +21,7 @@ use eye::Pose;
 const SWITCH: f32 = 0.7;
 
 /// Behind the cue: the least, the first and the most pitch, in radians, and distance, in metres.
-const PITCHES: [f32; 3] = [0.17, 0.45, 1.45];
+const PITCHES: [f32; 3] = [0.17, 0.48, 1.45];
 const DISTANCES: [f32; 3] = [0.5, 1.1, 5.0];
 
 /// The focus is ahead of the cue ball by this share of the distance.
@@ -157,10 +157,13 @@ impl Rig {
         // A steep stick would go through the eye.
         let aside = 0.35 * f32::inverse_lerp(14.0, 30.0, shot.elevation).clamp(0.0, 1.0);
         let aim = shot.direction.to_angle() + aside + self.orbit;
-        let watching = self.pitch.max(WATCHING_PITCH);
+        // A tall screen would be half filled by the room.
+        let tallness = (space.y / space.x.max(1.0) - 1.0).clamp(0.0, 1.0);
+        let aiming = (self.pitch + 0.25 * tallness).min(PITCHES[2]);
+        let watching = aiming.max(WATCHING_PITCH);
         let (yaw, pitch, distance) = match action {
             Some(action) => (aim, watching, self.distance + 0.4 + 0.6 * action.size().length()),
-            None if session.awaits_human() => (aim, self.pitch, self.distance),
+            None if session.awaits_human() => (aim, aiming, self.distance),
             None => (aim, watching, self.distance + 0.9),
         };
         let ahead = session.game.cue_ball().as_vec2() + Vec2::from_angle(yaw) * AHEAD * distance;

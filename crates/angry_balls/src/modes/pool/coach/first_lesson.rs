@@ -62,7 +62,7 @@ fn draw(ui: &egui::Ui, world: &World, is_pulling: bool, share: f32) -> Option<()
     let back = (ahead(-0.1)? - ahead(0.0)?).normalized();
     let moved = EaseFunction::SmoothStep.sample_clamped((share - 0.2) / 0.5);
     let (from, way, words) = if is_pulling {
-        let grip = ahead(-0.3 * eye.flatness - 0.1 * (1.0 - eye.flatness))?;
+        let grip = ahead(-0.13 - 0.17 * eye.flatness)?;
         (grip, back, "2. Pull the stick back, and let go")
     } else {
         let words =

@@ -14,7 +14,10 @@ use crate::{
 use angry_balls_pool::*;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::Key;
-use bevy_physics_toy::{inspector::Gesture, prelude::*};
+use bevy_physics_toy::{
+    inspector::{Gesture, Inspector},
+    prelude::*,
+};
 
 impl Window {
     /// At 64 frames a second, with the camera settled.
@@ -22,8 +25,11 @@ impl Window {
         let mut window = Self::showing(game);
         window.0.insert_resource(TimeUpdateStrategy::FixedTimesteps(8));
         window.0.world_mut().resource_mut::<PhysicsClock>().set_speed(1.0);
+        window.0.world_mut().resource_mut::<Inspector>().open = false;
         window.0.world_mut().resource_mut::<Rig>().switch();
         window.run(150);
+        let rig = window.0.world().resource::<Rig>();
+        assert!(!rig.is_above(), "{:?}", rig.obstacle);
         window
     }
 
@@ -51,6 +57,18 @@ fn from_above_the_eye_agrees_with_the_2d_camera_however_that_is_turned() {
         let point = vec2(0.7, 0.3);
         let pixel = Rig::default().eye(view).to_pixel(point.extend(0.05)).unwrap();
         assert!(pixel.distance(view.to_pixel(point)) < 1e-3);
+    }
+}
+
+#[test]
+fn numbers_turn_upright_on_a_screen_of_either_shape() {
+    for size in [[1280.0, 800.0], [390.0, 800.0]] {
+        let mut screen = Screen::new(size, easy_pot(Kind::EightBall, Player::Human));
+        screen.0.run_steps(40);
+        let top = screen.world().resource::<Looks>().0[8].rotation * Vec3::Y;
+        let view = *screen.world().resource::<View>();
+        let on_screen = view.to_pixel(top.xy()) - view.to_pixel(Vec2::ZERO);
+        assert!(on_screen.normalize().distance(Vec2::NEG_Y) < 1e-3, "{size:?}: {on_screen}");
     }
 }
 

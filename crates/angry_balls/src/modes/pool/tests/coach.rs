@@ -54,7 +54,7 @@ fn the_window_says_which_way_to_turn_and_a_miss_says_why() {
     let mut window = Window::showing(easy_pot(Kind::NineBall, Player::Human));
     window.0.world_mut().resource_mut::<Coach>().shows_window = true;
     let straight = Shot { tip: vec2(0.0, -0.3), ..window.session().shot };
-    for (degrees, start) in [(0.0, "Within "), (-2.5, "Turn "), (2.5, "Turn ")] {
+    for (degrees, start) in [(0.0, "Within "), (-3.5, "Turn "), (3.5, "Turn ")] {
         window.session().shot = straight.turned(degrees);
         window.wait_for_guide();
         let words = hints::window(window.0.world()).unwrap();

@@ -22,6 +22,17 @@ fn the_computer_plays_snooker_and_three_cushion_in_the_window_as_it_does_without
 }
 
 #[test]
+fn the_first_aim_of_every_game_hits_a_ball_that_is_on() {
+    for kind in [Kind::EightBall, Kind::NineBall, Kind::Snooker, Kind::SixReds, Kind::ThreeCushion]
+    {
+        let game = Game::new(kind, kind.tables()[0], [Player::Human; 2], 1);
+        let shot = Window::showing(game.clone()).session().stroke();
+        let contact = Simulator::standard(game.table).first_contact(&game.layout, &shot, 0);
+        assert!(contact.is_some_and(|contact| game.targets().contains(&contact.ball)), "{kind:?}");
+    }
+}
+
+#[test]
 fn snooker_is_scored_nominated_and_put_back_in_words_that_keep_the_names() {
     let mut game = Game::new(Kind::SixReds, Table::Snooker, [Player::Human; 2], 1);
     game.race = Race::new(2, ["You Too", "the <b>"]);
@@ -60,6 +71,7 @@ fn the_stick_rises_by_itself_and_by_keys_and_the_shot_is_played_so() {
     let behind = game.cue_ball() - DVec2::splat(0.06);
     game.place(5, behind);
     let mut screen = Screen::new([1280.0, 800.0], game);
+    screen.world().resource_mut::<Session>().shot.direction = Dir2::NORTH_EAST;
     let elevation = |screen: &mut Screen| screen.world().resource::<Session>().stroke().elevation;
     assert!((20.0..35.0).contains(&elevation(&mut screen)));
     (0..9).for_each(|_| screen.press(Key::Period));
@@ -117,7 +129,7 @@ fn a_race_that_was_left_between_games_is_never_cleared_away() {
     let game_of = |seed| Game::new(Kind::NineBall, Table::SevenFoot, [Player::Human; 2], seed);
     let mut race = game_of(0);
     race.race = Race::new(3, ["", ""]);
-    race.standing.winner = Some(0);
+    (race.standing.winner, race.shots) = (Some(0), 5);
     for game in [race.clone()].into_iter().chain((1..12).map(game_of)) {
         library.begin(&game);
         library.keep(&game).unwrap();

@@ -188,6 +188,8 @@ fn on_a_phone_the_buttons_shoot_and_the_keys_still_work() {
     screen.press(Key::U);
     assert!(screen.world().resource::<Session>().is_aiming());
     screen.click("☰");
+    screen.0.get_by_label("Gravity").scroll_to_me();
+    screen.0.run_steps(8);
     screen.click("Gravity");
     assert!(!screen.world().contains_resource::<Session>());
 }

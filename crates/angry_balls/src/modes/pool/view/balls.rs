@@ -30,7 +30,6 @@ pub struct Shown {
 /// The furthest comes first.
 pub fn sort(looks: &Looks, session: &Session, sizes: &Query<&Ball>, eye: &Eye) -> Vec<Shown> {
     let table = session.game.table;
-    let upright = Quat::from_rotation_z(eye.right.xy().to_angle());
     let shown = (0..table.ball_count()).zip(&looks.0).zip(session.pieces.balls).filter_map(
         |((number, look), entity)| {
             let size = sizes.get(entity).ok().filter(|_| !look.is_in_tray());
@@ -38,7 +37,7 @@ pub fn sort(looks: &Looks, session: &Session, sizes: &Query<&Ball>, eye: &Eye) -
             let centre = look.foot(table).filter(|foot| foot.is_finite())? + Vec3::Z * radius;
             let is_in_pocket = table.pocket_under(look.centre.into()).is_some();
             let (rotation, light) = match look.is_in_tray() {
-                true => (upright, 0.85),
+                true => (eye.upright(), 0.85),
                 false if is_in_pocket => {
                     (look.rotation, (1.0 + look.height / DARK).clamp(0.0, 1.0).powi(2))
                 }

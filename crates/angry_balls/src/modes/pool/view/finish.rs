@@ -16,7 +16,7 @@ const SHADER: &str = "embedded://angry_balls/modes/pool/view/finishes.wgsl";
 /// Each is a function of the shader.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Finish {
-    Plain,
+    Boards,
     Cloth,
     Solid,
     Chalk,
@@ -64,7 +64,7 @@ impl Material2d for Surfacing {
             (0..).zip(ATTRIBUTES).map(|(place, attribute)| attribute.at_shader_location(place));
         descriptor.vertex.buffers = vec![layout.0.get_layout(&Vec::from_iter(located))?];
         let function = match key.bind_group_data {
-            Finish::Plain => "plain",
+            Finish::Boards => "boards",
             Finish::Cloth => "cloth",
             Finish::Solid => "solid",
             Finish::Chalk => "chalk",

@@ -60,9 +60,16 @@ fn lamps_along(start: vec3<f32>, ray: vec3<f32>, blur: f32) -> f32 {
     return 1.0 - smoothstep(0.0, blur, length(outside));
 }
 
+// Boards, which run along the table. `color` is the dark, and `detail` the colour that the lamps add.
 @fragment
-fn plain(point: Point) -> @location(0) vec4<f32> {
-    return point.color;
+fn boards(point: Point) -> @location(0) vec4<f32> {
+    let across = point.position.y * 7.0;
+    let row = floor(across);
+    let along = point.position.x * 0.9 + 0.37 * row;
+    let pixel = fwidth(across);
+    let gap = saturate((abs(across - row - 0.5) - 0.48) / pixel + 0.5) * saturate(0.06 / pixel);
+    let tone = 1.0 + 0.45 * speckle(vec2(along, across)) * saturate(1.0 - pixel);
+    return vec4(point.color.rgb + point.detail.rgb * tone * (1.0 - 0.7 * gap), 1.0);
 }
 
 // `detail` is the bed's half size, and then 1 where the cushions shade it.
@@ -104,8 +111,8 @@ fn solid(point: Point) -> @location(0) vec4<f32> {
     let diffuse = 0.34 + 0.74 * max(dot(normal, lamp), 0.0);
     let mirrored = reflect(-toward, normal);
     let grazing = 1.0 - abs(dot(normal, toward));
-    let sheen = 0.09 * pow(max(dot(mirrored, lamp), 0.0), 10.0) + 0.035 * grazing * grazing * grazing;
-    let gloss = point.detail.w * (0.12 * lamps_along(place, mirrored, 0.35) + sheen);
+    let sheen = 0.03 * pow(max(dot(mirrored, lamp), 0.0), 14.0) + 0.03 * grazing * grazing * grazing;
+    let gloss = point.detail.w * (0.04 * lamps_along(place, mirrored, 0.35) + sheen);
     return vec4(albedo * diffuse + gloss * mix(LAMPLIGHT, point.color.rgb, 0.35), 1.0);
 }
 
@@ -162,11 +169,13 @@ fn ball(point: Point) -> @location(0) vec4<f32> {
     let normal = normal_at(offset, axes);
     let light = normalize(vec3(-0.25 * point.position.xy, 1.0) + 0.6 * aside + 0.35 * toward);
     let facing = dot(normal, light);
-    let diffuse = 0.13 + 0.92 * smoothstep(-0.45, 1.15, facing) + BOUNCE * saturate(0.4 - normal.z);
+    let diffuse = 0.12 + 0.76 * smoothstep(-0.45, 1.15, facing) + BOUNCE * saturate(0.4 - normal.z);
     let mirrored = reflect(-normalize(toward + 2.6 * aside), normal);
     let grazing = pow(1.0 - saturate(dot(normal, toward)), 3.0);
     let room = mix(BOUNCE, vec3(0.05), smoothstep(-0.1, 0.1, reflect(-toward, normal).z));
-    let shine = 0.95 * lamps_along(point.position, mirrored, 0.04 + 2.5 * pixel) + 0.07 * pow(saturate(mirrored.z), 4.0);
+    // A lamp that is spread over more pixels is dimmer in each.
+    let blur = 0.04 + 2.0 * pixel;
+    let shine = min(0.3 / (0.2 + blur), 1.1) * lamps_along(point.position, mirrored, blur) + 0.05 * pow(saturate(mirrored.z), 4.0);
     let color = albedo * diffuse + room * (0.04 + 0.6 * grazing) + LAMPLIGHT * shine;
     return vec4(color * point.detail.w, saturate((1.0 - length(offset)) / pixel + 0.5));
 }

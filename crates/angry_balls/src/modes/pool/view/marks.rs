@@ -77,7 +77,7 @@ pub fn of_play(canvas: &mut Canvas, session: &Session, guide: &Guide, coach: &Co
         canvas.ring(on_cloth(game.cue_ball()), 1.6 * radius, LINE);
     }
     if game.standing.hand == Some(Hand::Kitchen) {
-        canvas.line(head_string(game.table), LINE.with_alpha(0.2));
+        canvas.line(head_string(game.table), LINE.with_alpha(0.08));
     }
     let Some(outlook) = &guide.outlook else { return };
     if let Some(window) = &outlook.window {

@@ -39,7 +39,7 @@ const LAMPS: [Vec3; 3] = [vec3(-0.75, 0.0, 1.1), vec3(0.0, 0.0, 1.1), vec3(0.75,
 
 /// The finish of each mesh, in the order that they are drawn. The first three are the table's.
 const MESHES: [Finish; 6] =
-    [Finish::Plain, Finish::Cloth, Finish::Solid, Finish::Solid, Finish::Chalk, Finish::Ball];
+    [Finish::Boards, Finish::Cloth, Finish::Solid, Finish::Solid, Finish::Chalk, Finish::Ball];
 
 #[derive(Component)]
 struct Picture {

@@ -22,7 +22,7 @@ const CORNER: f32 = 0.1;
 const EDGE: f32 = 0.016;
 pub const CREST: f32 = 0.003;
 
-const CARPET: Color = Color::srgb(0.15, 0.125, 0.15);
+const BOARDS: Color = Color::srgb(0.2, 0.145, 0.115);
 const LEATHER: Color = Color::srgb(0.15, 0.115, 0.1);
 const BRASS: Color = Color::srgb(0.74, 0.6, 0.32);
 const PEARL: Color = Color::srgb(0.95, 0.92, 0.84);
@@ -57,11 +57,12 @@ fn rounded(half: Vec2, radius: f32) -> impl Iterator<Item = (Vec2, Vec2)> + Clon
 /// The lamps light it round the table's shadow. It has no middle, which would be drawn only to be hidden.
 fn floor(table: Table) -> Shape {
     let half = furniture::half_with_wood(table);
-    let lights = [(-0.05, 0.0), (0.1, 0.55), (0.35, 1.0), (1.0, 0.85), (2.2, 0.35), (4.0, 0.0)];
+    let lights = [(-0.05, 0.0), (0.1, 0.55), (0.35, 1.0), (1.2, 0.9), (3.0, 0.4), (7.0, 0.0)];
     let mut floor = Shape::default();
     floor.loft(lights.map(|(reach, light)| {
-        let carpet = Vertex::of(theme::BACKDROP.mix(&CARPET, light), Vec4::ZERO);
-        rounded(half + reach, 0.2 + reach).map(move |(point, _)| carpet.at(point, FLOOR))
+        let dark = theme::BACKDROP.mix(&Color::BLACK, light);
+        let boards = Vertex::of(dark, BOARDS.to_linear().to_vec4() * light);
+        rounded(half + reach, 0.2 + reach).map(move |(point, _)| boards.at(point, FLOOR))
     }));
     floor
 }
@@ -81,9 +82,9 @@ impl Joiner {
     fn new(table: Table) -> Self {
         let half = table.half_size().as_vec2();
         let timber = match table {
-            Table::Snooker => Color::srgb(0.43, 0.18, 0.11),
-            Table::Carom => Color::srgb(0.33, 0.22, 0.15),
-            _ => Color::srgb(0.48, 0.255, 0.125),
+            Table::Snooker => Color::srgb(0.38, 0.14, 0.08),
+            Table::Carom => Color::srgb(0.31, 0.19, 0.12),
+            _ => Color::srgb(0.44, 0.21, 0.09),
         };
         Self {
             table,
