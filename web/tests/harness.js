@@ -12,6 +12,7 @@ import { PNG } from "pngjs";
 
 export const SITE = new URL("../site/", import.meta.url);
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const WITH_CLIPBOARD = { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"] };
 export const SMALL = { viewport: { width: 800, height: 600 } };
 export const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true });
 
@@ -32,6 +33,7 @@ after(() => server.close());
 export const ADDRESS = `http://127.0.0.1:${server.address().port}/games/pool/`;
 
 export const runDesktop = (...words) => execFileSync(process.env.PROGRAM, words, { encoding: "utf8" });
+export const hashOnDesktop = (link) => JSON.parse(runDesktop("replay", link, "--json")).hash;
 export const builtInScenes = () => runDesktop("list").match(/^\S+/gm);
 
 /** Opens the site in a browser of its own. The test fails if the page logs an error. */
@@ -101,6 +103,12 @@ export async function press(page, key) {
   await frames(page, 3);
 }
 
+export async function linkToLastShot(page) {
+  await press(page, "l");
+  await says(page, /copied/);
+  return new URL(await page.evaluate(() => navigator.clipboard.readText())).hash;
+}
+
 export async function dragMouse(page, from, to) {
   const { mouse } = page;
   for (const step of [() => mouse.move(...from), () => mouse.down(), () => mouse.move(...to), () => mouse.up()]) {
@@ -109,14 +117,20 @@ export async function dragMouse(page, from, to) {
   }
 }
 
-export async function dragFinger(page, ...places) {
+/** Each step has a place for each finger. */
+export async function dragFingers(page, ...steps) {
   const session = await page.context().newCDPSession(page);
-  const steps = places.map(([x, y], index) => [index ? "touchMove" : "touchStart", [{ x, y }]]);
-  for (const [type, touchPoints] of [...steps, ["touchEnd", []]]) {
+  const points = (places) => places.map(([x, y], id) => ({ x, y, id }));
+  const events = steps.map((places, index) => [index ? "touchMove" : "touchStart", points(places)]);
+  for (const [type, touchPoints] of [...events, ["touchEnd", []]]) {
     await session.send("Input.dispatchTouchEvent", { type, touchPoints });
     await frames(page, 3);
   }
 }
+
+export const dragFinger = (page, ...places) => dragFingers(page, ...places.map((place) => [place]));
+
+export const isFelt = (r, g, b) => g > 80 && r < 50 && g > b;
 
 /** How many pixels pass a test of their red, green and blue, and where their middle is. */
 export async function find(page, passes, clip) {

@@ -6,8 +6,7 @@ import * as site from "./harness.js";
 const SAMPLE_LINK = readFileSync(new URL("../../tests/data/v1/shot-link.txt", import.meta.url), "utf8");
 const SAMPLE_SHOT = SAMPLE_LINK.trim().replace(/.*#/, "#");
 
-const hashOnDesktop = (link) => JSON.parse(site.runDesktop("replay", link, "--json")).hash;
-const isFelt = (r, g, b) => g > 80 && r < 50 && g > b;
+const { hashOnDesktop, isFelt } = site;
 const isRed = (r, g, b) => r > 180 && g < 70 && b < 70;
 
 test("the whole site is under 12 MB", (test) => {
@@ -35,16 +34,14 @@ test("without WebGL the page says so", async (test) => {
 });
 
 test("a drag breaks, and its link ends on the same hash on the desktop and in another browser", async (test) => {
-  const page = await site.play(test, { device: { ...site.DESKTOP, permissions: ["clipboard-read", "clipboard-write"] } });
+  const page = await site.play(test, { device: site.WITH_CLIPBOARD });
   const rack = () => site.find(page, isFelt, { x: 860, y: 360, width: 40, height: 80 });
   const before = await rack();
   await site.dragMouse(page, [280, 401], [200, 401]);
   const hash = await site.shotsHash(page);
   assert.ok((await rack()).count > before.count + 300, "the rack has scattered");
 
-  await site.press(page, "l");
-  await site.says(page, /copied/);
-  const link = new URL(await page.evaluate(() => navigator.clipboard.readText())).hash;
+  const link = await site.linkToLastShot(page);
   test.diagnostic(`${hash}, from a link of ${link.length} bytes`);
   assert.equal(hashOnDesktop(link), hash);
   await page.close();

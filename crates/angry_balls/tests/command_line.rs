@@ -48,8 +48,7 @@ fn json_has_the_counts_and_the_balls_in_order_and_in_full_precision() {
     let outcome = sim("swap.ron --seconds 1.9");
     assert_eq!([&outcome["ticks"], &outcome["impacts"], &outcome["particles"]], [4, 1, 0]);
     assert!(outcome["ms_per_tick"].as_f64().unwrap() > 0.0);
-    let ball =
-        |x, y, vx| json!({"position": [x, y], "velocity": [vx, 0.0], "spin": [0.0, 0.0, 0.0]});
+    let ball = |x, y, vx| json!({"position": [x, y], "velocity": [vx, 0.0], "spin": [0.0, 0.0, 0.0], "height": 0.0, "climb": 0.0});
     assert_eq!(
         outcome["balls"],
         json!([ball(0.1, 9.0, 0.0), ball(1.0, 0.0, 0.0), ball(4.0, 0.0, 1.0), null])

@@ -318,6 +318,36 @@ fn a_large_pyramid_gives_the_same_bits_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_large_net_gives_the_same_bits_on_any_number_of_threads() {
+    const SIDE: usize = 48;
+    let [alone, shared] = [1, 3].map(|threads| {
+        let mut world = World::default();
+        world.set_gravity(DVec2::new(3.0, -9.0)).unwrap();
+        world.set_threads(Threads::new(threads, |help| _ = std::thread::spawn(help)));
+        let (mut knots, mut joints) = (Vec::new(), Vec::new());
+        for index in 0..SIDE * SIDE {
+            let place = DVec2::new((index % SIDE) as f64, -((index / SIDE) as f64));
+            knots.push(world.add_ball(Ball::new(place, 0.2)).unwrap());
+            let kind = if index % 97 == 0 { JointKind::Rope(1.0) } else { JointKind::Rod(1.0) };
+            let mut hanger =
+                Joint::new(kind, knots[index], index.checked_sub(SIDE).map(|up| knots[up]));
+            hanger.anchors[1] = if index < SIDE { place + DVec2::Y } else { DVec2::ZERO };
+            let tie =
+                (index % SIDE > 0).then(|| Joint::new(kind, knots[index], Some(knots[index - 1])));
+            joints.extend(
+                tie.into_iter().chain([hanger]).map(|joint| world.add_joint(joint).unwrap()),
+            );
+        }
+        (0..10).for_each(|_| world.step(TICK));
+        world.remove_joint(joints[500]);
+        (0..10).for_each(|_| world.step(TICK));
+        assert!(world.state(knots[SIDE * SIDE - 1]).unwrap().velocity.x > 0.5);
+        (bodies_of(&world), world.memory())
+    });
+    assert!(alone == shared);
+}
+
+#[test]
 fn a_great_crowd_of_overlapping_blocks_is_not_thrown() {
     let mut world = World::default();
     let shape = std::sync::Arc::new(BlockShape::rectangle(DVec2::ONE).unwrap());

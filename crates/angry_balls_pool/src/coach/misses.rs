@@ -99,7 +99,10 @@ impl Simulator {
         let from = game.layout[call.ball]?;
         let (lane, aim) = Lane::into_pocket(call, from, game.table);
         let error = lane.direction.angle_to(contact.sent).to_degrees();
-        let cut = contact.coming.angle_to(lane.direction).to_degrees();
+        // It is the cut that the pot needed, which a bad aim does not change.
+        let is_direct = record.rails(shot.ball, ..record.hits().next()?.0) == 0;
+        let coming = if is_direct { lane.ghost - game.cue_ball() } else { contact.coming };
+        let cut = coming.angle_to(lane.direction).to_degrees();
         let is_wild = error.abs() > lane.leeway.to_degrees() + NOT_MEANT;
         if game.standing.is_break || shot.push_out || shot.safety || is_wild {
             return None;

@@ -134,7 +134,7 @@ impl Simulator {
 
     /// Plays a shot from rest to its end.
     pub fn play(&self, layout: &Layout, shot: &Shot) -> Record {
-        self.run(layout, shot, Pace::Skipping, |_, _, _| true)
+        self.trace(layout, shot, |_, _, _| true)
     }
 
     /// Plays a shot for as long as `goes_on` says so. After each tick, that gets the solver, the
@@ -146,6 +146,16 @@ impl Simulator {
         goes_on: impl FnMut(&SolverCopy, &Balls, &[Event]) -> bool,
     ) -> Record {
         self.run(layout, shot, Pace::EveryTick, goes_on)
+    }
+
+    /// As [`Self::watch`], but it passes over ticks in which the balls only roll on, nearly straight.
+    pub fn trace(
+        &self,
+        layout: &Layout,
+        shot: &Shot,
+        goes_on: impl FnMut(&SolverCopy, &Balls, &[Event]) -> bool,
+    ) -> Record {
+        self.run(layout, shot, Pace::Skipping, goes_on)
     }
 
     pub(crate) fn run(

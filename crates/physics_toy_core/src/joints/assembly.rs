@@ -3,12 +3,11 @@
 use super::{
     joint::{Joint, JointKind, JointLoad},
     laws::{Law, MOST_ROWS, Pose},
-    lines::Threaded,
     net::Net,
 };
 use crate::{
     bodies::BallHandle,
-    common::UnionFind,
+    common::{Threads, UnionFind},
     equations::{Clamp, Row, System, WORLD},
 };
 use glam::DVec2;
@@ -19,6 +18,9 @@ const MOST_DIRECT_ROWS: usize = 4096;
 /// and that takes no more multiplications than this, and so many for each.
 const BASE_BUDGET: usize = 40_000;
 const BUDGET_A_ROW: usize = 40;
+
+/// The members that it takes to share an assembly's work between threads.
+const FEWEST_SHARED: usize = 2048;
 
 /// A velocity and a spin, or the rate at which they change.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -97,8 +99,6 @@ pub(super) struct Assembly {
     /// Whether it is not exact, and all its joints run between centres.
     pub is_net: bool,
     pub net: Net,
-    /// If it is a net: its links in the order of solving, once that is known.
-    pub lines: Vec<Threaded>,
     pub is_exact: bool,
     /// Whether some joints are more than it takes to link its bodies and the world.
     pub has_loops: bool,
@@ -143,7 +143,6 @@ impl Assembly {
             poses: vec![Pose::WORLD; members.len()],
             bonds: vec![bond; rows],
             has_loops: has_loops(members.len(), rigid().map(|link| link.ends)),
-            lines: Vec::new(),
             can_break: false,
             has_motors: false,
             has_laws: false,
@@ -155,6 +154,11 @@ impl Assembly {
             links_of,
             is_exact,
         }
+    }
+
+    /// These, if it is large enough to repay them.
+    pub fn threads<'a>(&self, threads: &'a Threads) -> &'a Threads {
+        threads.only_if(self.members.len() >= FEWEST_SHARED)
     }
 
     /// Call once the members have their sizes.
@@ -179,7 +183,7 @@ impl Assembly {
         }
         self.can_break = links.iter().any(|link| link.joint.breaks_at.is_finite());
         self.has_motors = links.iter().any(|link| link.joint.kind.freedom().motor.is_some());
-        self.lines.clear();
+        self.net.unstring();
         self.has_laws = true;
     }
 
@@ -261,7 +265,7 @@ impl Assembly {
     /// Has a link do nothing from now on.
     pub fn leave_out(&mut self, link: usize) {
         self.links[link].is_out = true;
-        self.lines.clear();
+        self.net.unstring();
         for bond in &mut self.bonds[self.links[link].rows.clone()] {
             bond.law = None;
             bond.force = 0.0;

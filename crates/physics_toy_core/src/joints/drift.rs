@@ -13,10 +13,14 @@ use super::{
 };
 use crate::{
     bodies::{Bodies, Body, Location, Surroundings},
-    common::{Level, Substep},
+    common::{Level, Substep, Threads},
     equations::Mover,
 };
 use glam::DVec2;
+use std::{
+    ops::ControlFlow::{self, Break, Continue},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 /// An island with joints may sleep only while no motor in it is running.
 pub(crate) struct Linkage<Slots> {
@@ -54,7 +58,9 @@ impl Joints {
     pub fn close_open_joints(&mut self, bodies: &mut Bodies, tick: f64) {
         let mut blamed = Vec::new();
         for assembly in &mut self.assemblies {
-            if !assembly.is_exact || !assembly.find_bodies(bodies, |_, _, _| {}) {
+            if !assembly.is_exact
+                || !assembly.find_bodies(bodies, &self.scratch.threads, |_, _, _| {})
+            {
                 continue;
             }
             assembly.members[1..].iter().for_each(|member| bodies[member.slot].time = 0.0);
@@ -74,9 +80,16 @@ impl Joints {
     }
 
     /// Readies the assemblies that are awake. `is_first` says whether the tick begins a step.
-    pub fn begin_tick(&mut self, bodies: &mut Bodies, tick: f64, is_first: bool) {
+    pub fn begin_tick(
+        &mut self,
+        bodies: &mut Bodies,
+        threads: &Threads,
+        tick: f64,
+        is_first: bool,
+    ) {
+        self.scratch.threads.clone_from(threads);
         for assembly in &mut self.assemblies {
-            if assembly.wake(bodies, tick, is_first) {
+            if assembly.wake(bodies, threads, tick, is_first) {
                 if assembly.is_exact {
                     assembly.stop_stretching(tick, &mut self.scratch);
                     assembly.scatter_velocities(bodies);
@@ -247,23 +260,53 @@ impl Joints {
 }
 
 impl Assembly {
+    /// A thread leaves the rest of its share once the `work` breaks off.
+    #[inline(always)]
+    fn for_each_member(
+        &mut self,
+        threads: &Threads,
+        work: impl Fn(&mut Member, &mut Pose, &mut Mover) -> ControlFlow<()> + Sync,
+    ) {
+        let threads = self.threads(threads);
+        let size = self.members.len().div_ceil(threads.count());
+        let copies = self.poses[1..].chunks_mut(size).zip(self.system.movers[1..].chunks_mut(size));
+        threads.share(
+            self.members[1..].chunks_mut(size).zip(copies),
+            |(members, (poses, movers))| {
+                let mut all = members.iter_mut().zip(poses.iter_mut().zip(movers));
+                let _ = all.try_for_each(|(member, (pose, mover))| work(member, pose, mover));
+            },
+        );
+    }
+
     /// Finds its bodies' slots, and does the `work` for each. Says whether they are all awake.
     #[inline(always)]
     fn find_bodies(
         &mut self,
         bodies: &Bodies,
-        mut work: impl FnMut(&mut Member, &mut Pose, &mut Mover),
+        threads: &Threads,
+        work: impl Fn(&mut Member, &mut Pose, &mut Mover) + Sync,
     ) -> bool {
-        let copies = self.poses.iter_mut().zip(&mut self.system.movers);
-        for (member, (pose, mover)) in self.members.iter_mut().zip(copies).skip(1) {
-            let Some(slot) = bodies.slot_of(member.handle) else { return false };
+        let (is_awake, has_laws) = (AtomicBool::new(true), AtomicBool::new(self.has_laws));
+        self.for_each_member(threads, |member, pose, mover| {
+            let Some(slot) = bodies.slot_of(member.handle) else {
+                is_awake.store(false, Relaxed);
+                return Break(());
+            };
             let size = bodies[slot].radius;
             let is_locked = bodies.details(slot).rim_response == 0.0;
-            self.has_laws &= member.size == size && member.is_locked == is_locked;
+            if member.size != size || member.is_locked != is_locked {
+                has_laws.store(false, Relaxed);
+            }
             member.slot = slot;
             member.size = size;
             member.is_locked = is_locked;
             work(member, pose, mover);
+            Continue(())
+        });
+        self.has_laws = has_laws.into_inner();
+        if !is_awake.into_inner() {
+            return false;
         }
         if !self.has_laws {
             self.find_laws();
@@ -272,8 +315,8 @@ impl Assembly {
     }
 
     /// Readies it for a tick, if it is awake, and says whether it is.
-    pub fn wake(&mut self, bodies: &Bodies, tick: f64, is_first: bool) -> bool {
-        self.is_awake = self.find_bodies(bodies, |member, pose, mover| {
+    pub fn wake(&mut self, bodies: &Bodies, threads: &Threads, tick: f64, is_first: bool) -> bool {
+        self.is_awake = self.find_bodies(bodies, threads, |member, pose, mover| {
             let body = &bodies[member.slot];
             member.own_acceleration = body.forces.acceleration;
             member.external = Twist::default();
@@ -288,7 +331,11 @@ impl Assembly {
         }
         self.span = [0.0, tick];
         if is_first {
-            self.bonds.iter_mut().for_each(|bond| bond.passed = 0.0);
+            let threads = self.threads(threads);
+            let size = self.bonds.len().div_ceil(threads.count()).max(1);
+            threads.share(self.bonds.chunks_mut(size), |bonds| {
+                bonds.iter_mut().for_each(|bond| bond.passed = 0.0);
+            });
         }
         if !self.is_net {
             self.linearise();

@@ -7,7 +7,10 @@ use super::{
     assembly::{Assembly, Bond, Member},
     laws::{Law, Pose},
 };
-use crate::equations::{Mover, Row};
+use crate::{
+    common::Threads,
+    equations::{Mover, Row},
+};
 use glam::DVec2;
 
 /// Radians that the quickest swing of any body may take in a step. The method is unstable beyond 2.
@@ -55,6 +58,7 @@ pub(super) struct Yield {
 /// Working space, kept to save allocation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
+    pub threads: Threads,
     pub yields: Vec<Yield>,
     /// The movers with their true masses.
     pub unraised: Vec<Mover>,

@@ -113,16 +113,14 @@ impl Assembly {
     /// Moves the poses and the movers on.
     pub fn soften(&mut self, seconds: f64, tick: f64, scratch: &mut Scratch) {
         let swing = if self.is_net {
-            if self.lines.is_empty() {
-                self.lines = self.string_lines();
-            }
+            self.string_net();
             scratch.stiffness.clear();
             scratch.stiffness.extend(self.net.tensions.iter().map(|knot| [knot.stiffness, 0.0]));
             self.swing_under(&scratch.stiffness)
         } else {
             self.quickest_swing(false, scratch)
         };
-        let in_a_tick = if self.lines.last().is_some_and(|last| last.is_rod) {
+        let in_a_tick = if self.is_net && self.net.is_all_rods() {
             STEPS_IN_LINES
         } else {
             (swing * tick / STEP_ANGLE).clamp(FEWEST_STEPS, MOST_STEPS)
@@ -135,7 +133,7 @@ impl Assembly {
             self.raise_masses(STEP_ANGLE / seconds, scratch);
         }
         if self.is_net {
-            self.move_as_net(steps as u32, (seconds, tick), &scratch.unraised);
+            self.move_as_net(steps as u32, (seconds, tick), scratch);
         } else {
             (0..steps as u32).for_each(|_| self.soft_step(seconds, tick, &scratch.unraised));
         }

@@ -45,7 +45,7 @@ impl Joints {
         let [index, member] = bodies.frame(slot).member;
         let assembly = &mut self.assemblies[index as usize];
         if !assembly.is_awake {
-            if !assembly.wake(bodies, tick, true) {
+            if !assembly.wake(bodies, &self.scratch.threads, tick, true) {
                 return;
             }
             self.awake[0].push(index);

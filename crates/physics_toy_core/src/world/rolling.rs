@@ -6,6 +6,7 @@ use crate::{
     slate::Hop,
 };
 use glam::DVec2;
+use smallvec::SmallVec;
 
 /// A sliding sphere's path bends, and a caller sees only where a stretch ends. So one is at most this many steps.
 const MOST_SLIDING_STEPS: u32 = 32;
@@ -19,6 +20,7 @@ pub enum Stride {
     Leap,
 }
 
+#[inline(always)]
 fn slow(cloth: &Cloth, seconds: f64, body: &mut Body, details: &mut Details) {
     let mut state = body.state();
     if details.is_sphere && cloth.slow(seconds, body.radius, &mut state, &mut details.sphere.roll) {
@@ -96,20 +98,30 @@ impl World {
         } else {
             (1, f64::from(steps) * seconds)
         };
-        for slot in 0..self.bodies.all.len() {
-            let (body, details) = (&mut self.bodies.all[slot], &mut self.bodies.details[slot]);
-            let is_still = body.motion.velocity == DVec2::ZERO
-                && body.spin == 0.0
-                && details.sphere.roll == DVec2::ZERO;
-            for _ in 0..if is_still || body.level == VACANT { 0 } else { count } {
-                slow(cloth, 0.5 * length, body, details);
-                body.coast(details, length);
-                slow(cloth, 0.5 * length, body, details);
-            }
-        }
+        self.roll_all(cloth, length, count);
         self.steps += u64::from(steps);
         self.report.clear();
         self.coast_from_here();
         steps
+    }
+
+    fn roll_all(&mut self, cloth: &Cloth, seconds: f64, steps: u32) {
+        let is_still = |body: &Body, details: &Details| {
+            body.motion.velocity == DVec2::ZERO
+                && body.spin == 0.0
+                && details.sphere.roll == DVec2::ZERO
+        };
+        let balls = self.bodies.all.iter_mut().zip(&mut self.bodies.details);
+        let mut moving: SmallVec<[_; 24]> = balls
+            .filter(|(body, details)| body.level != VACANT && !is_still(body, details))
+            .collect();
+        // The balls take turns, so that the processor can work on several at once.
+        for _ in 0..steps {
+            for (body, details) in &mut moving {
+                slow(cloth, 0.5 * seconds, body, details);
+                body.coast(details, seconds);
+            }
+            moving.iter_mut().for_each(|(body, details)| slow(cloth, 0.5 * seconds, body, details));
+        }
     }
 }

@@ -97,7 +97,7 @@ impl World {
     /// Runs the substeps of every level, on one timeline. `share` is the part of the step that it is.
     fn tick(&mut self, census: &Census, tick: f64, share: f64, hook: Hook) {
         let is_first = self.walls.now == 0.0;
-        self.joints.begin_tick(&mut self.bodies, tick, is_first);
+        self.joints.begin_tick(&mut self.bodies, &self.processor.threads, tick, is_first);
         self.solver.manifolds.begin_tick(
             &mut self.pairs.of_shapes,
             Stage { bodies: &self.bodies, walls: &self.walls, hook },

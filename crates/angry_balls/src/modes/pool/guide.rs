@@ -98,7 +98,7 @@ impl Outlook {
         let mut paths =
             layout.0.map(|centre| Vec::from_iter(centre.map(|at| at.as_vec2().extend(0.0))));
         let mut contact = None;
-        let record = simulator.watch(layout, shot, |solver, balls, _| {
+        let record = simulator.trace(layout, shot, |solver, balls, _| {
             for hit in solver.hits() {
                 let ends = [(hit.body, -1.0), (hit.other, 1.0)]
                     .map(|(ball, side)| Some((pieces.number_of(ball)?, side)));
@@ -116,10 +116,16 @@ impl Outlook {
                 }
             }
             for (path, ball) in paths.iter_mut().zip(balls) {
-                if let (Some(last), Some(ball)) = (path.last(), ball.filter(|ball| !ball.parked)) {
+                if let (Some(&last), Some(ball)) = (path.last(), ball.filter(|ball| !ball.parked)) {
                     let foot = ball.centre.extend(ball.hop.height).as_vec3();
                     let spacing = if ball.velocity == default() { 0.0 } else { SPACING };
-                    path.extend(Some(foot).filter(|_| foot.distance(*last) > spacing));
+                    let distance = foot.distance(last);
+                    if distance > spacing {
+                        // A long stretch is cut up, so that the guide can show a part of it.
+                        let pieces = ((distance / SPACING) as u8).max(1);
+                        let point = |piece| last.lerp(foot, f32::from(piece) / f32::from(pieces));
+                        path.extend((1..pieces).map(point).chain([foot]));
+                    }
                 }
             }
             true

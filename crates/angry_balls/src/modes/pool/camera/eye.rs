@@ -109,6 +109,6 @@ impl Eye {
 
     /// The rotation of a ball whose number can be read from here.
     pub fn upright(&self) -> Quat {
-        Quat::from_rotation_z(self.right.xy().to_angle())
+        Quat::from_rotation_z(self.pose.yaw - FRAC_PI_2)
     }
 }
