@@ -158,3 +158,24 @@ fn a_search_pauses_after_each_shot_that_it_tries() {
     let (steps, decision) = (1..).find_map(|steps| Some((steps, thinking.step()?))).unwrap();
     assert!(steps > 500 && decision == decide(&simulator, &game, Level::Expert));
 }
+
+#[test]
+fn a_hurried_search_ends_on_time_with_a_pot() {
+    const STEPS: u16 = 400;
+    for level in [Level::Hard, Level::Expert] {
+        let pots = |&seed: &u64| {
+            let mut game =
+                nine_ball(&[(0, (0.45, 0.0)), (1, (0.75, 0.3)), (9, (-0.75, -0.44))], seed);
+            let simulator = Simulator::standard(game.table);
+            let mut thinking = Thinking::of_turn(simulator.clone(), game.clone(), level);
+            let decision = (0..=STEPS).find_map(|step| {
+                thinking.hurry(f32::from(step) / f32::from(STEPS));
+                thinking.step()
+            });
+            let Some(Decision::Shoot { shot, .. }) = decision else { panic!("{decision:?}") };
+            let record = simulator.play(&game.layout, &shot);
+            game.conclude(&shot, &record).potted == [1]
+        };
+        assert!((0..8).filter(pots).count() >= 7, "{level:?}");
+    }
+}

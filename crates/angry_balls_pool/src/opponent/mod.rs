@@ -21,7 +21,7 @@ use std::{
     pin::Pin,
     task::{Context, Poll, Waker},
 };
-use trials::{Plan, Trials};
+use trials::{Haste, Plan, Trials};
 
 /// What the computer does with its turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,22 +38,37 @@ pub enum Decision {
 }
 
 /// A search that goes on only while it is [stepped](Self::step), so that it needs no thread of its own.
-pub struct Thinking(Pin<Box<dyn Future<Output = Decision> + Send + Sync>>);
+pub struct Thinking {
+    search: Pin<Box<dyn Future<Output = Decision> + Send + Sync>>,
+    haste: Haste,
+}
 
 impl Thinking {
+    fn new(simulator: Simulator, game: Game, skill: Skill, fumbles: bool) -> Self {
+        let haste = Haste::default();
+        let search = Box::pin(think(simulator, game, skill, fumbles, haste.clone()));
+        Self { search, haste }
+    }
+
     /// For the computer's turn, in a game that is not over. Its shot has the errors of its hand.
     pub fn of_turn(simulator: Simulator, game: Game, level: Level) -> Self {
-        Self(Box::pin(async move { think(&simulator, &game, &level.skill(), true).await }))
+        Self::new(simulator, game, level.skill(), true)
     }
 
     /// For a good shot that a person could make.
     pub fn of_hint(simulator: Simulator, game: Game) -> Self {
-        Self(Box::pin(async move { think(&simulator, &game, &Skill::of_coach(), false).await }))
+        Self::new(simulator, game, Skill::of_coach(), false)
+    }
+
+    /// Says what share of its time has gone. If it is behind, it looks at fewer shots of each kind. At 1, it
+    /// decides in its next step.
+    pub fn hurry(&mut self, share: f32) {
+        self.haste.set(share);
     }
 
     /// Tries one more shot, which takes a fraction of a millisecond. Do not call it again once it has decided.
     pub fn step(&mut self) -> Option<Decision> {
-        match self.0.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        match self.search.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(decision) => Some(decision),
             Poll::Pending => None,
         }
@@ -74,11 +89,17 @@ pub fn decide(simulator: &Simulator, game: &Game, level: Level) -> Decision {
     Thinking::of_turn(simulator.clone(), game.clone(), level).finish()
 }
 
-async fn think(simulator: &Simulator, game: &Game, skill: &Skill, fumbles: bool) -> Decision {
+async fn think(
+    simulator: Simulator,
+    game: Game,
+    skill: Skill,
+    fumbles: bool,
+    haste: Haste,
+) -> Decision {
     let mut rng = chance::for_shot(game.seed, game.shots);
     // Drawn first, so that the search never sees them.
     let errors = std::array::from_fn(|_| chance::wobble(&mut rng));
-    let mut trials = Trials::new(simulator, game, skill, rng);
+    let mut trials = Trials::new(&simulator, &game, &skill, rng, haste);
     let (plan, even) = if game.table == Table::Carom {
         (carom::best(&mut trials).await, carom::EVEN)
     } else if game.standing.is_break {
@@ -94,7 +115,7 @@ async fn think(simulator: &Simulator, game: &Game, skill: &Skill, fumbles: bool)
     {
         return Decision::Choose(choice);
     }
-    let Plan { cue_ball, shot, .. } = plan.unwrap_or_else(|| at_nearest(game));
+    let Plan { cue_ball, shot, .. } = plan.unwrap_or_else(|| at_nearest(&game));
     let mut placed = game.clone();
     placed.layout[game.cue()] = Some(cue_ball);
     Decision::Shoot {

@@ -8,7 +8,13 @@ use crate::{
 };
 use bevy::math::DVec2;
 use bevy_physics_toy::PhysicsRng;
-use std::task::Poll;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    task::Poll,
+};
 
 /// The most work in one search, in steps of the solver for one moving ball. It is counted and not timed, so
 /// that a seed fixes a game.
@@ -26,21 +32,23 @@ pub(super) struct Plan {
     pub worth: f64,
 }
 
+/// The part of the budget that a search counts as spent, at least. Its caller raises this as time runs out.
+#[derive(Clone, Default)]
+pub(super) struct Haste(Arc<AtomicU32>);
+
+impl Haste {
+    pub fn set(&self, share: f32) {
+        self.0.store((share.min(1.0) * BUDGET as f32) as u32, Relaxed);
+    }
+}
+
 pub(super) struct Trials<'a> {
     simulator: &'a Simulator,
     pub game: &'a Game,
     pub skill: &'a Skill,
     pub rng: PhysicsRng,
     left: u32,
-}
-
-/// Lets whoever polls the search do something else.
-async fn pause() {
-    let mut has_paused = false;
-    std::future::poll_fn(|_| {
-        if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }
-    })
-    .await;
+    haste: Haste,
 }
 
 impl<'a> Trials<'a> {
@@ -49,8 +57,26 @@ impl<'a> Trials<'a> {
         game: &'a Game,
         skill: &'a Skill,
         rng: PhysicsRng,
+        haste: Haste,
     ) -> Self {
-        Self { simulator, game, skill, rng, left: BUDGET }
+        Self { simulator, game, skill, rng, left: BUDGET, haste }
+    }
+
+    /// Pays for a trial, and lets whoever polls the search do something else. Nothing, if the budget is spent.
+    async fn begin(&mut self, cost: u32) -> Option<()> {
+        self.left = self.left.saturating_sub(cost).min(BUDGET - self.haste.0.load(Relaxed));
+        if self.left == 0 {
+            return None;
+        }
+        let mut has_paused = false;
+        std::future::poll_fn(|_| {
+            if std::mem::replace(&mut has_paused, true) {
+                Poll::Ready(Some(()))
+            } else {
+                Poll::Pending
+            }
+        })
+        .await
     }
 
     /// How much of the budget has not been spent, from 0 to 1.
@@ -72,11 +98,7 @@ impl<'a> Trials<'a> {
         shot: &Shot,
         goes_on: impl Fn(&[Event]) -> bool,
     ) -> Option<Record> {
-        self.left = self.left.saturating_sub(SET_UP);
-        if self.left == 0 {
-            return None;
-        }
-        pause().await;
+        self.begin(SET_UP).await?;
         let (layout, shot) = self.set_up(cue_ball, shot);
         let base = if self.simulator.is_level { 1 } else { TILTED_STEP };
         let record = self.simulator.run(&layout, &shot, Pace::Leaping, |_, balls, events| {
@@ -94,11 +116,7 @@ impl<'a> Trials<'a> {
         most_rails: usize,
     ) -> Option<Contact> {
         let steps = if self.simulator.is_level { 1 } else { 200 };
-        self.left = self.left.saturating_sub(SET_UP * (2 + most_rails as u32) * steps);
-        if self.left == 0 {
-            return None;
-        }
-        pause().await;
+        self.begin(SET_UP * (2 + most_rails as u32) * steps).await?;
         let (layout, shot) = self.set_up(cue_ball, shot);
         self.simulator.first_contact(&layout, &shot, most_rails)
     }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 pub const TRAY_DROP: f32 = 0.045;
 
 /// The height of the tray's floor above the cloth, in metres.
-pub const TRAY_LEVEL: f32 = -0.04;
+pub const TRAY_LEVEL: f32 = -0.14;
 
 pub fn half_with_wood(table: Table) -> Vec2 {
     (table.half_size() + Table::RAIL_WIDTH).as_vec2()
