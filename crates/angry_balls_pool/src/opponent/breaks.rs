@@ -10,9 +10,9 @@ use crate::{
 };
 use bevy::{math::DVec2, prelude::*};
 
-/// How many breaks the expert looks at. One try says little of a break, so the first round tries them all.
-const BREAKS: usize = 40;
-const ROUNDS: [[usize; 2]; 3] = [[BREAKS, 2], [12, 6], [4, 16]];
+/// How many breaks the expert looks at. One try says little of a break, so it looks at few, and tries each often.
+const BREAKS: usize = 16;
+const ROUNDS: [[usize; 2]; 3] = [[BREAKS, 10], [6, 24], [2, 48]];
 
 pub(super) async fn best(trials: &mut Trials<'_>) -> Plan {
     let usual = usual(trials);
@@ -70,15 +70,16 @@ fn varied(trials: &mut Trials) -> Plan {
             shot,
         );
     }
+    // A full hit with no spin leaves the cue ball in the middle. From nearer the rail, the stick is too steep.
     let shot = Shot {
-        speed: trials.skill.break_speed * (0.8 + 0.2 * power),
-        tip: vec2(0.0, 0.15 * top - 0.1),
+        speed: trials.skill.break_speed * (0.85 + 0.15 * power),
+        tip: vec2(0.0, 0.12 * top),
         ..default()
     };
     plan(
         trials.game,
-        0.9 * f64::from(side.signum() * side.abs().sqrt()),
-        0.3 * f64::from(offset),
+        0.7 * f64::from(side.signum() * side.abs().sqrt()),
+        0.1 * f64::from(offset),
         shot,
     )
 }
