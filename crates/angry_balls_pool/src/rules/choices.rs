@@ -23,7 +23,6 @@ pub enum Offer {
 
 /// What a player may do in place of a shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Choice {
     /// Has the other player shoot.
     HandBack,

@@ -18,7 +18,7 @@ use crate::{
     platform::fresh_seed,
     shell::{action::Action, sound, stage::Stage},
 };
-use angry_balls_pool::DRILLS;
+use angry_balls_pool::{Choice, DRILLS};
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use bevy_physics_toy::prelude::*;
@@ -71,18 +71,23 @@ pub fn of_turn(world: &World) -> Vec<Action> {
         let toggle = |world: &mut World| world.resource_mut::<Session>().shot.push_out ^= true;
         actions.push(Action::new("Push out", Key::X, toggle).selected(session.shot.push_out));
     }
-    let choosers: [(Key, fn(&mut World)); 2] = [(Key::H, choose::<0>), (Key::Y, choose::<1>)];
-    for (&choice, (key, run)) in game.choices().iter().zip(choosers) {
-        actions.push(Action::new(commentary::choice_label(choice), key, run));
-    }
+    actions.extend(game.choices().iter().copied().map(choose));
     actions.extend(session.drill.as_ref().map(|_| show_me()));
     actions
 }
 
-fn choose<const INDEX: usize>(world: &mut World) {
-    if let Some(&choice) = world.resource::<Session>().game.choices().get(INDEX) {
-        ask(world, Request::Choose(choice));
-    }
+/// A choice has the same key whatever is offered beside it.
+fn choose(choice: Choice) -> Action {
+    let (key, run): (Key, fn(&mut World)) = match choice {
+        Choice::HandBack => (Key::H, |world| ask(world, Request::Choose(Choice::HandBack))),
+        Choice::Rerack => (Key::H, |world| ask(world, Request::Choose(Choice::Rerack))),
+        Choice::Respot => (Key::H, |world| ask(world, Request::Choose(Choice::Respot))),
+        Choice::PutBack => (Key::Y, |world| ask(world, Request::Choose(Choice::PutBack))),
+        Choice::RerackForOther => {
+            (Key::Y, |world| ask(world, Request::Choose(Choice::RerackForOther)))
+        }
+    };
+    Action::new(commentary::choice_label(choice), key, run)
 }
 
 fn own_game() -> Action {

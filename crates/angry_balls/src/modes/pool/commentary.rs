@@ -135,20 +135,24 @@ pub fn task(game: &Game, shot: &Shot) -> String {
         Some(Hand::D) => " Ball in hand in the D.",
         None => "",
     };
-    let offer = match game.choices().first() {
-        Some(Choice::HandBack) => " Or hand the shot back.",
-        Some(Choice::PutBack) => " Or have the other play again.",
-        Some(Choice::Respot) => " Or have the touching balls spotted.",
-        Some(_) => " Or have the balls racked again.",
-        None => "",
-    };
     let warning = if standing.fouls[standing.turn] == 2 { " A third foul loses!" } else { "" };
     let turn = match shot.safety {
         true => "safety",
         false if standing.is_break => "break",
         false => "turn",
     };
-    format!("{whose} {turn}: {}.{hand}{offer}{warning}", target(game))
+    format!("{whose} {turn}: {}.{hand}{warning}", target(game))
+}
+
+/// What the player may do instead, to follow the task.
+pub fn offer(game: &Game) -> &'static str {
+    match game.choices().first() {
+        Some(Choice::HandBack) => " Or hand the shot back.",
+        Some(Choice::PutBack) => " Or hand the shot back, from here or as it was.",
+        Some(Choice::Respot) => " Or have the touching balls spotted.",
+        Some(_) => " Or have the balls racked again.",
+        None => "",
+    }
 }
 
 fn target(game: &Game) -> String {

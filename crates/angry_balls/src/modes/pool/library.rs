@@ -203,7 +203,8 @@ impl Library {
     }
 }
 
-fn is_untouched(game: &Game) -> bool {
+/// Such a game is not worth keeping.
+pub fn is_untouched(game: &Game) -> bool {
     let mut fresh = game.clone();
     fresh.rack(game.standing.turn);
     game.shots == 0 && game.layout == fresh.layout && game.race.wins == [0; 2]

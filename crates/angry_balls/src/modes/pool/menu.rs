@@ -1,6 +1,11 @@
 //! The window for starting a game, and for saving and resuming one.
 
-use super::{game_list::GameList, keeping, library::Library, session::Session};
+use super::{
+    game_list::GameList,
+    keeping,
+    library::{Library, is_untouched},
+    session::Session,
+};
 use crate::{
     common::choices::{GAMES, LEVELS},
     platform::fresh_seed,
@@ -55,11 +60,12 @@ pub fn show(context: &egui::Context, world: &mut World) {
         return;
     }
     let on_table = world.resource::<Session>().game_after_shot();
+    let is_kept = world.resource::<Session>().is_own() && !is_untouched(&on_table);
     world.resource_scope(|world, mut menu: Mut<Menu>| {
         let mut library = world.resource_mut::<Library>();
         let mut chosen = None;
         menu.is_open = theme::sheet(context, "Pool", |ui| {
-            chosen = menu.new_game(ui);
+            chosen = menu.new_game(ui, is_kept);
             ui.separator();
             chosen = menu.list.show(ui, &mut library, &on_table).or(chosen.take());
         });
@@ -89,7 +95,7 @@ impl Menu {
         });
     }
 
-    fn new_game(&mut self, ui: &mut egui::Ui) -> Option<Game> {
+    fn new_game(&mut self, ui: &mut egui::Ui, is_old_one_kept: bool) -> Option<Game> {
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -97,7 +103,9 @@ impl Menu {
         });
         let start = ui.horizontal(|ui| {
             let is_clicked = ui.button("Start a new game").clicked();
-            ui.add(egui::Label::new("This one is kept.").wrap());
+            if is_old_one_kept {
+                ui.add(egui::Label::new("This one is kept.").wrap());
+            }
             is_clicked
         });
         start.inner.then(|| {
@@ -155,13 +163,14 @@ impl Menu {
         row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
         labelled(ui, "Race to", |ui| {
             buttons(ui, &mut self.race_to, RACES);
-            ui.add(egui::DragValue::new(&mut self.race_to).range(1..=Race::LONGEST));
+            ui.add(egui::DragValue::new(&mut self.race_to).range(1..=Race::LONGEST).prefix("or "));
         });
         labelled(ui, "Names", |ui| {
             let size = egui::vec2(0.5 * ui.available_width() - 4.0, ui.spacing().interact_size.y);
             for (name, hint) in self.names.iter_mut().zip(["Yours", "The other's"]) {
                 let field = egui::TextEdit::singleline(name).char_limit(Race::LONGEST_NAME);
-                ui.add_sized(size, field.hint_text(hint).vertical_align(egui::Align::Center));
+                ui.add_sized(size, field.hint_text(hint).vertical_align(egui::Align::Center))
+                    .on_hover_text(format!("Up to {} letters", Race::LONGEST_NAME));
             }
         });
     }

@@ -34,7 +34,8 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     ui.vertical(|ui| {
         ui.set_min_height(if is_wide { 40.0 } else { 74.0 });
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.label(RichText::new(headline(world)).size(16.0).color(theme::ACCENT));
+        let offer = commentary::offer(&world.resource::<Session>().game);
+        ui.label(RichText::new(headline(world) + offer).size(16.0).color(theme::ACCENT));
         let (news, color) = news(ui, world);
         ui.label(RichText::new(news).color(color));
     });
@@ -91,9 +92,9 @@ pub fn plates(ui: &mut egui::Ui, world: &mut World) {
     (0..2).for_each(|player| plate(ui, &mut session, player));
     let game = &session.game;
     let notes = [
-        game.kind
-            .is_snooker()
-            .then(|| format!("break {}, with {} left", game.standing.run, game.points_left())),
+        (game.kind.is_snooker() && game.standing.run > 0)
+            .then(|| format!("a break of {}", game.standing.run)),
+        game.kind.is_snooker().then(|| format!("{} on the table", game.points_left())),
         (game.kind == Kind::ThreeCushion)
             .then(|| format!("run {}, first to {}", game.standing.run, game.options.points)),
         commentary::race(game),

@@ -47,7 +47,7 @@ impl Session {
 
     /// The scoreboard's words.
     pub fn commentary(&self) -> String {
-        self.news.0.clone() + &self.headline()
+        self.news.0.clone() + &self.headline() + super::commentary::offer(&self.game)
     }
 }
 

@@ -10,6 +10,8 @@ use angry_balls_pool::{Decision, Game, Shot, Simulator, Thinking};
 use bevy::prelude::*;
 pub use words::of_window;
 
+const HINT: &str = "Hint: ";
+
 #[derive(Resource, Default)]
 pub struct Coach {
     /// Whether the player wants to see the window of aim.
@@ -53,11 +55,18 @@ pub fn ask_for_hint(world: &mut World) {
     world.resource_mut::<Coach>().hint = Some((game, Hint::Coming(thought)));
 }
 
-/// Sets the stick to the hint when that comes, unless the table has changed since.
+/// Sets the stick to the hint when that comes, unless the table has changed since. Its words go
+/// when the player aims elsewhere.
 pub fn give_hint(world: &mut World) {
     let Some((game, mut hint)) = world.resource_mut::<Coach>().hint.take() else { return };
     world.resource_scope(|world, mut session: Mut<Session>| {
         if !session.awaits_human() || session.game != game {
+            return;
+        }
+        if matches!(hint, Hint::Given(shot) if shot.direction != session.shot.direction) {
+            if session.news.0.starts_with(HINT) {
+                session.news = default();
+            }
             return;
         }
         let frame = world.resource::<Time>().delta();
@@ -89,6 +98,6 @@ impl Session {
                 )
             }
         };
-        self.news = (format!("Hint: {advice}. "), false);
+        self.news = (format!("{HINT}{advice}. "), false);
     }
 }

@@ -40,11 +40,24 @@ fn a_hint_sets_the_stick_to_a_shot_that_does_what_it_says() {
 }
 
 #[test]
+fn a_hint_stays_while_its_speed_is_changed_and_goes_when_the_aim_is() {
+    let mut window = Window::showing(easy_pot(Kind::EightBall, Player::Human));
+    coach::ask_for_hint(window.0.world_mut());
+    window.run_until(|world| !world.resource::<Coach>().is_thinking());
+    window.session().shot.speed += 0.5;
+    window.run(2);
+    assert!(window.session().news.0.starts_with("Hint: "));
+    window.session().shot.direction = Dir2::NEG_Y;
+    window.run(2);
+    assert_eq!(window.session().news.0, "");
+}
+
+#[test]
 fn thinking_in_slices_comes_to_the_same_shot() {
     let game = easy_pot(Kind::NineBall, Player::Human);
     let thinking =
         || Thinking::of_turn(Simulator::standard(game.table), game.clone(), Level::Expert);
-    let mut thought = Thought::InSlices(thinking());
+    let mut thought = Thought::InSlices { thinking: thinking(), waited: Duration::ZERO };
     let decision = std::iter::repeat_with(|| thought.go_on(Duration::ZERO)).flatten().next();
     assert_eq!(decision, Some(thinking().finish()));
 }
