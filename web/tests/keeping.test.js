@@ -54,7 +54,7 @@ test("a save replaces neither another game nor a damaged one", async (test) => {
   const saves = () => stored(page, "angry-balls/");
   const save = async (count) => {
     await site.press(page, "o");
-    await site.click(page, 817, 260);
+    await site.click(page, 817, 338);
     await site.until(`${count} saves`, async () => (await saves()).length === count);
     return saves();
   };
