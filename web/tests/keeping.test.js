@@ -52,18 +52,19 @@ test("Back, Forward and a reload show what the address names", async (test) => {
 test("a save replaces neither another game nor a damaged one", async (test) => {
   const page = await site.play(test);
   const saves = () => stored(page, "angry-balls/");
-  const save = async (count) => {
+  const save = async (count, buttonY) => {
     await site.press(page, "o");
-    await site.click(page, 817, 338);
+    await site.click(page, 817, buttonY);
     await site.until(`${count} saves`, async () => (await saves()).length === count);
     return saves();
   };
   await page.evaluate(() => localStorage.setItem("angry-balls/My game", "(version"));
-  const before = await save(2);
+  const before = await save(2, 338);
 
   await site.follow(page, "#scene=9-ball", "");
   await reload(page);
-  const after = await save(3);
+  // The 9-ball menu has one more row.
+  const after = await save(3, 365);
   assert.deepEqual(after.filter(([key]) => !key.endsWith("3")), before);
   assert.ok(before.some(([, text]) => text === "(version"));
 });
