@@ -51,10 +51,12 @@ pub fn show(ui: &egui::Ui, world: &mut World) {
 fn draw(ui: &egui::Ui, world: &World, is_pulling: bool, share: f32) -> Option<()> {
     let (session, rig) = (world.resource::<Session>(), world.resource::<Rig>());
     let eye = rig.eye(*world.resource());
-    let ahead = |metres: f32| {
-        let point = session.game.cue_ball().as_vec2() + session.shot.direction * metres;
+    let on_screen = |point: Vec2| {
         let pixel = eye.to_pixel(point.extend(0.05))? / ui.ctx().zoom_factor();
         Some(Pos2::new(pixel.x, pixel.y))
+    };
+    let ahead = |metres: f32| {
+        on_screen(session.game.cue_ball().as_vec2() + session.shot.direction * metres)
     };
     let room = world.resource::<View>().space;
     let room = egui::Rect::from_min_max(room.min.to_array().into(), room.max.to_array().into())
@@ -87,10 +89,36 @@ fn draw(ui: &egui::Ui, world: &World, is_pulling: bool, share: f32) -> Option<()
     let is_upright = back.y.abs() > back.x.abs();
     let above = if is_pulling && is_upright { ahead(0.0)? } else { from.min(from + way * STROKE) };
     let wanted = Align2::CENTER_BOTTOM.anchor_size(Pos2::new(from.x, above.y - 40.0), text.size());
-    let inside = room.shrink(16.0);
-    let corner = wanted.min.min(inside.max - text.size()).max(inside.min);
-    let plate = egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(11.0, 7.0));
-    painter.rect_filled(plate, 8.0, Color32::from_black_alpha(205));
-    painter.galley(corner, text, Color32::WHITE);
+    let balls = session.game.layout.iter().filter_map(|(_, centre)| on_screen(centre.as_vec2()));
+    let in_view: Vec<_> = balls.chain([from, from + way * STROKE]).collect();
+    let place = clear_place(wanted, room.shrink(16.0), &in_view);
+    painter.rect_filled(place.expand2(egui::vec2(11.0, 7.0)), 8.0, Color32::from_black_alpha(205));
+    painter.galley(place.min, text, Color32::WHITE);
     Some(())
+}
+
+/// The nearest place above or below `wanted`, inside `room`, that hides the fewest of `points`.
+fn clear_place(wanted: egui::Rect, room: egui::Rect, points: &[Pos2]) -> egui::Rect {
+    let shifted = |down: f32| {
+        let corner = (wanted.min + egui::vec2(0.0, down)).min(room.max - wanted.size());
+        egui::Rect::from_min_size(corner.max(room.min), wanted.size())
+    };
+    (0..12)
+        .flat_map(|step| [-20.0, 20.0].map(|down| shifted(down * step as f32)))
+        .min_by_key(|place| points.iter().filter(|&&at| place.expand(22.0).contains(at)).count())
+        .unwrap_or(wanted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_move_off_a_ball_and_stay_on_the_screen() {
+        let room = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(390.0, 700.0));
+        let wanted = egui::Rect::from_min_size(Pos2::new(50.0, 10.0), egui::vec2(230.0, 20.0));
+        assert_eq!(clear_place(wanted, room, &[Pos2::new(100.0, 400.0)]), wanted);
+        let moved = clear_place(wanted, room, &[wanted.center()]);
+        assert!(room.contains_rect(moved) && moved.distance_to_pos(wanted.center()) > 20.0);
+    }
 }
