@@ -46,7 +46,7 @@ fn a_link_that_is_cut_short_changed_too_long_or_too_new_is_explained() {
     assert!(refusal(&good.replace("v=1", "v=4")).contains("version 4"));
 
     let bomb = miniz_oxide::deflate::compress_to_vec_zlib(&vec![b' '; 2 << 20], 9);
-    assert!(refusal(&format!("shot={}", URL_SAFE_NO_PAD.encode(bomb))).contains("damaged"));
+    assert!(refusal(&format!("shot={}", URL_SAFE_NO_PAD.encode(bomb))).contains("the limit"));
 }
 
 #[test]

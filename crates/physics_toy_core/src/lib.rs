@@ -55,4 +55,4 @@ pub use islands::Rest;
 pub use joints::{Freedom, Joint, JointHandle, JointKind, JointLoad, JointMemory, Motor};
 pub use queries::{Spot, Survey, Thing};
 pub use slate::{Hole, Hop, Rails, Slate};
-pub use world::{Memory, Stride, World};
+pub use world::{Memory, Stride, Support, World};

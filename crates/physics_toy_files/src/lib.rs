@@ -4,6 +4,10 @@
 //! phrase for the user, which reads well after a file's name and a colon.
 
 #[cfg(feature = "files")]
+mod csv;
+#[cfg(feature = "files")]
+pub mod link;
+#[cfg(feature = "files")]
 mod mistake;
 mod names;
 #[cfg(feature = "files")]
@@ -20,6 +24,7 @@ mod write;
 pub use names::unknown_name;
 #[cfg(feature = "files")]
 pub use {
+    csv::csv_text,
     mistake::Mistake,
     paths::{expand_home, typed_path},
     read::{NOT_TEXT, cause, decode, read_at_most, too_large},

@@ -99,7 +99,7 @@ impl WallPaint {
     }
 
     /// The grey line of a wall that is given no colour, for a view this large.
-    #[cfg(any(feature = "scene", feature = "inspector"))]
+    #[cfg(feature = "scene")]
     pub(crate) fn plain(view: Vec2) -> Self {
         Self::new(Color::srgb(0.62, 0.67, 0.76), 0.004 * view.max_element())
     }

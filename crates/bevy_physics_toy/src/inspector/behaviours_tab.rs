@@ -1,6 +1,6 @@
 //! Every behaviour's switch, parameters and time, and the counts.
 
-use super::{Inspector, NumberField, editor::title, units::parameter_dimension};
+use super::{Inspector, NumberField, editor::title, lab, units::parameter_dimension};
 use crate::{
     behaviours::{DRAG, GRAVITY, Gravity, Lifespan, TILT, Tilt},
     components::{Arena, Ball, Block, Broken, Chain, Joint, Parked, Sensor, Wall},
@@ -67,7 +67,9 @@ fn behaviour_row(ui: &mut egui::Ui, world: &mut World, id: BehaviourId) {
         let switch = egui::Checkbox::new(&mut enabled, title(id.name())).indeterminate(is_dashed);
         if ui.add(switch).on_hover_text(summary).changed() {
             // The id has just come from the list, so it is known.
-            let _ = world.resource_mut::<Behaviours>().set_enabled(id, enabled);
+            let _ = lab::edit(world, |world| {
+                world.resource_mut::<Behaviours>().set_enabled(id, enabled)
+            });
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if has_no_pull {
@@ -127,7 +129,7 @@ fn parameter_row(ui: &mut egui::Ui, world: &mut World, id: BehaviourId, paramete
     });
     row.response.on_disabled_hover_text("Nothing has this at the moment");
     if let Some(value) = row.inner {
-        parameter.set(world, value);
+        lab::edit(world, |world| parameter.set(world, value));
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     Inspector, Units,
     editor::{Editor, Row, labelled, title},
     field::figures,
-    layout, picking,
+    lab, layout, picking,
 };
 use crate::{
     behaviours::{AirDrag, Liquid, VelocityField},
@@ -15,6 +15,7 @@ use crate::{
     },
 };
 use bevy::{
+    ecs::{archetype::ArchetypeId, change_detection::Tick},
     prelude::*,
     reflect::{TypeInfo, TypeRegistration, TypeRegistry},
 };
@@ -56,7 +57,7 @@ const NOTES: [(TypeId, &str); 3] = [
 ];
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
-    let &Inspector { selected, units, .. } = world.resource();
+    let &Inspector { selected, units, is_lab, .. } = world.resource();
     let Some(entity) = selected else {
         ui.label("Click or tap a body, a joint, a wall or an emitter's square. Pause if it is too quick.");
         return;
@@ -67,13 +68,19 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
         ui.label("It has gone. Choose another.");
         return;
     };
-    if heading(ui, &entity) {
+    // The lab has rows of its own for these.
+    if !is_lab && heading(ui, &entity) {
         return entity.despawn();
     }
+    let before = (entity.archetype().id(), entity.world_scope(World::increment_change_tick));
     ui.push_id(entity.id(), |ui| {
-        motion(ui, &mut entity, &Rows { registry: &registry, units });
+        if !is_lab {
+            motion(ui, &mut entity, &Rows { registry: &registry, units });
+        }
         material(ui, &mut entity, units);
-        joint(ui, &mut entity, units);
+        if !is_lab {
+            joint(ui, &mut entity, units);
+        }
         for (about, can_go) in in_steady_order(ui, listed(&entity, &registry)) {
             let is_own = crate_of(about) == OWN_CRATE;
             let editor = Editor { registry: &registry, units, is_own, changed: false };
@@ -84,6 +91,16 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
             add_menu(ui, &mut entity, &registry);
         }
     });
+    if entity.is_despawned() || has_changed(&entity, before) {
+        lab::note_edit(world);
+    }
+}
+
+fn has_changed(entity: &EntityWorldMut, (archetype, since): (ArchetypeId, Tick)) -> bool {
+    let now = entity.world().read_change_tick();
+    let mut ticks =
+        entity.archetype().iter_components().filter_map(|id| entity.get_change_ticks_by_id(id));
+    entity.archetype().id() != archetype || ticks.any(|ticks| ticks.is_changed(since, now))
 }
 
 /// Returns whether to delete it.

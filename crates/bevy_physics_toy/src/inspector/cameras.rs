@@ -107,6 +107,12 @@ fn show(world: &mut World, pass: InternedScheduleLabel) {
     }
 }
 
+/// The camera that shows the scene, if the inspector has a window.
+pub(super) fn of_scene(world: &mut World) -> Option<Entity> {
+    let home = world.get_resource::<Home>()?.camera?;
+    scene_camera(world, home)
+}
+
 /// Overlays, maps and menus are drawn over the scene, so its camera is the hindmost that sees it.
 fn scene_camera(world: &mut World, home: Entity) -> Option<Entity> {
     let cameras = cameras_on_screen(world);
@@ -133,8 +139,11 @@ fn first_ball(world: &mut World) -> Option<Entity> {
 fn to_pixels(world: &mut World, camera: Entity) -> Option<DMat3> {
     let depth = first_ball(world).map_or(0.0, |ball| picking::to_world(world, ball).translation.z);
     let view_from_world = Mat4::from(picking::to_world(world, camera)).as_dmat4().inverse();
+    // The lab may have zoomed since the camera last took in its projection.
+    let zoomed = world.get::<Projection>(camera).filter(|_| world.resource::<Inspector>().is_lab);
+    let zoomed = zoomed.map(|projection| projection.get_clip_from_view());
     let camera = world.get::<Camera>(camera)?;
-    let clip = camera.clip_from_view().as_dmat4() * view_from_world;
+    let clip = zoomed.unwrap_or(camera.clip_from_view()).as_dmat4() * view_from_world;
     let origin = clip.w_axis + clip.z_axis * f64::from(depth);
     let clip_from_plane = DMat3::from_cols(clip.x_axis.xyw(), clip.y_axis.xyw(), origin.xyw());
 

@@ -66,6 +66,20 @@ impl Editor<'_> {
                     }
                 }
             }
+            (Some(TypeInfo::Enum(info)), ReflectMut::Enum(fields))
+                if fields.name_at(0).is_some() =>
+            {
+                let Some(VariantInfo::Struct(info)) = info.variant(fields.variant_name()) else {
+                    return;
+                };
+                for about in info.iter() {
+                    let label = &about.name().replace('_', " ");
+                    let range = range_in(about.custom_attributes());
+                    if let Some(field) = fields.field_mut(about.name()) {
+                        self.row(ui, Row { label, range, dimension: unit_of(label) }, field);
+                    }
+                }
+            }
             _ => self.row(ui, Row { label, range: ranges::ANY, dimension: "" }, value),
         }
     }
@@ -96,6 +110,10 @@ impl Editor<'_> {
             ReflectMut::Enum(option) if option.reflect_type_ident() == Some("Option") => {
                 self.presence(ui, name, option);
                 return self.in_row(ui, name, row, option.field_at_mut(0)?);
+            }
+            ReflectMut::Enum(variant) if variant.name_at(0).is_some() => {
+                ui.weak(variant.variant_name());
+                return Some(variant);
             }
             ReflectMut::Enum(variants) => self.choice(ui, name, variants),
             ReflectMut::List(list) => _ = ui.weak(format!("{} in all", list.len())),
@@ -246,6 +264,11 @@ pub(super) fn labelled<R>(
 
 fn range_in(attributes: &CustomAttributes) -> RangeInclusive<f32> {
     attributes.get().cloned().unwrap_or(ranges::ANY)
+}
+
+pub(super) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `circle-collision` and `CircleCollision` become `Circle collision`.

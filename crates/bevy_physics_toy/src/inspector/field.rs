@@ -78,6 +78,14 @@ impl<'a> NumberField<'a> {
         })
     }
 
+    /// Only its label and its box, for a row that has several.
+    pub(super) fn show_narrow(self, ui: &mut Ui) -> Option<f64> {
+        let label = ui.label(self.label);
+        let (response, typed) = self.number_box(ui, ui.id().with(self.label));
+        response.labelled_by(label.id);
+        typed
+    }
+
     fn slider(&self, ui: &mut Ui) -> Option<f64> {
         if !(self.range.end() - self.range.start()).is_finite() {
             return None;

@@ -1,7 +1,7 @@
 //! The tools: selecting, carrying, throwing, adding and deleting.
 
 use super::{
-    Gesture, Inspector, Tab, layout, overlays, picking,
+    Gesture, Inspector, Tab, overlays, picking,
     pull::{self, Pull},
     stage::Stage,
 };
@@ -15,11 +15,6 @@ use crate::{
 };
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, CursorIcon};
-
-/// How far beside a body a press still finds it, and how far it may move and still be a click, in
-/// points: for a mouse, and for a finger.
-const REACH: f32 = 6.0;
-const FINGER_REACH: f32 = 14.0;
 
 /// A throw has the pointer's mean velocity over about this many seconds. A dragged wall lags by as
 /// much, so that a jerk of the pointer is not a blow.
@@ -72,7 +67,7 @@ struct Stroke {
     pull: Option<Pull>,
     from: Vec2,
     to: Vec2,
-    /// [`REACH`], in lengths.
+    /// The pointer's, in lengths.
     reach: f32,
     is_click: bool,
     /// Where the pointer was in each recent frame, and when.
@@ -138,7 +133,6 @@ pub(super) fn follow(mut gestures: Vec<Gesture>, world: &mut World, stage: &Stag
 
 impl Hand {
     /// Forgets the bodies of a scene that has gone.
-    #[cfg(feature = "scene")]
     pub fn empty(&mut self) {
         *self = Self { has_press: self.has_press, ..default() };
     }
@@ -146,8 +140,7 @@ impl Hand {
     /// It changes nothing yet, since it may turn out to be a click.
     fn press(&mut self, at: Vec2, world: &World, stage: &Stage) {
         let tool = world.resource::<Inspector>().tool;
-        let points = if layout::is_for_fingers(stage.painter.ctx()) { FINGER_REACH } else { REACH };
-        let reach = points * stage.lengths_per_point(at);
+        let reach = stage.reach(at);
         let target = picking::anything_at(world, at, reach);
         let grip = target.filter(|_| tool == Tool::Grab).and_then(|body| grip(body, at, world));
         let pull = grip

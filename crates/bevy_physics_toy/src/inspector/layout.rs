@@ -1,11 +1,15 @@
 //! Where the panel goes in the window, and how large its controls are.
 
-use super::{Inspector, limits, panel};
+use super::{Inspector, lab, limits, panel};
 use bevy::prelude::*;
 use bevy_egui::egui;
 
 /// The share of a narrow window's height that the panel takes.
 const SHEET_SHARE: f32 = 0.42;
+const LAB_SHEET_SHARE: f32 = 0.52;
+
+/// The lab is wider than the plain panel, for its plots. In points.
+const LAB_WIDTH: f32 = 380.0;
 
 /// A phone's screen is smaller than this, in points: its short side, and its long one.
 const PHONE: [f32; 2] = [500.0, 1000.0];
@@ -23,22 +27,27 @@ impl Inspector {
     pub fn free_space(&self, window: egui::Rect) -> egui::Rect {
         match self.open {
             false => window,
-            true if is_narrow(window) => window.with_max_y(place(window).min.y),
-            true => window.with_max_x(place(window).min.x),
+            true if self.is_below(window) => window.with_max_y(self.place(window).min.y),
+            true => window.with_max_x(self.place(window).min.x),
         }
     }
-}
 
-/// Whether a panel at the side would take more than half of an upright window.
-fn is_narrow(window: egui::Rect) -> bool {
-    window.width() < (2.0 * Inspector::WIDTH).min(window.height())
-}
+    fn width(&self) -> f32 {
+        if self.is_lab { LAB_WIDTH } else { Self::WIDTH }
+    }
 
-fn place(window: egui::Rect) -> egui::Rect {
-    if is_narrow(window) {
-        window.with_min_y(window.max.y - (SHEET_SHARE * window.height()).round())
-    } else {
-        window.with_min_x((window.max.x - Inspector::WIDTH).max(window.min.x + 1.0))
+    /// Whether a panel at the side would take more than half of an upright window.
+    fn is_below(&self, window: egui::Rect) -> bool {
+        window.width() < (2.0 * self.width()).min(window.height())
+    }
+
+    fn place(&self, window: egui::Rect) -> egui::Rect {
+        if self.is_below(window) {
+            let share = if self.is_lab { LAB_SHEET_SHARE } else { SHEET_SHARE };
+            window.with_min_y(window.max.y - (share * window.height()).round())
+        } else {
+            window.with_min_x((window.max.x - self.width()).max(window.min.x + 1.0))
+        }
     }
 }
 
@@ -85,7 +94,7 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
 }
 
 fn show_open(context: &egui::Context, world: &mut World) -> egui::Rect {
-    let place = place(context.viewport_rect());
+    let place = world.resource::<Inspector>().place(context.viewport_rect());
     let margin = if is_for_fingers(context) { 5.0 } else { 10.0 };
     let area = egui::Area::new("physics inspector".into()).fixed_pos(place.min).constrain(false);
     area.fade_in(false).show(context, |ui| {
@@ -105,13 +114,17 @@ fn show_folded(context: &egui::Context, world: &mut World) -> egui::Rect {
         .fade_in(false);
     let shown = area.show(context, |ui| {
         size_controls(ui);
-        let mut name = egui::RichText::new("Inspector");
+        let is_lab = world.resource::<Inspector>().is_lab;
+        let mut name = egui::RichText::new(if is_lab { "Panel" } else { "Inspector" });
         if limits::warning(world).is_some() {
             name = name.color(ui.visuals().warn_fg_color);
         }
-        if ui.add(egui::Button::new(name).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-            world.resource_mut::<Inspector>().open = true;
-        }
+        ui.horizontal(|ui| {
+            lab::pages::show_folded(ui, world);
+            if ui.add(egui::Button::new(name).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                world.resource_mut::<Inspector>().open = true;
+            }
+        });
     });
     shown.response.rect
 }

@@ -6,8 +6,11 @@ mod cameras;
 mod editor;
 mod field;
 mod gestures;
+mod grid;
 mod hand;
 mod history;
+mod keyframes;
+mod lab;
 mod layout;
 mod limits;
 mod overlays;
@@ -15,7 +18,6 @@ mod panel;
 mod picking;
 mod plots_tab;
 mod pull;
-#[cfg(feature = "scene")]
 mod scene_tab;
 mod stage;
 mod units;
@@ -27,6 +29,7 @@ pub use field::NumberField;
 pub use gestures::Gesture;
 pub use hand::Tool;
 pub use history::step_back;
+pub use lab::{Lab, Shelf};
 pub use overlays::Overlays;
 pub use panel::{Tab, inspector_ui};
 pub use stage::stage_ui;
@@ -48,6 +51,8 @@ pub struct Inspector {
     pub open: bool,
     /// Whether that button is shown. Clear it if the game opens the panel from a menu of its own.
     pub has_button: bool,
+    /// Whether it has buttons to enter and leave the [`Lab`]. Clear it if the game has its own.
+    pub has_lab_button: bool,
     /// The page that it shows.
     pub tab: Tab,
     /// The entity whose components [`Tab::Body`] shows.
@@ -68,6 +73,7 @@ pub struct Inspector {
     pub viewport: Option<Rect>,
     /// What the panel covered when last drawn, in the same terms.
     covered: Rect,
+    is_lab: bool,
 }
 
 impl Default for Inspector {
@@ -75,6 +81,7 @@ impl Default for Inspector {
         Self {
             open: true,
             has_button: true,
+            has_lab_button: true,
             tab: default(),
             selected: None,
             follows_clicks: true,
@@ -84,12 +91,13 @@ impl Default for Inspector {
             camera: None,
             viewport: None,
             covered: Rect::EMPTY,
+            is_lab: false,
         }
     }
 }
 
 /// A run condition: whether a click or a tap would be the inspector's, because the mouse or a finger
-/// is on its panel, or a [`Tool`] is in hand.
+/// is on its panel, or a [`Tool`] is in hand, or the [`Lab`] is open.
 pub fn pointer_is_on_inspector(
     inspector: Option<Res<Inspector>>,
     windows: Query<&Window>,
@@ -104,7 +112,9 @@ pub fn pointer_is_on_inspector(
     if points.is_empty() {
         points.extend(windows.iter().filter_map(Window::cursor_position));
     }
-    inspector.tool != Tool::Play || points.iter().any(|&point| inspector.covered.contains(point))
+    inspector.is_lab
+        || inspector.tool != Tool::Play
+        || points.iter().any(|&point| inspector.covered.contains(point))
 }
 
 impl Plugin for PhysicsInspectorPlugin {
@@ -116,9 +126,9 @@ impl Plugin for PhysicsInspectorPlugin {
             limits::plugin,
             overlays::plugin,
             plots_tab::plugin,
+            scene_tab::plugin,
+            lab::plugin,
         ));
-        #[cfg(feature = "scene")]
-        app.add_plugins(scene_tab::plugin);
         if app.get_sub_app(RenderApp).is_some() {
             app.insert_resource(AfterRenderer);
         }
@@ -154,6 +164,9 @@ impl Plugin for PhysicsInspectorPlugin {
             return;
         }
         cameras::plugin(app);
+        if app.get_sub_app(RenderApp).is_some() {
+            app.init_resource::<Shelf>();
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{
         trail::TrailPath,
     },
     pipeline::step::Simulation,
+    scene::sheet,
     schedule::{PhysicsClock, PhysicsSystems, PhysicsTick},
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
@@ -18,7 +19,7 @@ const MOST_MARKS: usize = 3000;
 const MOST_TRAILS: usize = 300;
 
 /// A velocity's arrow covers this many seconds of travel.
-const ARROW_SECONDS: f32 = 0.25;
+pub(super) const ARROW_SECONDS: f32 = 0.25;
 
 /// The length of the strongest force's arrow, in points.
 const LONGEST_FORCE: f32 = 70.0;
@@ -27,7 +28,7 @@ const LONGEST_FORCE: f32 = 70.0;
 const TRAIL_SECONDS: f32 = 3.0;
 const HIT_SECONDS: f64 = 0.4;
 
-const VELOCITY: Color32 = Color32::from_rgb(110, 235, 130);
+pub(super) const VELOCITY: Color32 = Color32::from_rgb(110, 235, 130);
 const PULL: Color32 = Color32::from_rgb(255, 100, 90);
 const DRAG: Color32 = Color32::from_rgb(100, 190, 255);
 const CONTACT: Color32 = Color32::from_rgb(255, 235, 120);
@@ -45,6 +46,21 @@ pub struct Overlays {
     pub contacts: bool,
     /// Each body's recent path.
     pub trails: bool,
+    /// Squares, and a bar that says how long they are.
+    pub scale: bool,
+}
+
+impl Overlays {
+    /// As an experiment keeps them.
+    pub(super) fn shown(self) -> sheet::Overlays {
+        let Self { velocity, forces, contacts, trails, .. } = self;
+        sheet::Overlays { velocity, forces, contacts, trails }
+    }
+
+    pub(super) fn show(&mut self, shown: &sheet::Overlays) {
+        let sheet::Overlays { velocity, forces, contacts, trails } = *shown;
+        *self = Self { velocity, forces, contacts, trails, ..*self };
+    }
 }
 
 /// What a tick would otherwise leave no trace of.
@@ -60,13 +76,15 @@ pub(super) struct Records {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Records>().add_systems(
-        PhysicsTick,
-        (
-            record_forces.after(PhysicsSystems::Forces).before(PhysicsSystems::Contacts),
-            (record_hits, record_trails).after(PhysicsSystems::Report),
-        ),
+    let is_wanted = |inspector: Res<Inspector>| {
+        let Overlays { forces, contacts, trails, .. } = inspector.overlays;
+        inspector.open || forces || contacts || trails
+    };
+    let records = (
+        record_forces.after(PhysicsSystems::Forces).before(PhysicsSystems::Contacts),
+        (record_hits, record_trails).after(PhysicsSystems::Report),
     );
+    app.init_resource::<Records>().add_systems(PhysicsTick, records.run_if(is_wanted));
 }
 
 /// Runs even while the overlay is off, so that it can be switched on in a pause.
@@ -130,7 +148,7 @@ fn record_trails(
 
 pub(super) fn draw(world: &World, stage: &Stage) {
     let inspector = world.resource::<Inspector>();
-    let Overlays { velocity, forces, contacts, trails } = inspector.overlays;
+    let Overlays { velocity, forces, contacts, trails, .. } = inspector.overlays;
     let wanted: [(bool, fn(&World, &Stage)); 4] = [
         (trails, draw_trails),
         (contacts, draw_contacts),
@@ -138,6 +156,9 @@ pub(super) fn draw(world: &World, stage: &Stage) {
         (velocity, draw_velocities),
     ];
     wanted.iter().filter(|(on, _)| *on).for_each(|(_, draw)| draw(world, stage));
+    if inspector.is_lab {
+        return draw_sources(world, stage, inspector.selected);
+    }
     if inspector.open && inspector.tab == Tab::Body {
         draw_sources(world, stage, inspector.selected);
     }
@@ -157,7 +178,7 @@ fn draw_sources(world: &World, stage: &Stage, selected: Option<Entity>) {
     }
 }
 
-fn centre_of(world: &World, ball: Entity) -> Option<Vec2> {
+pub(super) fn centre_of(world: &World, ball: Entity) -> Option<Vec2> {
     world.get::<BodyState>(ball)?;
     let own = world
         .get::<Block>(ball)
@@ -251,7 +272,7 @@ fn draw_trails(world: &World, stage: &Stage) {
     }
 }
 
-fn draw_selection(world: &World, stage: &Stage, entity: Entity) {
+pub(super) fn draw_selection(world: &World, stage: &Stage, entity: Entity) {
     let line = Stroke::new(2.0, Color32::WHITE);
     let ring = |centre: Vec2, radius: f32| {
         let radius = radius / stage.lengths_per_point(centre) + 4.0;

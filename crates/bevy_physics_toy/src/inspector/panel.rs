@@ -1,7 +1,7 @@
 //! The panel's controls, and its tabs.
 
 use super::{
-    Inspector, NumberField, Tool, behaviours_tab, body_tab, history,
+    Inspector, Lab, NumberField, Tool, behaviours_tab, body_tab, history, lab,
     layout::{self, square},
     limits, plots_tab,
 };
@@ -21,7 +21,6 @@ pub enum Tab {
     /// Energy and momentum over time.
     Plots,
     /// Reset, the seed, and scene files.
-    #[cfg(feature = "scene")]
     Scene,
     /// The clock, the tools and the overlays. A tall panel has them above its tabs instead.
     Tools,
@@ -33,7 +32,6 @@ const PAGES: &[Page] = &[
     (Tab::Behaviours, "Behaviours", behaviours_tab::show),
     (Tab::Body, "Body", body_tab::show),
     (Tab::Plots, "Plots", plots_tab::show),
-    #[cfg(feature = "scene")]
     (Tab::Scene, "Scene", super::scene_tab::show),
     (Tab::Tools, "Tools", tools_page),
 ];
@@ -60,6 +58,9 @@ pub fn inspector_ui(ui: &mut egui::Ui, world: &mut World) {
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World, can_hide: bool) {
     layout::size_controls(ui);
+    if Lab::is_open(world) {
+        return lab::pages::show(ui, world, can_hide);
+    }
     let is_short = ui.available_height() < SHORT;
     let pages = if is_short { PAGES } else { &PAGES[..PAGES.len() - 1] };
     // Chosen before the tabs are, so that a page has one more frame to take in what was typed.
@@ -67,12 +68,15 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, can_hide: bool) {
     let &(tab, _, show_page) = pages.iter().find(|page| page.0 == tab).unwrap_or(&pages[0]);
 
     if !is_short {
-        if can_hide {
-            ui.horizontal(|ui| {
+        ui.horizontal(|ui| {
+            if can_hide {
                 ui.heading("Inspector");
+            }
+            lab_button(ui, world);
+            if can_hide {
                 hide_button(ui, world);
-            });
-        }
+            }
+        });
         clock_controls(ui, world);
         ui.separator();
         tools(ui, &mut world.resource_mut());
@@ -107,7 +111,19 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, can_hide: bool) {
     }
 }
 
-fn hide_button(ui: &mut egui::Ui, world: &mut World) {
+fn lab_button(ui: &mut egui::Ui, world: &mut World) {
+    let button = square(ui, egui::Button::new("Edit in the lab"));
+    if world.resource::<Inspector>().has_lab_button
+        && ui
+            .add(button)
+            .on_hover_text("Makes this moment a set-up, to edit and to measure")
+            .clicked()
+    {
+        Lab::enter(world);
+    }
+}
+
+pub(super) fn hide_button(ui: &mut egui::Ui, world: &mut World) {
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         if ui.add(square(ui, egui::Button::new("Hide"))).clicked() {
             world.resource_mut::<Inspector>().open = false;
@@ -119,6 +135,7 @@ fn tools_page(ui: &mut egui::Ui, world: &mut World) {
     overlays(ui, &mut world.resource_mut());
     tools(ui, &mut world.resource_mut());
     clock_controls(ui, world);
+    lab_button(ui, world);
     // A finger cannot hover.
     let in_hand = world.resource::<Inspector>().tool;
     for (_, name, explanation) in TOOLS.into_iter().filter(|&(tool, ..)| tool == in_hand) {
@@ -159,6 +176,10 @@ fn clock_controls(ui: &mut egui::Ui, world: &mut World) {
             clock.step();
         }
     });
+    speed_of_time(ui, world);
+}
+
+pub(super) fn speed_of_time(ui: &mut egui::Ui, world: &mut World) {
     let mut clock = world.resource_mut::<PhysicsClock>();
     let field = NumberField::new("speed of time", clock.speed()).range(0.05..=4.0);
     if let Some(speed) = field.logarithmic().show(ui) {
@@ -177,7 +198,7 @@ fn tools(ui: &mut egui::Ui, inspector: &mut Inspector) {
     });
 }
 
-fn overlays(ui: &mut egui::Ui, inspector: &mut Inspector) {
+pub(super) fn overlays(ui: &mut egui::Ui, inspector: &mut Inspector) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().icon_spacing = 2.0;
         ui.spacing_mut().item_spacing.x = 7.0;

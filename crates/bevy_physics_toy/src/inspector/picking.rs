@@ -2,7 +2,7 @@
 
 use crate::{
     behaviours::{Emitter, Launcher, Liquid},
-    common::hierarchy::MAX_ANCESTORS,
+    common::{hierarchy::MAX_ANCESTORS, serial::Serial},
     components::{
         Arena, Ball, Block, BlockPart, Broken, Chain, Joint, JointKind, Paint, Parked, Polyline,
         Wall, fitting::Stance,
@@ -12,6 +12,7 @@ use bevy::{
     math::{Affine2, Affine3A},
     prelude::*,
 };
+use std::cmp::Reverse;
 
 /// From an entity's own space to the world. It is worked out afresh, since a `GlobalTransform` may
 /// be a frame old.
@@ -94,8 +95,7 @@ pub(super) fn nearest_side(world: &World, entity: Entity, point: Vec2) -> Option
 
 /// The body, joint or wall that is nearest to a point, within `reach`. A ball comes first.
 pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> {
-    let to_ball =
-        |entity, ball: &Ball| placement(world, entity).translation.distance(point) - ball.radius;
+    let to_ball = |entity, ball: &Ball| distance_to_ball(world, entity, ball, point);
     let to_wall = |entity, wall: &Wall| {
         let is_inside = wall.thickness != 0.0 && encloses(segments(world, entity), point);
         if is_inside { 0.0 } else { distance_to_lines(world, entity, point) - wall.radius }
@@ -105,22 +105,44 @@ pub(super) fn body_at(world: &World, point: Vec2, reach: f32) -> Option<Entity> 
             chain.lines.iter().all(|line| line.closed) && encloses(segments(world, entity), point);
         distance_to_lines(world, entity, point).min(if is_inside { reach } else { f32::INFINITY })
     };
-    let to_block = |entity, block: &Block| {
-        let local = placement(world, entity).inverse().transform_point2(point);
-        let covers = |part: &BlockPart| {
-            let lines = Vec::from_iter(
-                part.loops().into_iter().map(|points| Polyline { points, closed: true }),
-            );
-            encloses(lines.iter().flat_map(Polyline::segments), local)
-        };
-        if block.parts.iter().any(covers) { 0.0 } else { distance_to_lines(world, entity, point) }
-    };
+    let to_block = |entity, block: &Block| distance_to_block(world, entity, block, point);
     let to_joint = |entity, _: &Joint| distance_to_lines(world, entity, point);
     nearest(world, reach, to_ball)
         .or_else(|| nearest(world, reach, to_block))
         .or_else(|| nearest(world, reach, to_joint))
         .or_else(|| nearest(world, reach, to_wall))
         .or_else(|| nearest(world, reach, to_chain))
+}
+
+fn distance_to_ball(world: &World, entity: Entity, ball: &Ball, point: Vec2) -> f32 {
+    placement(world, entity).translation.distance(point) - ball.radius
+}
+
+fn distance_to_block(world: &World, entity: Entity, block: &Block, point: Vec2) -> f32 {
+    let local = placement(world, entity).inverse().transform_point2(point);
+    let covers = |part: &BlockPart| {
+        let lines = Vec::from_iter(
+            part.loops().into_iter().map(|points| Polyline { points, closed: true }),
+        );
+        encloses(lines.iter().flat_map(Polyline::segments), local)
+    };
+    if block.parts.iter().any(covers) { 0.0 } else { distance_to_lines(world, entity, point) }
+}
+
+/// The balls and then the blocks within `reach` of a point: those that cover it first, and the newest first.
+pub(super) fn bodies_at(world: &World, point: Vec2, reach: f32) -> Vec<Entity> {
+    let balls = all::<Ball>(world)
+        .into_iter()
+        .map(|(body, ball)| (false, distance_to_ball(world, body.id(), ball, point), body));
+    let blocks = all::<Block>(world)
+        .into_iter()
+        .map(|(body, block)| (true, distance_to_block(world, body.id(), block, point), body));
+    let mut found =
+        Vec::from_iter(balls.chain(blocks).filter(|&(_, distance, _)| distance <= reach));
+    found.sort_by_key(|&(is_block, distance, body)| {
+        (distance > 0.0, is_block, Reverse(body.get::<Serial>().copied()))
+    });
+    found.into_iter().map(|(.., body)| body.id()).collect()
 }
 
 /// The next ball in a stack at a point, if `ball` is in it.
@@ -176,7 +198,7 @@ fn nearest<C: Component>(
         .map(|(_, entity)| entity)
 }
 
-fn distance_to([from, to]: [Vec2; 2], point: Vec2) -> f32 {
+pub(super) fn distance_to([from, to]: [Vec2; 2], point: Vec2) -> f32 {
     Segment2d::new(from, to).closest_point(point).distance(point)
 }
 

@@ -1,6 +1,6 @@
 //! Energy and momentum over time.
 
-use super::{Inspector, Tab, field::figures, units::ENERGY};
+use super::{Inspector, Tab, field::figures, grid::round_step, units::ENERGY};
 use crate::{
     pipeline::PhysicsStats,
     queries::Totals,
@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 const SPAN: f64 = 15.0;
 const SPACING: f64 = 0.015;
 
-/// A scene with more bodies than this is sampled only while the plots show.
+/// Nothing is sampled while the inspector is folded, nor more bodies than this unless the plots show.
 const MOST_BODIES_UNSEEN: usize = 5000;
 
 const ORANGE: Color32 = Color32::from_rgb(255, 160, 70);
@@ -67,8 +67,8 @@ pub(super) struct Samples(VecDeque<(f64, Totals)>);
 
 pub(super) fn plugin(app: &mut App) {
     let is_wanted = |inspector: Res<Inspector>, stats: Res<PhysicsStats>| {
-        stats.balls + stats.blocks <= MOST_BODIES_UNSEEN
-            || (inspector.open && inspector.tab == Tab::Plots)
+        let is_cheap = stats.balls + stats.blocks <= MOST_BODIES_UNSEEN;
+        inspector.open && !inspector.is_lab && (is_cheap || inspector.tab == Tab::Plots)
     };
     app.init_resource::<Samples>().add_systems(BeforeTick, sample.run_if(is_wanted));
 }
@@ -126,14 +126,8 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
 }
 
 /// A few lines, at multiples of 1, 2 or 5 times a power of ten.
-fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
-    let least = (high - low) / 5.0;
-    let power = 10_f64.powf(least.log10().floor());
-    let step_size = [1.0, 2.0, 5.0]
-        .map(|factor| factor * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power);
+pub(super) fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let step_size = round_step((high - low) / 5.0);
     let values = (0..6_u8).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }

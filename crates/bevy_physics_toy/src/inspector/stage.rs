@@ -1,9 +1,14 @@
 //! The scene as the inspector sees it: where the pointer is in it, and where to draw over it.
 
-use super::{Inspector, gestures::Pointer, hand, overlays};
+use super::{Inspector, gestures::Pointer, grid, hand, lab, layout, overlays};
 use crate::schedule::PhysicsClock;
 use bevy::{math::DMat3, prelude::*};
 use bevy_egui::egui::{self, Pos2};
+
+/// How far beside a thing a press still finds it, and how far it may move and still be a click, in
+/// points: for a mouse, and for a finger.
+const REACH: f32 = 6.0;
+const FINGER_REACH: f32 = 14.0;
 
 pub(super) struct Stage {
     /// Clipped to the viewport.
@@ -35,6 +40,12 @@ impl Stage {
         let stretches = [self.to_points.x_axis, self.to_points.y_axis]
             .map(|axis| (axis.truncate() - image.truncate() * axis.z / image.z).length());
         (image.z.abs() / stretches[0].max(stretches[1])) as f32
+    }
+
+    /// The pointer's reach there, in lengths.
+    pub fn reach(&self, world: Vec2) -> f32 {
+        let points = if layout::is_for_fingers(self.painter.ctx()) { FINGER_REACH } else { REACH };
+        points * self.lengths_per_point(world)
     }
 
     /// The size of what is in sight, in world units, at the scale that things have there.
@@ -77,7 +88,10 @@ pub(super) fn show(context: &egui::Context, world: &mut World, to_pixels: DMat3)
     let in_points = |pixels: Rect| {
         egui::Rect::from_min_max(pixels.min.to_array().into(), pixels.max.to_array().into()) / zoom
     };
-    let viewport = inspector.viewport.map_or(context.viewport_rect(), in_points);
+    let window = context.viewport_rect();
+    let is_beside_lab = inspector.is_lab && !inspector.covered.is_empty();
+    let free = if is_beside_lab { inspector.free_space(window) } else { window };
+    let viewport = inspector.viewport.map_or(free, in_points);
     let to_points = DMat3::from_scale(Vec2::splat(1.0 / zoom).as_dvec2()) * to_pixels;
     let stage = Stage {
         painter: context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport),
@@ -85,11 +99,18 @@ pub(super) fn show(context: &egui::Context, world: &mut World, to_pixels: DMat3)
         from_points: to_points.inverse(),
     };
     let is_hovered = context.pointer_hover_pos().is_some_and(|point| stage.is_in_the_open(point));
-    if let Some(icon) = inspector.tool.cursor().filter(|_| is_hovered) {
+    if let Some(icon) = inspector.tool.cursor().filter(|_| is_hovered && !inspector.is_lab) {
         context.set_cursor_icon(icon);
     }
 
+    if inspector.overlays.scale && !inspector.is_lab {
+        grid::draw(&stage, inspector.units, false);
+    }
+
     let gestures = world.get_resource_or_init::<Pointer>().read(&stage);
+    if lab::Lab::is_open(world) {
+        return lab::stage::show(world, &stage, gestures);
+    }
     let left_over = hand::follow(gestures, world, &stage);
     world.write_message_batch(left_over);
     overlays::draw(world, &stage);

@@ -24,8 +24,17 @@ impl Units {
 
     /// Spells out a dimension, in which L is a length and M a mass.
     pub(super) fn name(self, dimension: &str) -> String {
-        if self == Self::SI && dimension == ENERGY {
-            return "J".to_owned();
+        let derived = [
+            (ENERGY, "J"),
+            ("M·L/s²", "N"),
+            ("M·L/s²·L", "N·m"),
+            ("M·L/s²/L", "N/m"),
+            ("M/s²", "N/m"),
+        ];
+        if let Some((_, name)) =
+            derived.into_iter().find(|&(own, _)| self == Self::SI && own == dimension)
+        {
+            return name.to_owned();
         }
         let mut name = String::new();
         for letter in dimension.chars() {

@@ -18,7 +18,7 @@ use crate::{
 use bevy::{math::DVec2, prelude::*};
 
 /// Blocks are drawn in front of shapes, and behind balls.
-const BLOCK_Z: f32 = -0.5;
+pub(crate) const BLOCK_Z: f32 = -0.5;
 
 impl Part {
     fn forms(&self) -> usize {

@@ -67,12 +67,13 @@ impl PhysicsScene {
 }
 
 fn kept_from(opened: &PhysicsScene) -> Scene {
-    let Scene { title, description, show, materials, .. } = &*opened.content;
+    let Scene { title, description, show, materials, lab, .. } = &*opened.content;
     Scene {
         title: title.clone(),
         description: description.clone(),
         show: show.clone(),
         materials: materials.clone(),
+        lab: lab.clone(),
         view: Some(opened.view().into()),
         tick_hz: Some(opened.tick_hz()),
         ..default()
@@ -178,6 +179,7 @@ fn arena(world: &World, entity: EntityRef, arena: &Arena) -> format::Arena {
         rolling_resistance: rolling_resistance(entity),
         belt: belt(entity),
         layers: layers(entity),
+        name: name(entity),
         ..default()
     }
 }
@@ -260,6 +262,7 @@ fn liquid(world: &World, entity: EntityRef, liquid: &Liquid) -> format::Liquid {
         color,
         position,
         angle,
+        name: name(entity),
     }
 }
 
@@ -410,6 +413,7 @@ fn emitter(entity: EntityRef, emitter: &Emitter) -> format::Emitter {
         layers: layers(entity),
         owed: emitter.owed,
         combine: Combine::of(emitter.surface),
+        name: name(entity),
     }
 }
 

@@ -115,6 +115,9 @@ pub(super) fn scene(scene: &Scene) -> Checked {
     };
     scene.cue.iter().try_for_each(|cue| is_a_ball("cue.ball", cue.ball))?;
     each("cues", &scene.cues, |cue| is_a_ball("ball", cue.ball))?;
+    if let Some(sheet) = &scene.lab {
+        sheet.check().map_err(|(field, problem)| (format!("lab.{field}"), problem))?;
+    }
     each("blocks", &scene.blocks, blocks::check)?;
     joints::check(scene, balls)?;
     items::check(scene, balls)?;

@@ -19,7 +19,7 @@ pub struct SceneError {
 }
 
 impl SceneError {
-    pub(super) fn of_file(file: impl fmt::Display, problem: impl fmt::Display) -> Self {
+    pub(crate) fn of_file(file: impl fmt::Display, problem: impl fmt::Display) -> Self {
         Self {
             file: file.to_string(),
             line: None,

@@ -6,6 +6,7 @@ use super::{
         Hex, direction, elevation, finite, fraction, not_negative, particle_count, positive, slope,
         tick_rate, top_speed,
     },
+    sheet::Sheet,
 };
 use crate::{
     behaviours::{self, Method},
@@ -52,7 +53,7 @@ macro_rules! records {
     };
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -70,7 +71,7 @@ records! {
         cues: Vec<Cue>, launchers: Vec<Launcher>, emitters: Vec<Emitter>, effects: Vec<Effect>,
         blasts: Vec<Blast>, parents: Vec<Parentage>, parked: Vec<Item>, disabled: Vec<Item>,
         substeps: Option<u32>, contacts: Vec<Contact>, manifolds: Vec<Manifold>,
-        sleep: Vec<Sleep>
+        sleep: Vec<Sleep>, lab: Option<Box<Sheet>>
     }
     Parentage { child: Item, parent: Item; }
     Combine { ; restitution: Option<CombineRule>, friction: Option<CombineRule> }
@@ -99,7 +100,7 @@ records! {
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", left: Side, right: Side, bottom: Side, top: Side,
         layers: Option<Layers>, nose: Option<f32> as "fraction", combine: Combine,
-        position: DVec2 as "finite", angle: f64 as "finite",
+        position: DVec2 as "finite", angle: f64 as "finite", name: Option<String>,
         rolling_resistance: Option<f32> as "not_negative", belt: Option<f32> as "finite"
     }
     Side {
@@ -139,7 +140,7 @@ records! {
     Liquid {
         bounds: Area, density: f32 as "not_negative";
         color: Option<Hex>, position: DVec2 as "finite", angle: f64 as "finite",
-        buoyant: Option<bool>
+        buoyant: Option<bool>, name: Option<String>
     }
 }
 
@@ -280,7 +281,7 @@ records! {
         lifespan: Option<f32> as "positive", linear_drag: f32 as "not_negative", ghost: bool,
         material: Option<String>, restitution: Option<f32> as "fraction",
         friction: Option<f32> as "not_negative", color: Option<Hex>, paint: PaintStyle,
-        layers: Option<Layers>, owed: f32 as "fraction", combine: Combine
+        layers: Option<Layers>, owed: f32 as "fraction", combine: Combine, name: Option<String>
     }
     Effect {
         radius: f32 as "positive";

@@ -23,7 +23,7 @@ use physics_toy_core as core;
 use physics_toy_files::unknown_name;
 use std::sync::Arc;
 
-const PLAIN: Color = Color::srgb(0.72, 0.74, 0.8);
+pub(crate) const PLAIN_JOINT: Color = Color::srgb(0.72, 0.74, 0.8);
 
 /// Each kind, with the fields that it takes beside those that all do.
 const KINDS: [(&str, &[&str]); 7] = [
@@ -270,7 +270,7 @@ pub(super) fn spawn(world: &mut World, scene: &Scene, entities: &Entities) -> Ve
         let (a, b) = names.bodies(saved).ok()?;
         let joint = saved.to_live([Some(a), b].map(|body| Some(entities.get(body?)))).ok()?;
         let mut entity =
-            world.spawn((joint, Paint::solid(saved.color.map_or(PLAIN, |color| color.0))));
+            world.spawn((joint, Paint::solid(saved.color.map_or(PLAIN_JOINT, |color| color.0))));
         insert_some(&mut entity, saved.name.clone().map(Name::new));
         insert_some(&mut entity, saved.broken.then_some(Broken));
         Some(entity.id())

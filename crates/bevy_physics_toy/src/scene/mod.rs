@@ -21,17 +21,20 @@ mod check;
 mod contacts;
 mod effects;
 mod error;
+pub(crate) mod expression;
 mod file;
 mod format;
 mod generate;
 mod items;
 mod joints;
+mod link;
 mod obj;
 mod read;
 mod rules;
 mod running;
 mod seats;
 mod shapes;
+pub(crate) mod sheet;
 mod silhouette;
 mod spawn;
 mod spawner;
@@ -47,9 +50,17 @@ pub use error::SceneError;
 pub use file::{Notice, SceneFile};
 pub use format::{SceneLabel, Show};
 pub use read::SceneReader;
+#[cfg(feature = "inspector")]
+pub(crate) use running::SceneClosing;
 pub use running::{RunningScene, SceneOpened};
 pub use spawn::SpawnedScene;
 use std::sync::Arc;
+#[cfg(feature = "inspector")]
+pub(crate) use {
+    blocks::BLOCK_Z,
+    joints::PLAIN_JOINT,
+    spawner::{LIQUID_Z, WATER},
+};
 
 /// A scene that has been read and checked, and is cheap to clone. Get one from a [`SceneReader`],
 /// from `str::parse`, from the asset server, or from [`Self::capture`].
@@ -97,6 +108,11 @@ impl PhysicsScene {
     /// How it asks to be presented.
     pub fn show(&self) -> &Show {
         &self.content.show
+    }
+
+    /// Whether it has instructions, sliders, plots or instruments, and so is best opened in the lab.
+    pub fn is_experiment(&self) -> bool {
+        self.content.lab.is_some()
     }
 
     /// Ticks a second.
@@ -165,5 +181,28 @@ impl PhysicsScene {
         let all = all.unwrap_or_default();
         let margin = 0.25 * all.size().max_element();
         all.inflate(if margin > 0.0 { margin } else { 1.0 })
+    }
+}
+
+/// What the lab edits beside the things themselves.
+#[cfg(feature = "inspector")]
+impl PhysicsScene {
+    pub(crate) fn sheet(&self) -> sheet::Sheet {
+        self.content.lab.as_deref().cloned().unwrap_or_default()
+    }
+
+    /// Whether it would open in this world.
+    pub(crate) fn check_in(&self, world: &World) -> Result<(), SceneError> {
+        self.check_names(world).map(drop)
+    }
+
+    pub(crate) fn with_sheet(&self, title: &str, view: Rect, sheet: sheet::Sheet) -> Self {
+        let content = format::Scene {
+            title: title.to_owned(),
+            view: Some(view.into()),
+            lab: (sheet != default()).then(|| Box::new(sheet)),
+            ..(*self.content).clone()
+        };
+        Self { content: Arc::new(content), ..self.clone() }
     }
 }

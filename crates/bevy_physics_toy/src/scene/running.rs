@@ -24,6 +24,10 @@ pub struct SceneOpened {
     pub restarted: bool,
 }
 
+/// Triggered just before the running scene is despawned for another.
+#[derive(Event)]
+pub(crate) struct SceneClosing;
+
 impl PhysicsScene {
     /// Despawns every ball, wall and source of them, and [spawns](Self::spawn) this scene instead.
     /// The counts start from zero, and every behaviour that the scene does not list is switched on.
@@ -35,6 +39,8 @@ impl PhysicsScene {
 
     fn replace(&self, world: &mut World, restarted: bool) -> Result<(), SceneError> {
         let materials = self.check_names(world)?;
+        world.trigger(SceneClosing);
+        world.flush();
         for entity in Vec::from_iter(in_order::<Serial>(world).iter().map(EntityRef::id)) {
             // It may have gone already, with its parent.
             let _ = world.try_despawn(entity);

@@ -24,10 +24,10 @@ use crate::{
 };
 use bevy::{math::DVec2, prelude::*};
 
-const WATER: Color = Color::srgba(0.2, 0.55, 0.95, 0.22);
+pub(crate) const WATER: Color = Color::srgba(0.2, 0.55, 0.95, 0.22);
 
 /// Liquids are drawn over balls.
-const LIQUID_Z: f32 = 0.5;
+pub(crate) const LIQUID_Z: f32 = 0.5;
 
 /// Inserts what the records of a wall and of a shape have alike.
 macro_rules! insert_fittings {
@@ -128,6 +128,7 @@ impl Spawner<'_> {
         insert_some(&mut entity, cushion);
         insert_some(&mut entity, saved.rolling_resistance.map(RollingResistance));
         insert_some(&mut entity, saved.belt.map(Belt));
+        insert_some(&mut entity, saved.name.clone().map(Name::new));
         self.arenas.push(entity.id());
     }
 
@@ -196,17 +197,17 @@ impl Spawner<'_> {
         let (_, mut transform) = Pose::exactly(saved.position, saved.angle);
         transform.translation.z = LIQUID_Z;
         let color = saved.color.map_or(WATER, |color| color.0);
-        self.world
-            .spawn((
-                Liquid {
-                    bounds: saved.bounds.into(),
-                    density: saved.density,
-                    buoyant: saved.buoyant.unwrap_or(true),
-                },
-                WallPaint::new(color, 0.5 * self.plain.width).filled(color),
-                transform,
-            ))
-            .id()
+        let mut entity = self.world.spawn((
+            Liquid {
+                bounds: saved.bounds.into(),
+                density: saved.density,
+                buoyant: saved.buoyant.unwrap_or(true),
+            },
+            WallPaint::new(color, 0.5 * self.plain.width).filled(color),
+            transform,
+        ));
+        insert_some(&mut entity, saved.name.clone().map(Name::new));
+        entity.id()
     }
 
     pub fn balls(&mut self, listed: &[format::Ball]) -> Vec<Entity> {
@@ -313,6 +314,7 @@ impl Spawner<'_> {
             owed: saved.owed,
             ..Emitter::new(saved.position, saved.velocity, saved.rate, saved.radius)
         });
+        insert_some(&mut entity, saved.name.clone().map(Name::new));
         insert_some(&mut entity, saved.layers.map(Layers::from));
         entity.id()
     }

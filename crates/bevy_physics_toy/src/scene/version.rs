@@ -21,6 +21,7 @@ pub(super) fn check(version: Option<u64>) -> Result<usize, String> {
 pub(super) fn upgrade(scene: &mut Scene) {
     let needs_version_2 = !scene.blocks.is_empty()
         || !scene.joints.is_empty()
+        || scene.lab.is_some()
         || scene.liquids.iter().any(|liquid| liquid.buoyant.is_some())
         || scene.balls.iter().any(|ball| ball.rolling_resistance.is_some() || ball.lock_rotation)
         || scene.all_arenas().any(|arena| arena.rolling_resistance.or(arena.belt).is_some())

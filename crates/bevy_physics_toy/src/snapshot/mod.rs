@@ -102,6 +102,12 @@ impl Snapshot {
         renaming.ids
     }
 
+    /// One for whose sake no hits are remembered, so that none is marked as a repeat.
+    #[cfg(feature = "inspector")]
+    pub(crate) fn uncounted(self) -> Self {
+        Self { _counted: default(), ..self }
+    }
+
     /// About how many bytes it holds, leaving out what a game's own components point to.
     pub fn size(&self) -> usize {
         let parts: usize = self.parts.iter().map(|part| part.size()).sum();

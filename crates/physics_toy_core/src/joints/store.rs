@@ -3,13 +3,14 @@
 use super::{
     assembly::{Assembly, Link},
     joint::{Joint, JointLoad},
-    laws::MOST_ROWS,
+    laws::{MOST_ROWS, Pose},
     rattle::Scratch,
 };
 use crate::{
     bodies::BallHandle,
     common::{Fault, Id, LEVELS, UnionFind},
 };
+use glam::DVec2;
 use std::collections::BTreeMap;
 
 /// Finds a joint in the [`World`](crate::World) that gave it out, or in a clone of that. The default
@@ -202,6 +203,28 @@ impl Joints {
             Some(Assembly::load(&links[link as usize], bonds, self.step))
         };
         Some(entry.broken_by.or_else(borne).unwrap_or_default())
+    }
+
+    /// Its mean force on each end through the last step, if its bodies have these places and headings.
+    pub fn forces(&self, handle: JointHandle, ends: [(DVec2, DVec2); 2]) -> Option<[DVec2; 2]> {
+        let [assembly, link] = self.entry(handle)?.place?;
+        let Assembly { links, bonds, .. } = self.assemblies.get(assembly as usize)?;
+        let link = links.get(link as usize)?;
+        let poses = ends.map(|(position, heading)| Pose { position, heading, angle: 0.0 });
+        let mut rows = bonds[link.rows.clone()].iter();
+        let mut forces = [DVec2::ZERO; 2];
+        // What either limit has passed is signed as the upper one's is.
+        link.joint.equations(
+            poses.each_ref(),
+            |_| true,
+            |equation| {
+                let force = rows.next().map_or(0.0, |bond| bond.passed / self.step);
+                for (sum, way) in forces.iter_mut().zip(equation.jacobian.linear) {
+                    *sum -= way * force;
+                }
+            },
+        );
+        Some(forces)
     }
 
     fn memory_of(&self, entry: &Entry) -> JointMemory {

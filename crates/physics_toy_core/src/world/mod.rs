@@ -3,6 +3,7 @@
 mod balls;
 mod blocks;
 mod coasting;
+mod free_body;
 mod hopping;
 mod joints;
 mod memory;
@@ -25,6 +26,7 @@ use crate::{
     queries::{Sensors, Survey},
     solver::{ContactSolver, Processor},
 };
+pub use free_body::Support;
 use glam::DVec2;
 pub use memory::Memory;
 pub use rolling::Stride;

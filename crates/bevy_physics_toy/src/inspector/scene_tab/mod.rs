@@ -1,7 +1,11 @@
-//! Reset, the seed, and on a desktop, scene files.
+//! Reset, the seed, and scene files.
 
+#[cfg(target_family = "wasm")]
+#[path = "browser_files.rs"]
+pub(super) mod files;
 #[cfg(not(target_family = "wasm"))]
-mod files;
+#[path = "desktop_files.rs"]
+pub(super) mod files;
 
 use super::{
     Inspector, behaviours_tab::Listed, hand::Hand, history::History, layout::square,
@@ -20,7 +24,6 @@ struct Seed(String);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Seed("0".to_owned())).add_observer(forget_old_scene);
-    #[cfg(not(target_family = "wasm"))]
     files::plugin(app);
 }
 
@@ -46,7 +49,6 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     let mut seed = world.resource::<Seed>().0.clone();
     restart_controls(ui, world, &mut seed);
     world.resource_mut::<Seed>().0 = seed;
-    #[cfg(not(target_family = "wasm"))]
     files::show(ui, world);
 }
 

@@ -1,7 +1,10 @@
 //! Opens and saves scene files, by a typed path or the desktop's own dialog.
 
 use super::{button, text_box};
-use crate::scene::{Notice, PhysicsScene, SceneFile, SceneOpened};
+use crate::{
+    inspector::lab::{Lab, keeping::draft::scene_to_save},
+    scene::{Notice, PhysicsScene, SceneFile, SceneOpened},
+};
 use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
@@ -32,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|_: On<SceneOpened>, mut form: ResMut<Form>| form.asks_to_replace = false);
 }
 
-pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
+pub(in crate::inspector) fn show(ui: &mut egui::Ui, world: &mut World) {
     ui.separator();
     world.resource_scope(|world, mut form: Mut<Form>| controls(ui, world, &mut form));
 
@@ -66,7 +69,10 @@ fn controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
         });
     } else {
         ui.horizontal_wrapped(|ui| {
-            if button(ui, "Save").on_hover_text("Saves the scene as it is now").clicked() {
+            if button(ui, "Save")
+                .on_hover_text("Saves the scene as it is now, or in the lab, the set-up")
+                .clicked()
+            {
                 form.asks_to_replace = path.is_file();
                 save = !form.asks_to_replace;
             }
@@ -75,7 +81,7 @@ fn controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
             }
             ui.add_enabled_ui(form.dialog.is_none(), |ui| {
                 if button(ui, "Save as…").clicked() {
-                    form.dialog = Some(Dialog::to_save(&path, PhysicsScene::capture(world)));
+                    form.dialog = Some(Dialog::to_save(&path, scene_to_save(world)));
                 }
                 if button(ui, "Browse…").on_hover_text("Chooses a file to open").clicked() {
                     form.dialog = Some(Dialog::to_open(&path));
@@ -84,8 +90,18 @@ fn controls(ui: &mut egui::Ui, world: &mut World, form: &mut Form) {
         });
     }
     if save {
-        SceneFile::save(world, &path);
+        let scene = scene_to_save(world);
+        let is_lab = Lab::is_open(world);
+        save_to(path, &scene, &mut world.resource_mut(), is_lab);
     }
+}
+
+fn save_to(path: PathBuf, scene: &PhysicsScene, file: &mut SceneFile, is_lab: bool) {
+    // To open the file again, as a watched one is, would forget what there is to undo.
+    if is_lab {
+        file.close();
+    }
+    file.notice = Some(scene.save(&path).map_or_else(Notice::Failed, |()| Notice::Saved(path)));
 }
 
 impl Dialog {
@@ -108,7 +124,7 @@ fn beside(path: &Path) -> AsyncFileDialog {
     AsyncFileDialog::new().set_directory(folder).add_filter("Scenes", &["ron"])
 }
 
-fn take_choice(mut form: ResMut<Form>, mut file: If<ResMut<SceneFile>>) {
+fn take_choice(mut form: ResMut<Form>, mut file: If<ResMut<SceneFile>>, lab: Option<Res<Lab>>) {
     let Some(choice) = form.dialog.as_mut().and_then(|dialog| check_ready(&mut dialog.choice))
     else {
         return;
@@ -117,10 +133,7 @@ fn take_choice(mut form: ResMut<Form>, mut file: If<ResMut<SceneFile>>) {
     let Some(path) = choice.map(PathBuf::from) else { return };
     form.path = path.display().to_string();
     match to_save {
-        Some(scene) => {
-            file.notice =
-                Some(scene.save(&path).map_or_else(Notice::Failed, |()| Notice::Saved(path)));
-        }
+        Some(scene) => save_to(path, &scene, &mut file, lab.is_some()),
         None => file.open(path),
     }
 }
