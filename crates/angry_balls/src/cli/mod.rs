@@ -23,6 +23,7 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command.unwrap_or_default() {
         Command::List => list().and_then(print),
         Command::Play(options) => window::run(options),
+        Command::Link(options) => link(&options.scene).and_then(print),
         Command::Match(options) => matches::run(&options).and_then(print),
         Command::Replay(options) => replay::run(&options).and_then(print),
         Command::Sim(options) => sim::run(&options).and_then(print),
@@ -43,6 +44,10 @@ fn list() -> Result<String, Failure> {
     scenes::BUILT_IN.into_iter().enumerate().map(line).collect()
 }
 
+fn link(scene: &Path) -> Result<String, Failure> {
+    Ok(find_scene(scene)?.to_link()? + "\n")
+}
+
 fn find_scene(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
     if let Some(index) = scenes::built_in_index(name_or_path) {
         return Ok(scenes::load(index)?);
@@ -50,8 +55,13 @@ fn find_scene(name_or_path: &Path) -> Result<PhysicsScene, Failure> {
     if let Some(level) = scenes::level_index(name_or_path) {
         return Ok(scenes::load_level(level)?);
     }
+    let shown = name_or_path.to_string_lossy();
+    if !name_or_path.exists()
+        && let Some(scene) = scenes::reader().read_link(&shown)?
+    {
+        return Ok(scene);
+    }
     if matches!(name_or_path.try_exists(), Ok(false)) {
-        let shown = name_or_path.to_string_lossy();
         let advice = unknown_name("built-in scene", &shown, scenes::BUILT_IN.map(|(name, _)| name));
         return Err(format!("there is no file `{shown}`, and {advice}").into());
     }

@@ -26,6 +26,8 @@ pub enum Command {
     Play(PlayOptions),
     /// Run a scene with no window, and print where it ends
     Sim(SimOptions),
+    /// Print the part of a link to a scene that starts with its #
+    Link(LinkOptions),
     /// Have two computer players play pool with no window, and print who won
     Match(MatchOptions),
     /// Play the pool shot in a link with no window, and print where the balls stop
@@ -45,7 +47,7 @@ impl Default for Command {
 #[derive(Args)]
 pub struct PlayOptions {
     /// A built-in scene's name, a scene file, a link, or a game: 8-ball, 9-ball, snooker, 6-reds,
-    /// three-cushion, practice, drill-1 to drill-20, or slingshot
+    /// three-cushion, practice, drill-1 to drill-20, slingshot, or lab
     #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// Save a picture of the window, then exit
@@ -58,8 +60,15 @@ pub struct PlayOptions {
 }
 
 #[derive(Args)]
-pub struct SimOptions {
+pub struct LinkOptions {
     /// A built-in scene's name, or a scene file
+    #[arg(value_parser = path())]
+    pub scene: PathBuf,
+}
+
+#[derive(Args)]
+pub struct SimOptions {
+    /// A built-in scene's name, a scene file, or a link from the lab
     #[arg(value_parser = path())]
     pub scene: PathBuf,
     /// How much time to simulate
@@ -74,7 +83,7 @@ pub struct SimOptions {
     /// Behaviours to switch on, if the scene has them off
     #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
     pub on: Vec<String>,
-    /// Write every ball's position and velocity at every tick. With `-`, print only that
+    /// Write each body's motion and each joint's load at every tick. With `-`, print only that
     #[arg(long, value_name = "FILE", value_parser = path())]
     pub csv: Option<PathBuf>,
     /// Threads in Bevy's compute pool. The result does not depend on it

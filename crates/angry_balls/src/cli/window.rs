@@ -3,10 +3,7 @@
 use super::{find_scene, options::PlayOptions, output::Output, screenshot, startup, terminal};
 use crate::{
     common::Failure,
-    game::{
-        self, graphics,
-        links::{self, Destination},
-    },
+    game::{self, graphics, links::Destination},
     modes::{
         pool::{Library, drills::DrillScores, first_lesson},
         slingshot::Progress,
@@ -22,7 +19,7 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
     // A wrong scene is reported before any trouble with the display.
     let text = options.scene.to_string_lossy();
     let destination = match Destination::named(&text) {
-        None if !options.scene.exists() => links::read(&text)?.map(Destination::of).transpose()?,
+        None if !options.scene.exists() => Destination::at(&text)?,
         named => named,
     };
     let scene = destination.is_none().then(|| find_scene(&options.scene)).transpose()?;
@@ -47,6 +44,7 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         app.insert_resource(Library::new(saves::stores()))
             .insert_resource(Progress::kept_in(saves::progress()))
             .insert_resource(DrillScores::kept_in(saves::drill_scores()))
+            .insert_resource(saves::shelf())
             .add_plugins(pace::plugin);
         first_lesson::offer(app.world_mut());
     }

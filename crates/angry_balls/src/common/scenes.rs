@@ -10,13 +10,42 @@ macro_rules! embedded {
     };
 }
 
-/// In the gallery's order.
-pub const BUILT_IN: [(&str, &str); 27] = embedded!(".ron":
+/// In the order of the gallery's pictures.
+pub const BUILT_IN: [(&str, &str); 35] = embedded!(".ron":
     "angry-balls", "fireworks", "gravity", "upside-down", "seek", "liquid", "purple-rain",
     "bouncing-balls", "weights", "terrain", "fountain", "million-sparks", "shapes", "brownian", "formula", "tilt",
     "satellite", "projectile", "cradle", "pi", "galton", "pile",
-    "double-pendulum", "springs", "rope-bridge", "dominoes", "afloat"
+    "double-pendulum", "springs", "rope-bridge", "dominoes", "afloat",
+    "free-fall", "range", "collisions", "slope", "pendulum", "resonance", "terminal-speed", "gas-law"
 );
+
+/// The gallery's headings, each with its scenes.
+pub const GROUPS: [(&str, &[&str]); 6] = [
+    (
+        "Lessons",
+        &[
+            "free-fall",
+            "range",
+            "collisions",
+            "slope",
+            "pendulum",
+            "resonance",
+            "terminal-speed",
+            "gas-law",
+        ],
+    ),
+    (
+        "Motion and forces",
+        &["gravity", "upside-down", "projectile", "liquid", "seek", "tilt", "satellite", "formula"],
+    ),
+    (
+        "Collisions",
+        &["angry-balls", "bouncing-balls", "weights", "cradle", "pi", "terrain", "shapes"],
+    ),
+    ("Blocks and joints", &["double-pendulum", "springs", "rope-bridge", "dominoes", "afloat"]),
+    ("Crowds", &["brownian", "galton", "pile"]),
+    ("Sparks", &["fireworks", "purple-rain", "fountain", "million-sparks"]),
+];
 
 /// Slingshot's, in the order of play.
 pub const LEVELS: [(&str, &str); 12] = embedded!(".ron":

@@ -10,6 +10,7 @@ use crate::{
         scenes::{BUILT_IN, level_name},
     },
     modes::{
+        lab,
         pool::{Session, Wanted},
         slingshot::Course,
     },
@@ -17,13 +18,16 @@ use crate::{
 };
 use angry_balls_pool::Link;
 use bevy::prelude::*;
-use bevy_physics_toy::scene::RunningScene;
+use bevy_physics_toy::{
+    inspector::{Lab, Shelf},
+    scene::RunningScene,
+};
 
 /// One entry of the browser's history.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     pub address: String,
-    /// Which of the player's games it showed. It is no part of the address, which others may be sent.
+    /// Which of the player's games or experiments it showed. It is no part of the address, which others may be sent.
     pub seed: Option<u64>,
 }
 
@@ -37,7 +41,11 @@ pub enum Change {
 
 /// What the browser was last told. It is absent after the browser has moved by itself.
 #[derive(Resource)]
-struct Shown(Place);
+struct Shown {
+    place: Place,
+    /// Which opening of a scene it was, if it was in the lab.
+    experiment: Option<u64>,
+}
 
 /// Shows what an address names. If it names nothing, the screen stays and a notice says why.
 pub fn visit(world: &mut World, place: &Place) {
@@ -52,8 +60,11 @@ pub fn visit(world: &mut World, place: &Place) {
 }
 
 fn destination(place: &Place, world: &World) -> Result<Destination, Failure> {
-    let Some(link) = links::read(&place.address)? else { return Ok(Destination::Pool(default())) };
-    match Destination::of(link)? {
+    let is_on_shelf = |id| world.get_resource::<Shelf>().is_some_and(|shelf| shelf.holds(id));
+    match Destination::at(&place.address)?.unwrap_or(Destination::Pool(default())) {
+        Destination::Lab(_) if place.seed.is_some_and(is_on_shelf) => {
+            Ok(Destination::Lab(lab::Wanted::Own(place.seed)))
+        }
         Destination::Pool(wanted) => Ok(Destination::Pool(Wanted { seed: place.seed, ..wanted })),
         Destination::OwnScene if !links::has_own_scene(world) => {
             Err("That address showed a scene from a file. Drop the file here again.".into())
@@ -65,12 +76,17 @@ fn destination(place: &Place, world: &World) -> Result<Destination, Failure> {
 /// What must be done to the history, so that the address says what is on the screen.
 pub fn change(world: &mut World) -> Option<Change> {
     let place = on_screen(world);
+    let is_in_lab = Lab::is_open(world) && !world.resource::<Gallery>().open;
+    let experiment = is_in_lab.then(|| world.resource::<Stage>().openings);
     let change = match world.get_resource::<Shown>() {
-        Some(Shown(shown)) if *shown == place => return None,
-        Some(_) => Change::Add(place.clone()),
-        None => Change::Correct(place.clone()),
+        Some(shown) if shown.place == place && shown.experiment == experiment => return None,
+        // An edit is no step for Back to undo.
+        Some(shown) if experiment.is_none() || shown.experiment != experiment => {
+            Change::Add(place.clone())
+        }
+        _ => Change::Correct(place.clone()),
     };
-    world.insert_resource(Shown(place));
+    world.insert_resource(Shown { place, experiment });
     Some(change)
 }
 
@@ -78,6 +94,11 @@ fn on_screen(world: &World) -> Place {
     let named = |name: &str| Place { address: Link::Scene(name.into()).to_string(), seed: None };
     if world.resource::<Gallery>().open {
         named(links::GALLERY)
+    } else if Lab::is_open(world) {
+        let lesson = world.resource::<Stage>().built_in.map(|index| BUILT_IN[index].0);
+        let link = Lab::link(world).map(|link| link.trim_start_matches('#').to_owned());
+        let address = link.unwrap_or_else(|| named(lesson.unwrap_or(links::LAB)).address);
+        Place { address, seed: Shelf::id_in_lab(world) }
     } else if let Some(level) = Course::level_of(world) {
         named(&level_name(level))
     } else if let Some(session) = world.get_resource::<Session>() {

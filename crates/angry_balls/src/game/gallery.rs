@@ -6,6 +6,7 @@ use crate::{
         pictures::{self, GALLERY_COLUMNS},
         scenes,
     },
+    modes::lab,
     shell::{set_ups::SetUps, stage::Stage, theme},
 };
 use bevy::prelude::*;
@@ -51,14 +52,26 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         }
         let columns = (ui.available_width() / (CARD_WIDTH + 10.0)).max(1.0) as usize;
         let width = (ui.available_width() + 10.0) / columns as f32 - 10.0;
-        for first in (0..gallery.scenes.len()).step_by(columns) {
+        for (heading, names) in scenes::GROUPS {
             ui.horizontal(|ui| {
-                for index in first..gallery.scenes.len().min(first + columns) {
-                    if gallery.card(ui, index, width.floor(), Some(index) == current).clicked() {
-                        chosen = Some(Destination::Scene(index));
-                    }
+                ui.label(RichText::new(heading).strong().size(19.0));
+                if heading == scenes::GROUPS[0].0 && ui.button("Make your own").clicked() {
+                    chosen = Some(Destination::Lab(lab::Wanted::New));
                 }
             });
+            let known = names.iter().filter_map(|name| scenes::built_in_index(name.as_ref()));
+            for row in
+                Vec::from_iter(known.filter(|&index| index < gallery.scenes.len())).chunks(columns)
+            {
+                ui.horizontal(|ui| {
+                    for &index in row {
+                        if gallery.card(ui, index, width.floor(), Some(index) == current).clicked()
+                        {
+                            chosen = Some(Destination::Scene(index));
+                        }
+                    }
+                });
+            }
         }
         ui.weak("To open a scene of your own, drop its file on the window.");
     });

@@ -40,6 +40,8 @@ struct Hud {
     was_crowded: Option<bool>,
     /// Whether the player has folded it where there is room for it.
     prefers_folded: bool,
+    /// Whether the lab was last on the screen.
+    was_lab: bool,
     last_notice: Option<Notice>,
 }
 
@@ -115,8 +117,18 @@ fn has_acted(context: &egui::Context, top: f32) -> bool {
     context.input(|input| input.events.iter().any(acts))
 }
 
-/// The inspector starts folded in pool, in Slingshot and in a narrow window.
+/// The inspector starts folded in pool, in Slingshot and in a narrow window, and open in the lab.
 fn tend_inspector(context: &egui::Context, world: &mut World) {
+    let is_lab = Mode::of(world) == Mode::Lab;
+    let shows_lab = is_lab && !world.resource::<Gallery>().open;
+    let was_lab = std::mem::replace(&mut world.resource_mut::<Hud>().was_lab, shows_lab);
+    if is_lab {
+        world.resource_mut::<Hud>().was_crowded = None;
+        let mut inspector = world.resource_mut::<Inspector>();
+        inspector.has_button = shows_lab;
+        inspector.open = shows_lab && (!was_lab || inspector.open != was_pressed(context, Key::I));
+        return;
+    }
     let is_narrow = context.viewport_rect().width() < NARROW;
     let is_crowded = is_narrow || matches!(Mode::of(world), Mode::Pool | Mode::Slingshot);
     let has_button = !(theme::is_phone_sized(context) && tabs::is_in_pool(world));

@@ -8,7 +8,7 @@ use crate::{
         scenes::{self, BUILT_IN},
     },
     modes::{
-        Mode,
+        Mode, lab,
         pool::{self, Wanted, drills},
         slingshot::{self, Course},
     },
@@ -25,6 +25,7 @@ use physics_toy_files::unknown_name;
 /// The names of the screens that are neither built-in scenes nor kinds of game.
 pub const POOL: &str = "pool";
 const SLINGSHOT: &str = "slingshot";
+pub const LAB: &str = "lab";
 pub const GALLERY: &str = "gallery";
 pub const OWN_SCENE: &str = "my-file";
 
@@ -38,6 +39,7 @@ pub enum Destination {
     /// A level, or the one that the player has come to.
     Slingshot(Option<usize>),
     Shot(Box<SharedShot>),
+    Lab(lab::Wanted),
 }
 
 pub fn read(address: &str) -> Result<Option<Link>, Failure> {
@@ -51,7 +53,7 @@ fn refusal(problem: impl std::fmt::Display) -> Failure {
 fn is_showing_own_scene(world: &World) -> bool {
     world.contains_resource::<RunningScene>()
         && world.resource::<Stage>().built_in.is_none()
-        && Mode::of(world) != Mode::Pool
+        && !matches!(Mode::of(world), Mode::Pool | Mode::Lab)
         && Course::level_of(world).is_none()
 }
 
@@ -71,10 +73,20 @@ impl Destination {
             Some(Self::Slingshot(None))
         } else if let Some(level) = scenes::level_index(name.as_ref()) {
             Some(Self::Slingshot(Some(level)))
+        } else if name.eq_ignore_ascii_case(LAB) {
+            Some(Self::Lab(lab::Wanted::Own(None)))
         } else if name.eq_ignore_ascii_case(GALLERY) {
             Some(Self::Gallery)
         } else {
             scenes::built_in_index(name.as_ref()).map(Self::Scene)
+        }
+    }
+
+    /// Nothing, for the plain address of a page.
+    pub fn at(address: &str) -> Result<Option<Self>, Failure> {
+        match scenes::reader().read_link(address)? {
+            Some(_) => Ok(Some(Self::Lab(lab::Wanted::Link(address.to_owned())))),
+            None => read(address)?.map(Self::of).transpose(),
         }
     }
 
@@ -87,7 +99,7 @@ impl Destination {
                 let scenes = BUILT_IN.map(|(name, _)| name).into_iter();
                 let known = scenes
                     .chain(GAMES.map(|(name, _)| name))
-                    .chain([POOL, "drill-1", SLINGSHOT, GALLERY]);
+                    .chain([POOL, "drill-1", SLINGSHOT, LAB, GALLERY]);
                 refusal(unknown_name("scene", &name, known))
             }),
             _ => Err(refusal("this program cannot show what it carries")),
@@ -102,6 +114,7 @@ impl Destination {
             Self::Pool(wanted) => pool::resume(world, wanted),
             Self::Drill(index) => drills::open(world, index),
             Self::Slingshot(level) => slingshot::open(world, level),
+            Self::Lab(wanted) => lab::open(world, wanted),
             Self::Shot(shared) => pool::open_shared(world, *shared),
             Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
                 set_ups::put_back(world, None);

@@ -3,7 +3,7 @@
 use super::{gallery::Gallery, links::Destination};
 use crate::{
     common::scenes::BUILT_IN,
-    modes::{Mode, pool, slingshot::Course},
+    modes::{Mode, lab, pool, slingshot::Course},
     shell::{
         action::{self, Action},
         keys::was_pressed,
@@ -53,7 +53,7 @@ pub fn is_in_pool(world: &World) -> bool {
     Mode::of(world) == Mode::Pool && !world.resource::<Gallery>().open
 }
 
-fn tabs(world: &World) -> [Action; SCENE_TABS + 3] {
+fn tabs(world: &World) -> [Action; SCENE_TABS + 4] {
     let in_gallery = world.resource::<Gallery>().open;
     let scene = world.resource::<Stage>().built_in.filter(|_| !in_gallery);
     [
@@ -67,6 +67,11 @@ fn tabs(world: &World) -> [Action; SCENE_TABS + 3] {
         .selected(Course::level_of(world).is_some() && !in_gallery),
         Action::new("Gallery", Key::G, |world| world.resource_mut::<Gallery>().open ^= true)
             .selected(in_gallery),
+        Action::new("Lab", Key::Num6, |world| {
+            let own = Destination::Lab(lab::Wanted::Own(None));
+            world.resource_mut::<Stage>().request(|world| own.open(world));
+        })
+        .selected(Mode::of(world) == Mode::Lab && !in_gallery),
     ]
     .map(Action::tab)
 }
@@ -111,6 +116,8 @@ fn slim_bar(ui: &mut egui::Ui, world: &mut World) {
         ui.strong("Gallery");
     } else if Mode::of(world) == Mode::Slingshot {
         ui.strong("Slingshot");
+    } else if Mode::of(world) == Mode::Lab {
+        ui.strong("Lab");
     } else {
         arrows(ui, world);
         title(ui, world);
@@ -118,8 +125,8 @@ fn slim_bar(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn arrows(ui: &mut egui::Ui, world: &mut World) {
-    // There they would be taken for the way to the next level.
-    if Mode::of(world) == Mode::Slingshot {
+    // There they would be taken for the way to the next level, or through the run.
+    if matches!(Mode::of(world), Mode::Slingshot | Mode::Lab) {
         return;
     }
     for (arrow, _, step, explanation) in ARROWS {
@@ -131,7 +138,7 @@ fn arrows(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn title(ui: &mut egui::Ui, world: &World) {
-    if !matches!(Mode::of(world), Mode::Pool | Mode::Slingshot) {
+    if !matches!(Mode::of(world), Mode::Pool | Mode::Slingshot | Mode::Lab) {
         let title = RichText::new(world.resource::<RunningScene>().scene().title()).strong();
         ui.add(egui::Label::new(title).truncate());
     }

@@ -1,6 +1,7 @@
 //! The ways to play a scene. Each is a plugin that runs under its own [`Mode`].
 
 pub mod classic;
+pub mod lab;
 pub mod panels;
 pub mod pool;
 mod scene_bar;
@@ -10,6 +11,7 @@ pub mod slingshot;
 use crate::shell::{sound::Sound, stage::StageSet};
 use bevy::prelude::*;
 use bevy_egui::egui;
+use bevy_physics_toy::inspector::{Inspector, Lab};
 
 /// Each scene that opens leaves one mode and enters another, or the same one again.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +22,7 @@ pub enum Mode {
     Classic,
     Pool,
     Slingshot,
+    Lab,
 }
 
 impl Mode {
@@ -38,6 +41,7 @@ pub fn plugin(app: &mut App) {
             classic::plugin,
             pool::plugin,
             slingshot::plugin,
+            lab::plugin,
         ))
         .add_observer(|_: On<StageSet>, mut commands: Commands| commands.queue(enter_mode));
 }
@@ -49,7 +53,13 @@ pub fn looks_plugin(app: &mut App) {
 /// A scene can open at any point in a frame, and takes the old mode's entities with it. So the state
 /// changes at once, and not at the start of the next frame.
 fn enter_mode(world: &mut World) {
-    let mode = if pool::wants_scene(world) {
+    // That opens the scene again, and so comes back here.
+    if lab::take_over(world) {
+        return;
+    }
+    let mode = if Lab::is_open(world) {
+        Mode::Lab
+    } else if pool::wants_scene(world) {
         Mode::Pool
     } else if slingshot::wants_scene(world) {
         Mode::Slingshot
@@ -58,6 +68,7 @@ fn enter_mode(world: &mut World) {
     } else {
         Mode::Sketch
     };
+    world.get_resource_or_init::<Inspector>().overlays.scale = mode == Mode::Sketch;
     world.resource_mut::<NextState<Mode>>().set(mode);
     world.run_schedule(StateTransition);
 }
@@ -65,7 +76,8 @@ fn enter_mode(world: &mut World) {
 /// Shows the mode's bars. Returns whether the scene is in reach, and not behind a menu.
 pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
     match Mode::of(world) {
-        Mode::Sketch => sketch::show(ui, world, frame),
+        Mode::Sketch => sketch::show(ui, world, frame, lab::edit_button),
+        Mode::Lab => lab::show(ui, world),
         Mode::Classic => classic::show(ui, world, frame),
         Mode::Slingshot => return slingshot::show(ui, world, frame),
         Mode::Pool => return pool::show(ui, world, frame),

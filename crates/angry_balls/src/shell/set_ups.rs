@@ -3,6 +3,7 @@
 use super::stage::{Keeping, Stage};
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_physics_toy::{
+    inspector::Lab,
     prelude::*,
     scene::{Notice, PhysicsScene, RunningScene, SceneFile, SceneOpened},
 };
@@ -58,6 +59,10 @@ pub fn plugin(app: &mut App) {
 /// Call it before another scene opens. One from a file is kept even if it is untouched, since no
 /// tab leads to it.
 pub fn put_aside(world: &mut World) {
+    // It keeps its own work, and would take over the scene that opens.
+    if Lab::is_open(world) {
+        return Lab::close(world);
+    }
     let set_ups = world.resource::<SetUps>();
     if set_ups.is_touched || world.resource::<Stage>().built_in.is_none() {
         keep(world, world.resource::<Stage>().keeping == Keeping::Restored);

@@ -4,7 +4,7 @@ use super::set_ups::{self, SetUps};
 use crate::common::scenes;
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_physics_toy::{
-    inspector::{Inspector, Tool},
+    inspector::{Inspector, Lab, Tool},
     prelude::*,
     scene::{Notice, RunningScene, SceneFile, SceneOpened},
 };
@@ -22,6 +22,8 @@ pub struct Stage {
     pub has_restarted: bool,
     /// Whether the scene has paused itself, as it asked to.
     pub has_ended: bool,
+    /// How many scenes have been opened.
+    pub openings: u64,
     /// These wait for the start of a frame, so that no frame is drawn half changed.
     requests: CommandQueue,
 }
@@ -69,7 +71,10 @@ pub fn plugin(app: &mut App) {
         .insert_resource(scenes::reader())
         .add_message::<FileDragAndDrop>()
         .add_systems(PreUpdate, (carry_out_requests, open_dropped_files))
-        .add_systems(PhysicsTick, pause_at_the_end.after(PhysicsSystems::Report))
+        .add_systems(
+            PhysicsTick,
+            pause_at_the_end.after(PhysicsSystems::Report).run_if(not(resource_exists::<Lab>)),
+        )
         .add_observer(|opened: On<SceneOpened>, mut commands: Commands| {
             let restarted = opened.restarted;
             commands.queue(move |world: &mut World| set_stage(world, restarted));
@@ -84,10 +89,13 @@ fn open_dropped_files(
     mut commands: Commands,
     mut drops: MessageReader<FileDragAndDrop>,
     mut file: ResMut<SceneFile>,
+    lab: Option<Res<Lab>>,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            commands.queue(set_ups::put_aside);
+            if lab.is_none() {
+                commands.queue(set_ups::put_aside);
+            }
             file.open(path_buf);
         }
     }
@@ -106,7 +114,8 @@ pub fn open_built_in(world: &mut World, index: usize) {
     match scenes::load(index).and_then(|scene| scene.open(world)) {
         Ok(()) => {
             world.resource_mut::<Stage>().built_in = Some(index);
-            world.resource_mut::<PhysicsClock>().set_paused(false);
+            let is_lesson = Lab::is_open(world);
+            world.resource_mut::<PhysicsClock>().set_paused(is_lesson);
         }
         Err(error) => world.resource_mut::<SceneFile>().notice = Some(Notice::Failed(error)),
     }
@@ -124,7 +133,8 @@ fn set_stage(world: &mut World, restarted: bool) {
     stage.keeping = default();
     stage.has_restarted = restarted;
     stage.built_in = stage.built_in.filter(|_| restarted);
-    if std::mem::take(&mut stage.has_ended) {
+    stage.openings += 1;
+    if std::mem::take(&mut stage.has_ended) && !Lab::is_open(world) {
         world.resource_mut::<PhysicsClock>().set_paused(false);
     }
     world.trigger(StageSet);

@@ -2,6 +2,7 @@
 
 use super::{stage::Stage, theme};
 use bevy::prelude::*;
+use bevy_physics_toy::inspector::Lab;
 
 /// Clear space round the scene, in pixels, and on a phone.
 const MARGIN: f32 = 12.0;
@@ -66,7 +67,15 @@ pub fn fit_camera(
     mut view: ResMut<View>,
     window: Single<&Window>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
+    lab: Option<Res<Lab>>,
 ) {
+    // The lab aims the camera itself.
+    if let Some(lab) = lab {
+        let lengths_per_pixel =
+            (lab.view().size() / view.space.size().max(Vec2::ONE)).max_element();
+        *view = View { focus: lab.view().center(), lengths_per_pixel, is_turned: false, ..*view };
+        return;
+    }
     let margin = if window.size().min_element() < theme::PHONE { PHONE_MARGIN } else { MARGIN };
     let room = (view.space.size() - 2.0 * margin).max(Vec2::ONE);
     view.is_turned = stage.may_turn && window.height() > window.width() && room.y > room.x;

@@ -24,7 +24,7 @@ use crate::{
 };
 use bevy::{diagnostic::FrameCount, prelude::*};
 use bevy_egui::EguiContext;
-use bevy_physics_toy::{prelude::*, scene::RunningScene};
+use bevy_physics_toy::{inspector::Lab, prelude::*, scene::RunningScene};
 use std::{panic, process::ExitCode};
 
 /// The panels and the camera take this many frames to settle.
@@ -44,6 +44,7 @@ pub fn run() -> ExitCode {
         .insert_resource(Library::new(saves::stores()))
         .insert_resource(slingshot::Progress::kept_in(saves::progress()))
         .insert_resource(DrillScores::kept_in(saves::drill_scores()))
+        .insert_resource(saves::shelf())
         .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
         .add_systems(Last, tend_address)
         .add_systems(Last, report.run_if(|frames: Res<FrameCount>| frames.0 >= FRAMES_TO_START));
@@ -83,9 +84,12 @@ fn act_on(news: News, world: &mut World) -> Result<(), Failure> {
         News::Address => follow_address(world),
         News::File { name, bytes } => {
             let scene = scenes::reader().parse(&name, bytes)?;
-            set_ups::put_aside(world);
+            if !Lab::is_open(world) {
+                set_ups::put_aside(world);
+            }
             scene.open(world)?;
-            world.resource_mut::<PhysicsClock>().set_paused(false);
+            let is_in_lab = Lab::is_open(world);
+            world.resource_mut::<PhysicsClock>().set_paused(is_in_lab);
         }
         News::Slope(degrees) => world.get_resource_or_init::<MotionSensor>().degrees = degrees,
         News::Message(words) => notice::post(world, Ok(words?)),
@@ -114,6 +118,7 @@ fn report(world: &mut World, mut last: Local<Option<[String; 3]>>) {
     let session = world.get_resource::<Session>();
     let words = match (notice::text(world), session) {
         ("", _) if world.resource::<Gallery>().open => "The gallery of sketches.".to_owned(),
+        ("", _) if Lab::is_open(world) => Lab::status(world),
         ("", Some(session)) => session.commentary(),
         ("", None) if Mode::of(world) == Mode::Slingshot => slingshot::commentary(world),
         ("", None) => world.resource::<RunningScene>().scene().description().to_owned(),

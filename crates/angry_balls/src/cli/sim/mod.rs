@@ -82,7 +82,7 @@ pub fn run(options: &SimOptions) -> Result<String, Failure> {
     let finished = match csv {
         None => Some(simulate(&mut app, ticks, None)?),
         Some(csv) => csv.write(|output| {
-            let rows = Trajectories::begin(output, &spawned.balls, scene.tick_hz())?;
+            let rows = Trajectories::begin(output, &spawned, scene.tick_hz())?;
             simulate(&mut app, ticks, Some(rows))
         })?,
     };

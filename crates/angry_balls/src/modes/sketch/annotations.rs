@@ -73,11 +73,17 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
             painter.galley(place.min, text, TEXT);
         }
     }
-    for (name, ball, transform) in
-        world.query::<(&Name, &Ball, &Transform)>().iter(world).take(MOST)
-    {
+    let mut named = world.query::<(&Name, &Ball, &Transform)>();
+    let named = Vec::from_iter(named.iter(world).take(MOST));
+    // A name that a crowd shares tells none of it apart.
+    let is_own = |name: &Name| named.iter().filter(|(other, ..)| *other == name).count() == 1;
+    for (name, ball, transform) in named.iter().filter(|(name, ..)| is_own(name)) {
         let top = on_screen(transform.translation.truncate() + Vec2::Y * ball.radius);
-        let text = painter.layout_no_wrap(name.to_string(), FontId::proportional(12.0), TEXT);
+        let text = painter.layout_no_wrap(
+            format!("{:.40}", name.as_str()),
+            FontId::proportional(12.0),
+            TEXT,
+        );
         let wanted = Align2::CENTER_BOTTOM.anchor_size(top - egui::vec2(0.0, 4.0), text.size());
         let Some(place) = find_room(wanted, painter.clip_rect(), &mut taken) else { continue };
         if place.top() != wanted.top() {

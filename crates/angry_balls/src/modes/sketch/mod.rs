@@ -20,8 +20,14 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (move_targets, launch_rockets).run_if(in_state(Mode::Sketch)));
 }
 
-pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) {
-    let bar = SceneBar { after_reset: |_, _| {}, after_pause: |_, _| {}, hint };
+/// `edit` takes the sketch to the lab.
+pub fn show(
+    ui: &mut egui::Ui,
+    world: &mut World,
+    frame: egui::Frame,
+    edit: fn(&mut egui::Ui, &mut World),
+) {
+    let bar = SceneBar { after_reset: |_, _| {}, after_pause: edit, hint };
     scene_bar::show(ui, world, frame, bar);
     annotations::draw(&ui.painter_at(ui.available_rect_before_wrap()), world);
 }

@@ -6,6 +6,7 @@ use crate::{
     platform::{Note, Store},
 };
 use angry_balls_pool::Game;
+use bevy_physics_toy::inspector::Shelf;
 
 const REFUSED: &str = "the browser's storage is full or switched off";
 
@@ -21,6 +22,11 @@ pub fn progress() -> impl Note {
 
 pub fn drill_scores() -> impl Note {
     Key("angry-balls-drills")
+}
+
+/// The lab's.
+pub fn shelf() -> Shelf {
+    Shelf::new("angry-balls")
 }
 
 struct Key(&'static str);

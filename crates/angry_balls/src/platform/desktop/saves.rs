@@ -5,6 +5,7 @@ use crate::{
     platform::{Note, Store},
 };
 use angry_balls_pool::Game;
+use bevy_physics_toy::inspector::Shelf;
 use physics_toy_files::{cause, decode, read_at_most, write_whole};
 use std::{
     fs, io,
@@ -29,6 +30,11 @@ pub fn progress() -> impl Note {
 
 pub fn drill_scores() -> impl Note {
     data_folder().join("drills").join("scores.ron")
+}
+
+/// The lab's.
+pub fn shelf() -> Shelf {
+    Shelf::new(data_folder().join("lab"))
 }
 
 impl Note for PathBuf {

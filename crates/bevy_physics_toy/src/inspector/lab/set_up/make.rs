@@ -9,6 +9,7 @@ use crate::{
     },
     inspector::{Inspector, Units, overlays::ARROW_SECONDS, picking},
     scene::{BLOCK_Z, LIQUID_Z, PLAIN_JOINT, WATER},
+    state::PhysicsRng,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -18,6 +19,8 @@ const BLOCK: Surface = Surface::new(0.1, 0.5);
 
 /// A spring's stiffness over its body's mass, per second squared. That bobs about once a second.
 const SPRINGINESS: f32 = 40.0;
+
+const GAS_BALLS: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -29,6 +32,7 @@ pub enum Kind {
     Box,
     Liquid,
     Emitter,
+    Gas,
     Rod,
     Rope,
     Spring,
@@ -59,8 +63,8 @@ impl Kind {
     }
 }
 
-/// The thing, once it is known that it can be made.
-pub type Maker = Box<dyn FnOnce(&mut World) -> Entity>;
+/// Spawns the things, once it is known that they can be made.
+pub type Maker = Box<dyn FnOnce(&mut World) -> Vec<Entity>>;
 
 fn maker(bundle: impl Bundle) -> Maker {
     Box::new(|world| {
@@ -70,7 +74,7 @@ fn maker(bundle: impl Bundle) -> Maker {
         if world.resource::<Inspector>().units == Units::SI && things::is_body(world, thing) {
             world.entity_mut(thing).insert(Mass(1.0));
         }
-        thing
+        vec![thing]
     })
 }
 
@@ -140,7 +144,8 @@ pub fn plan(world: &World, kind: Kind, drawing: &Drawing) -> Result<Maker, Strin
             let paint = WallPaint::new(WATER, 0.5 * line.width).filled(WATER);
             maker((Liquid::new(area, density as f32), place(middle, LIQUID_Z), paint))
         }
-        Kind::Wall | Kind::Box | Kind::Liquid => {
+        Kind::Gas if has_area => gas(world, middle, span.abs(), paint),
+        Kind::Wall | Kind::Box | Kind::Liquid | Kind::Gas => {
             return Err("Drag to draw it, from corner to corner.".into());
         }
         Kind::Emitter => {
@@ -155,6 +160,39 @@ pub fn plan(world: &World, kind: Kind, drawing: &Drawing) -> Result<Maker, Strin
             let joint = arrange::fitted(world, joint).ok_or("That body has gone.")?;
             maker((joint, Paint::solid(PLAIN_JOINT)))
         }
+    })
+}
+
+/// About a hundred small, elastic balls that share a name, each going its own way.
+fn gas(world: &World, middle: DVec2, size: DVec2, paint: Paint) -> Maker {
+    let columns = (GAS_BALLS * size.x / size.y).sqrt().round().clamp(1.0, GAS_BALLS);
+    let cells = DVec2::new(columns, (GAS_BALLS / columns).round());
+    let cell = size / cells;
+    let ball = Ball::new((0.1 * cell.min_element()) as f32);
+    let names = (1..).map(|number| format!("Gas {number}"));
+    let (seed, name) = (0..)
+        .zip(names)
+        .find(|(_, name)| things::named(world, name).is_empty())
+        .unwrap_or_default();
+    let mut rng = PhysicsRng::seeded(seed);
+    Box::new(move |world| {
+        let spawn = |index: u32| {
+            let place =
+                DVec2::new(f64::from(index) % columns, (f64::from(index) / columns).floor());
+            let position = (middle + (place + 0.5 - 0.5 * cells) * cell).map(arrange::tidy);
+            // In hundredths, which keeps a link short.
+            let velocity =
+                ((rng.direction() * 100.0).round() * 0.02 * size.min_element()).map(arrange::tidy);
+            world
+                .spawn((
+                    ball,
+                    BodyState::exactly(position, velocity),
+                    paint,
+                    Name::new(name.clone()),
+                ))
+                .id()
+        };
+        (0..cells.element_product() as u32).map(spawn).collect()
     })
 }
 

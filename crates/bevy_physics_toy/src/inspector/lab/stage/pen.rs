@@ -87,8 +87,8 @@ fn build(world: &mut World, stage: &Stage, kind: Kind, points: &[DVec2], bodies:
     let size = tidy((usual / step).round() * step);
     match make::plan(world, kind, &Drawing { points, bodies, size, view }) {
         Ok(maker) => {
-            let thing = document::edit(world, maker);
-            select(world, vec![thing]);
+            let things = document::edit(world, maker);
+            select(world, things);
             world.resource_mut::<Lab>().notice = None;
         }
         Err(advice) => tell(world, Err(advice)),
@@ -192,7 +192,7 @@ pub fn preview(world: &World, stage: &Stage, tool: Tool, drag: [Vec2; 2]) {
             stage.painter.circle_stroke(from, from.distance(to), INK);
             length
         }
-        Tool::Make(Kind::Block | Kind::Box | Kind::Liquid) => {
+        Tool::Make(Kind::Block | Kind::Box | Kind::Liquid | Kind::Gas) => {
             stage.painter.rect_stroke(
                 egui::Rect::from_two_pos(from, to),
                 0.0,

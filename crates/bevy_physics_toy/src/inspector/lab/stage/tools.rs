@@ -48,6 +48,11 @@ pub const BUILDING: [&[Offer]; 3] = [
         (Tool::Make(Kind::Box), "Box", "Drag from corner to corner. Nothing can leave a box."),
         (Tool::Make(Kind::Liquid), "Liquid", "Drag from corner to corner."),
         (Tool::Make(Kind::Emitter), "Emitter", "Drag the way that its balls should go."),
+        (
+            Tool::Make(Kind::Gas),
+            "Gas",
+            "Drag over the inside of a box, to fill it with small, quick balls.",
+        ),
     ],
     &[
         (
