@@ -33,6 +33,7 @@ mod inspector_tools;
 mod joint_edits;
 mod joints;
 mod jumps;
+mod lab;
 mod layers;
 mod layout;
 mod links;

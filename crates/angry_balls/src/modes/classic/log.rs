@@ -2,7 +2,7 @@
 
 use super::Table;
 use bevy::prelude::*;
-use bevy_physics_toy::prelude::*;
+use bevy_physics_toy::{prelude::*, scene::RunningScene};
 
 /// The most collisions kept of one shot: the first ones.
 const PER_SHOT: u32 = 60;
@@ -16,6 +16,8 @@ pub struct Log {
     pub entries: Vec<Working>,
     shot: u32,
     collisions_in_shot: u32,
+    /// A ball with no name goes by its place here: the scene's own, and then others as they are hit.
+    numbered: Vec<Entity>,
 }
 
 impl Log {
@@ -54,6 +56,13 @@ pub struct Party {
     pub velocities: [Vec2; 2],
 }
 
+impl Party {
+    /// Before and after.
+    pub fn momentum(&self) -> [Vec2; 2] {
+        self.velocities.map(|velocity| self.mass * velocity)
+    }
+}
+
 impl Working {
     /// Degrees between the line of centres and the striker's path, as seen from what it hit.
     pub fn incidence(&self) -> f32 {
@@ -68,7 +77,7 @@ impl Working {
 
     /// Before and after.
     pub fn momentum(&self) -> [Vec2; 2] {
-        [0, 1].map(|when| self.parties().map(|party| party.mass * party.velocities[when]).sum())
+        [0, 1].map(|when| self.parties().map(|party| party.momentum()[when]).sum())
     }
 
     /// Before and after, leaving out spin.
@@ -97,8 +106,12 @@ pub fn record_hits(
     balls: Query<(&Ball, Option<&Mass>, Option<&Paint>, Option<&Name>)>,
     rails: Query<(), With<Arena>>,
     clock: Res<PhysicsClock>,
+    running: Res<RunningScene>,
 ) {
     let log = &mut table.log;
+    if log.numbered.is_empty() {
+        log.numbered.clone_from(&running.spawned().balls);
+    }
     // Stepping back undoes collisions.
     while let Some(undone) = log.entries.pop_if(|working| working.tick > clock.ticks()) {
         log.shot = undone.shot;
@@ -109,10 +122,14 @@ pub fn record_hits(
         if log.left_out() > 0 {
             continue;
         }
+        for ball in [hit.body, hit.other].into_iter().filter(|&ball| balls.contains(ball)) {
+            log.numbered.extend((!log.numbered.contains(&ball)).then_some(ball));
+        }
+        let number_of = |ball| 1 + log.numbered.iter().take_while(|&&other| other != ball).count();
         let party = |entity, index: usize| {
             let (ball, mass, paint, name) = balls.get(entity).ok()?;
             Some(Party {
-                name: name.map_or_else(|| "Ball".to_owned(), Name::to_string),
+                name: name.map_or_else(|| format!("Ball {}", number_of(entity)), Name::to_string),
                 color: paint.map_or(Color::WHITE, |paint| paint.color),
                 mass: ball.mass(mass) as f32,
                 velocities: [hit.before[index], hit.after[index]],

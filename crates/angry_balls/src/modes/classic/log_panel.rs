@@ -12,11 +12,11 @@ use bevy_egui::egui::{self, Color32, RichText};
 const HEIGHT_SHARE: f32 = 0.25;
 
 /// Below this width, in points, the columns are folded into lines.
-const WIDE: f32 = 790.0;
+const WIDE: f32 = 900.0;
 
 const COLUMNS: [(&str, &str); 8] = [
     ("Shot", "The shot, and the collision within it. The newest shot is on top."),
-    ("Collision", "The striker, then what it hit."),
+    ("Collision", "The striker, then what it hit, each with its mass."),
     ("Incoming", "Heading and speed just before. 0° is to the right, and 90° is up."),
     ("Line of centres", "From the striker's centre through the point of contact."),
     (
@@ -26,7 +26,7 @@ const COLUMNS: [(&str, &str); 8] = [
     ("Outgoing", "Heading and speed just after."),
     (
         "Momentum, kg·m/s",
-        "Of the balls together, as (x, y): before, then after. A rail takes some.",
+        "As (x, y), before and after: of each ball, and then of both. A rail takes some.",
     ),
     ("Kinetic energy, J", "Of the balls together, leaving out spin: before, then after."),
 ];
@@ -62,7 +62,7 @@ pub fn log_panel(ui: &mut egui::Ui, world: &World, frame: egui::Frame) {
 }
 
 fn as_columns<'a>(ui: &mut egui::Ui, entries: impl Iterator<Item = &'a Working>) {
-    egui::Grid::new("workings").min_row_height(0.0).striped(true).spacing([18.0, 6.0]).show(
+    egui::Grid::new("workings").min_row_height(0.0).striped(true).spacing([12.0, 6.0]).show(
         ui,
         |ui| {
             for (title, explanation) in COLUMNS {
@@ -90,7 +90,9 @@ fn as_columns<'a>(ui: &mut egui::Ui, entries: impl Iterator<Item = &'a Working>)
                 ui.label(format!("{:.1}°", heading(working.line_of_centres)));
                 ui.label(format!("{:.1}°", working.incidence()));
                 ui.label(motions(1));
-                ui.label(working.momentum().map(vector).join(" before\n") + " after");
+                let both = working.struck.as_ref().map(|_| change(working.momentum()) + " in all");
+                let own = working.parties().map(|party| change(party.momentum()));
+                ui.label(Vec::from_iter(own.chain(both)).join("\n"));
                 ui.label(working.energy().map(number).join(" before\n") + " after");
                 ui.end_row();
             }
@@ -112,12 +114,13 @@ fn as_lines(ui: &mut egui::Ui, working: &Working) {
     });
     for party in working.parties() {
         let [before, after] = party.velocities.map(motion);
-        ui.label(format!("{}: {before} before, {after} after", party.name));
+        let momentum = change(party.momentum());
+        ui.label(format!("{}: {before} before, {after} after · momentum {momentum}", party.name));
     }
     let momentum = working.momentum().map(vector);
     let energy = working.energy().map(number);
     ui.label(format!(
-        "Momentum {} kg·m/s · kinetic energy {} J",
+        "In all: momentum {} kg·m/s · kinetic energy {} J",
         momentum.join(" to "),
         energy.join(" to ")
     ));
@@ -130,7 +133,8 @@ fn names(working: &Working) -> [RichText; 2] {
         // Lightened, so that even the black ball's name can be read.
         let [red, green, blue] =
             party.color.to_srgba().mix(&Srgba::WHITE, 0.4).to_u8_array_no_alpha();
-        RichText::new(&party.name).color(Color32::from_rgb(red, green, blue))
+        RichText::new(format!("{:.24}, {} kg", party.name, number(party.mass)))
+            .color(Color32::from_rgb(red, green, blue))
     };
     let obstacle = RichText::new(working.obstacle).weak();
     [name(&working.striker), working.struck.as_ref().map_or(obstacle, name)]
@@ -141,6 +145,10 @@ fn motion(velocity: Vec2) -> String {
         ..0.0005 => "at rest".to_owned(),
         speed => format!("{:.1}° at {speed:.3} m/s", heading(velocity)),
     }
+}
+
+fn change(momentum: [Vec2; 2]) -> String {
+    momentum.map(vector).join(" to ")
 }
 
 fn vector(vector: Vec2) -> String {

@@ -163,7 +163,9 @@ impl Menu {
         row(ui, "Break", &mut self.first, [("you", 0), ("the other", 1)]);
         labelled(ui, "Race to", |ui| {
             buttons(ui, &mut self.race_to, RACES);
-            ui.add(egui::DragValue::new(&mut self.race_to).range(1..=Race::LONGEST).prefix("or "));
+            ui.add(
+                egui::DragValue::new(&mut self.race_to).range(1..=Race::LONGEST).prefix("any: "),
+            );
         });
         labelled(ui, "Names", |ui| {
             let size = egui::vec2(0.5 * ui.available_width() - 4.0, ui.spacing().interact_size.y);

@@ -164,6 +164,9 @@ impl Chart {
     /// The name that all its series share, or else only their units.
     pub fn y_label(&self, plot: &Plot) -> String {
         match &self.series[..] {
+            [first, ..] if plot.each_run.is_some() && !plot.title.is_empty() => {
+                Axis { name: plot.title.clone(), ..first.axis.clone() }.label()
+            }
             [only] => only.axis.label(),
             [first, ..]
                 if plot.each_run.is_none()

@@ -121,6 +121,13 @@ fn title(plot: &Plot, chart: &Chart) -> String {
     if plot.title.is_empty() { plain() } else { plot.title.clone() }
 }
 
+/// If there is one for each of several lines, it is a paler shade of that.
+fn curve_colors(plot: &Plot) -> impl Iterator<Item = Color32> {
+    let is_paired = plot.y.len() > 1 && plot.y.len() == plot.curves.len();
+    let paler = MEASURED.map(|color| color.lerp_to_gamma(Color32::WHITE, 0.5));
+    if is_paired { paler.to_vec() } else { TEXTBOOK.to_vec() }.into_iter().cycle()
+}
+
 /// The lowest and the highest of each stretch, so that no peak is lost.
 fn thinned(points: &[Point]) -> Vec<Point> {
     let is_finite = |point: &&Point| (point[0] + point[1]).is_finite();
@@ -209,7 +216,7 @@ fn draw(ui: &mut egui::Ui, world: &mut World, plot: &Plot, chart: &Chart, height
     let shown = widget.show(ui, |ui| {
         ui.set_plot_bounds(egui_plot::PlotBounds::from_min_max([left, bottom], [right, top]));
         draw_series(ui, plot, chart, now, zoom);
-        for (points, color) in curves.into_iter().zip(TEXTBOOK.into_iter().cycle()) {
+        for (points, color) in curves.into_iter().zip(curve_colors(plot)) {
             ui.line(
                 Line::new("", points)
                     .color(color)
@@ -280,11 +287,14 @@ fn key(ui: &mut egui::Ui, world: &World, plot: &Plot, chart: &Chart, size: f32) 
         }
         None => points.get(now).filter(|_| plot.each_run.is_none()).copied(),
     };
+    let [low, high] =
+        range(chart.series.iter().flat_map(|series| &series.points).map(|point| point[1]));
     let value = |value: Option<f64>, unit: &str| {
-        value
-            .filter(|value| value.is_finite())
-            .map(|value| format!(": {} {unit}", precise(value)))
-            .unwrap_or_default()
+        // A body at rest sinks into its floor by about so little.
+        let shown =
+            |value: f64| precise(if value.abs() < 1e-5 * (high - low) { 0.0 } else { value });
+        let value = value.filter(|value| value.is_finite());
+        value.map(|value| format!(": {} {unit}", shown(value))).unwrap_or_default()
     };
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 0.0;
@@ -318,7 +328,7 @@ fn key(ui: &mut egui::Ui, world: &World, plot: &Plot, chart: &Chart, size: f32) 
                 );
             }
         }
-        for ((label, curve), color) in chart.curves().zip(TEXTBOOK.into_iter().cycle()) {
+        for ((label, curve), color) in chart.curves().zip(curve_colors(plot)) {
             line(format!("- - {label}{}", value(x.map(curve), &chart.series[0].axis.unit)), color);
         }
         chart
