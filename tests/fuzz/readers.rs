@@ -85,6 +85,7 @@ fn saved_game() -> Reader {
 /// is packed afresh.
 fn link() -> Reader {
     let simulator = Simulator::standard(default());
+    let mut app = headless_app();
     Box::new(move |bytes| {
         let text = if bytes.starts_with(b"(") {
             let packed = miniz_oxide::deflate::compress_to_vec_zlib(bytes, 1);
@@ -92,6 +93,10 @@ fn link() -> Reader {
         } else {
             String::from_utf8_lossy(bytes).into_owned()
         };
+        run(
+            accepted(SceneReader::default().read_link(&text.replace("shot=", "lab="))).flatten(),
+            &mut app,
+        );
         let link = accepted(Link::parse(&text));
         if let Some(Some(Link::Shot(shared))) = link.clone() {
             let angry_balls_pool::SharedShot { mut game, shot, .. } = *shared;

@@ -32,7 +32,7 @@ fn write(name: &str, scene: &str) {
 fn every_listed_scene_simulates() {
     let list = text("list");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!((names.len(), names[0]), (27, "angry-balls"));
+    assert_eq!((names.len(), names[0]), (35, "angry-balls"));
     for name in names {
         assert!(text(&format!("sim {} --seconds 1", name.to_uppercase())).starts_with("ticks"));
     }
@@ -256,4 +256,47 @@ fn sim_gives_each_block_and_joint_in_the_scenes_order() {
     near("/joints/0/force", 20.0);
     assert_eq!(outcome["joints"][1], json!({"force": 0.0, "broken": true}));
     assert!(text("sim shelf.ron --seconds 1").contains("    1       broken"));
+}
+
+#[test]
+fn csv_has_blocks_and_joints_too_and_their_names_stay_text() {
+    write(
+        "hung.ron",
+        r#"(gravity: (0, -10), balls: [(name: "=1+1", position: (5, 0), radius: 1)],
+        blocks: [(name: "Sign, big", position: (0, 0), size: (2, 1), angle: 30, mass: 3)],
+        joints: [(name: "-", kind: "rod", a: "Sign, big", to: (0, 4))])"#,
+    );
+    let table = text("sim hung.ron --seconds 1 --csv -").replace("\"Sign, big\"", "sign");
+    let rows = Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split(','))));
+    assert_eq!(
+        rows[0].join(","),
+        "tick,time,ball,x,y,vx,vy,spin,block,joint,name,angle,force,torque,broken"
+    );
+    assert!(rows.len() == 1 + 3 * 65 && rows.iter().all(|row| row.len() == 15));
+    let [.., ball, block, joint] = &rows[..] else { panic!() };
+    assert_eq!([ball[2], ball[10], block[8], block[10]], ["0", "\"'=1+1\"", "0", "sign"]);
+    assert_eq!([joint[9], joint[10], joint[14]], ["0", "\"'-\"", "false"]);
+    for (cell, expected) in [(ball[4], -5.0), (block[11], 30.0), (joint[12], 30.0)] {
+        assert!((cell.parse::<f64>().unwrap() - expected).abs() < 1e-4, "{cell}");
+    }
+}
+
+#[test]
+fn a_link_to_a_scene_simulates_to_the_same_hash_and_one_too_large_is_refused() {
+    for name in ["pendulum", "gas-law", "shapes"] {
+        let link = text(&format!("link {name}"));
+        assert!(link.starts_with("#v=1&lab="));
+        let by_link = sim(&format!("https://example.org/{link} --seconds 2"));
+        assert_eq!(by_link["hash"], sim(&format!("{name} --seconds 2"))["hash"]);
+    }
+    for (line, cause) in [
+        ("link million-sparks", "too large for a link"),
+        ("sim #v=1&lab=eNoL --seconds 1", "damaged"),
+    ] {
+        let output = run(line);
+        assert!(
+            output.status.code() == Some(1)
+                && String::from_utf8_lossy(&output.stderr).contains(cause)
+        );
+    }
 }

@@ -9,7 +9,7 @@
 //! | Cargo feature | Adds |
 //! |---|---|
 //! | `draw` | drawing of whatever has a [`Paint`] or a [`WallPaint`], and of [`particles`] |
-//! | `inspector` | the `inspector` module: an egui panel |
+//! | `inspector` | the `inspector` module: an egui panel, and the lab. It includes `scene` |
 //! | `serialize` | serde's traits on every component and setting |
 //! | `scene` | the `scene` module: scene files |
 
@@ -160,3 +160,7 @@ struct BehavioursPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/blocks.md")]
 struct BlocksPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lab.md")]
+struct LabPage;

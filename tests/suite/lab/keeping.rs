@@ -78,7 +78,7 @@ fn the_panel_lists_opens_and_deletes_experiments_and_says_if_it_cannot_keep_one(
     ["Share", "New experiment", "Share"].into_iter().for_each(|control| bench.press(control));
     assert_eq!(bench.sim().all::<Ball>().len(), 0);
     bench.wait_for("Delete A");
-    bench.press("A \"first\", try");
+    bench.press("A \"first\", try begun just now");
     assert_eq!(bench.sim().all::<Ball>().len(), 1);
     ["Share", "New experiment", "Share", "Delete A \"first\", try", "Delete for good"]
         .into_iter()

@@ -253,7 +253,7 @@ fn a_strobe_and_an_enlarged_plot_are_drawn_and_the_last_run_stays_faint() {
     let count = |bench: &Bench, is_it: fn(&egui::Shape) -> bool| {
         bench.0.output().shapes.iter().filter(|clipped| is_it(&clipped.shape)).count()
     };
-    let rings = |shape: &egui::Shape| matches!(shape, egui::Shape::Circle(circle) if (circle.radius - 20.0).abs() < 0.01);
+    let rings = |shape: &egui::Shape| matches!(shape, egui::Shape::Circle(circle) if (circle.radius - 20.0 / 1.04).abs() < 0.01);
     let lines =
         |shape: &egui::Shape| matches!(shape, egui::Shape::Path(path) if path.points.len() > 90);
     bench.press("Measure");
@@ -290,6 +290,12 @@ fn names_stay_text_in_a_spreadsheet() {
         bench.play_to(0.5);
         let csv = Lab::csv(bench.world());
         assert!(csv.lines().nth(1).unwrap().contains(cell), "{csv:.300}");
-        assert!(csv.lines().next().unwrap().contains(&cell[..cell.len() - 1]), "{csv:.300}");
+        assert!(
+            csv.lines()
+                .next()
+                .unwrap()
+                .split("\",\"")
+                .all(|cell| cell.trim_start_matches('"').starts_with(char::is_alphabetic))
+        );
     }
 }

@@ -54,6 +54,8 @@ fn a_link_that_asks_for_too_much_or_names_a_file_is_refused_with_the_cause() {
             "20000 walls",
         ),
         ("(effects: [(radius: 1, cloud: 16000000)])".to_owned(), "particles in clouds"),
+        (format!("(emitters: [({ball}, velocity: (1, 0), rate: 1e9)])"), "from emitters"),
+        (format!("(title: \"{}\")", "a".repeat(9000)), "500 letters"),
         ("(tick_hz: 100000)".to_owned(), "ticks in a second"),
         (format!("(title: \"{}\")", "a".repeat(2 << 20)), "unpacks to more than"),
         (format!("(lab: (instructions: \"{}\"))", "a".repeat(5000)), "4000 letters"),

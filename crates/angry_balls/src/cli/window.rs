@@ -12,7 +12,7 @@ use crate::{
     shell::pace,
 };
 use bevy::{prelude::*, render::RenderPlugin};
-use bevy_physics_toy::scene::SceneFile;
+use bevy_physics_toy::{PhysicsClock, inspector::Lab, scene::SceneFile};
 use std::sync::mpsc;
 
 pub fn run(options: PlayOptions) -> Result<(), Failure> {
@@ -55,6 +55,10 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         None => SceneFile::open_now(app.world_mut(), &options.scene)?,
     }
 
+    // The lab would wait for Play.
+    if picture.is_some() && options.after > 0.0 && Lab::is_open(app.world()) {
+        app.world_mut().resource_mut::<PhysicsClock>().set_paused(false);
+    }
     let screenshot = picture.map(|output| screenshot::schedule(&mut app, output, options.after));
     if app.run().is_error() {
         return Err(failures.try_recv().unwrap_or_else(|_| "the window stopped".into()).into());

@@ -83,7 +83,16 @@ fn check(scene: &Scene) -> Checked {
         pieces.map_or_else(|| shape.vertices().count(), |pieces| pieces as usize)
     }));
     let slots = total(&mut scene.effects.iter().map(|effect| effect.cloud.unwrap_or(0) as usize));
+    let rate = total(&mut scene.emitters.iter().map(|emitter| emitter.rate.ceil() as usize));
+    let labels = scene.show.labels.iter().map(|label| &label.text);
+    let texts = labels.chain([&scene.title, &scene.description, &scene.show.hint]);
     let limits = [
+        ("balls a second from emitters", rate, 2000),
+        (
+            "letters in a title or a caption",
+            texts.map(|text| text.chars().count()).max().unwrap_or(0),
+            500,
+        ),
         ("balls and blocks", bodies, 20_000),
         ("joints", scene.joints.len(), 1000),
         ("walls", walls.saturating_add(scene.walls.len()), 20_000),

@@ -220,7 +220,7 @@ impl Joints {
             |equation| {
                 let force = rows.next().map_or(0.0, |bond| bond.passed / self.step);
                 for (sum, way) in forces.iter_mut().zip(equation.jacobian.linear) {
-                    *sum -= way * force;
+                    *sum += way * force;
                 }
             },
         );

@@ -9,6 +9,9 @@ use bevy_physics_toy::{prelude::*, scene::RunningScene};
 /// The most of each kind of mark.
 const MOST: usize = 40;
 
+/// Where there are few balls, one that looks smaller than this gets a halo. In points.
+const LEAST_RADIUS: f32 = 7.0;
+
 /// The points on a formula's path.
 const PATH_POINTS: u16 = 160;
 
@@ -62,6 +65,17 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
         .filter(in_sight)
     {
         painter.circle_stroke(target, 7.0, GUIDE);
+    }
+
+    let mut balls = world.query_filtered::<(&Ball, &Paint, &Transform), Without<Lifespan>>();
+    let few = Vec::from_iter(balls.iter(world).take(MOST + 1));
+    for (ball, paint, transform) in few.iter().filter(|_| few.len() <= MOST) {
+        if ball.radius / (view.lengths_per_pixel * zoom) < LEAST_RADIUS {
+            let [red, green, blue] = paint.color.to_srgba().to_u8_array_no_alpha();
+            let color = Color32::from_rgb(red, green, blue);
+            let centre = on_screen(transform.translation.truncate());
+            painter.circle(centre, LEAST_RADIUS + 3.0, color.gamma_multiply(0.2), (1.0, color));
+        }
     }
 
     let mut taken = Vec::new();

@@ -48,11 +48,13 @@ fn every_scene_file_is_in_the_gallery_with_a_title_and_a_line_on_what_to_try() {
         let scene =
             scenes::load(scenes::built_in_index(path.file_stem().unwrap().as_ref()).unwrap())
                 .unwrap();
-        assert!(
-            [scene.title(), scene.description(), &scene.show().hint]
-                .iter()
-                .all(|it| !it.is_empty()),
-            "{path:?}"
+        assert!(!scene.title().is_empty() && !scene.description().is_empty(), "{path:?}");
+        assert!(scene.is_experiment() || !scene.show().hint.is_empty(), "{path:?}");
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        assert_eq!(
+            scenes::GROUPS.iter().filter(|(_, names)| names.contains(&name)).count(),
+            1,
+            "{name}"
         );
     }
 }

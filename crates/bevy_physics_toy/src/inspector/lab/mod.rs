@@ -28,6 +28,9 @@ use run::Run;
 pub(super) use run::seek;
 use stage::{Hand, Tool};
 
+/// Clear space round the view, as a share of its shorter side.
+const MARGIN: f32 = 0.02;
+
 /// A floor, and nothing on it.
 const EMPTY: &str = "(version: 2, title: \"My experiment\", tick_hz: 120, gravity: (0, -9.81),
     view: (min: (-2.2, -0.3), max: (2.2, 3.3)),
@@ -166,7 +169,7 @@ impl Lab {
 
     /// The part of the world that it keeps in sight, which the user pans and zooms.
     pub fn view(&self) -> Rect {
-        self.view
+        self.view.inflate(MARGIN * self.view.size().min_element())
     }
 
     fn new(view: Rect) -> Self {

@@ -61,6 +61,14 @@ pub(super) fn tick_seconds(world: &World) -> f64 {
     world.resource::<Time<Fixed>>().timestep().as_secs_f64()
 }
 
+/// The run's time. Bevy rounds a tick to nanoseconds, which would write 0.025 as 0.024999999.
+pub(super) fn seconds(world: &World) -> f64 {
+    let clock = world.resource::<PhysicsClock>();
+    let hz = tick_seconds(world).recip();
+    let is_whole = (hz / hz.round() - 1.0).abs() < 1e-6;
+    if is_whole { clock.ticks() as f64 / hz.round() } else { clock.seconds() }
+}
+
 /// The tick at which a run stops.
 pub(super) fn last_tick(world: &World) -> u64 {
     let seconds = world.resource::<Document>().sheet.seconds;

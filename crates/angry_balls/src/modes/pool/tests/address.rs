@@ -17,7 +17,11 @@ use crate::{
 };
 use angry_balls_pool::*;
 use bevy::prelude::*;
-use bevy_physics_toy::scene::{PhysicsScene, RunningScene};
+use bevy_physics_toy::{
+    inspector::{Lab, Shelf},
+    prelude::*,
+    scene::{PhysicsScene, RunningScene},
+};
 use tempfile::TempDir;
 
 struct Browser {
@@ -42,6 +46,10 @@ impl Browser {
     fn reload(&mut self) {
         self.window = Window(Window::app());
         self.window.0.insert_resource(Library::new(saves::stores_in(self.storage.path())));
+        self.window
+            .0
+            .add_plugins(PhysicsInspectorPlugin)
+            .insert_resource(Shelf::new(self.storage.path().join("lab")));
         self.go(0);
     }
 
@@ -213,4 +221,32 @@ fn a_friends_shot_says_so_and_nobody_plays_over_it_or_loses_a_game_to_it() {
     );
     browser.go(-2);
     assert_eq!(browser.window.game(), own);
+}
+
+#[test]
+fn the_lab_opens_paused_by_name_or_link_and_closes_for_any_other_screen() {
+    let link = "(title: \"Sent\")".parse::<PhysicsScene>().unwrap().to_link().unwrap();
+    let mut browser = Browser::at("#scene=slope");
+    let stops = [
+        (&*link, "Sent", true),
+        ("#scene=gravity", "Gravity", false),
+        ("#scene=lab", "My experiment", true),
+        ("#scene=angry-balls", "Angry Balls", false),
+        ("#scene=range", "Range against angle", true),
+    ];
+    for (address, title, is_lab) in stops {
+        browser.type_in(address);
+        let world = browser.window.0.world();
+        assert_eq!((browser.title(), Lab::is_open(world)), (title, is_lab));
+        assert_eq!(world.resource::<PhysicsClock>().is_paused(), is_lab, "{address}");
+        assert!(browser.address().ends_with(&address[1..]), "{}", browser.address());
+    }
+    for address in ["#scene=8-ball", "#scene=drill-1", "#scene=slingshot-1"] {
+        browser.type_in("#scene=range");
+        browser.type_in(address);
+        let world = browser.window.0.world();
+        assert!(!Lab::is_open(world) && !world.resource::<PhysicsClock>().is_paused(), "{address}");
+    }
+    browser.go(1 - browser.current as isize);
+    assert_eq!(browser.title(), "Sent");
 }

@@ -8,7 +8,6 @@ use crate::{
         run::{self, Run},
         set_up::things,
     },
-    schedule::PhysicsClock,
 };
 use bevy::{math::DVec2, prelude::*};
 
@@ -42,7 +41,7 @@ impl Gate {
         else {
             return;
         };
-        let now = world.resource::<PhysicsClock>().seconds();
+        let now = run::seconds(world);
         let tick = run::tick_seconds(world);
         let earlier = self.passes.len();
         for (entity, &body, state) in bodies.iter(world) {

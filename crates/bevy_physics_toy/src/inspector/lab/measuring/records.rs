@@ -125,7 +125,7 @@ impl Records {
     }
 
     fn sample(&mut self, world: &World) {
-        let seconds = world.resource::<PhysicsClock>().seconds();
+        let seconds = run::seconds(world);
         for Track { measure, things, probe, samples } in &mut self.tracks {
             let things = (!measure.of.is_empty())
                 .then(|| &**things.get_or_insert_with(|| things::named(world, &measure.of)));

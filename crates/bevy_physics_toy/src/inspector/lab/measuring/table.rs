@@ -35,8 +35,9 @@ pub fn csv(world: &World) -> String {
             }
             columns.push(numbers(series.axis.label(), series.points.iter().map(|point| point[1])));
             if index + 1 == chart.series.len() {
-                let heading =
-                    |label: &str| Axis { name: label.to_owned(), ..series.axis.clone() }.label();
+                let heading = |label: &str| {
+                    Axis { name: format!("curve {label}"), ..series.axis.clone() }.label()
+                };
                 columns.extend(
                     chart.curves().map(|(label, curve)| numbers(heading(label), xs().map(curve))),
                 );

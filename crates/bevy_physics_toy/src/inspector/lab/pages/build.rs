@@ -119,18 +119,29 @@ fn property_row(ui: &mut egui::Ui, world: &mut World, property: Property, asked:
     let about = properties::about(property);
     let unit =
         world.resource::<Inspector>().units.name(properties::dimension(world, property, asked));
+    let differs = |&thing: &Entity| {
+        properties::get(world, property, &[thing])
+            .is_some_and(|own| (own - value).abs() > 1e-6 * value.abs())
+    };
+    let label = match property {
+        _ if !asked.iter().any(differs) => about.label.to_owned(),
+        Property::Speed => "speed, root mean square".to_owned(),
+        _ => format!("{} of the first", about.label),
+    };
     ui.horizontal(|ui| {
         if sign_button(ui, "↔", &format!("Put {} on a slider", about.label)).clicked() {
             sliders::add(world, property);
         }
-        if let Some(value) =
-            NumberField::new(about.label, value).range(about.range).unit(&unit).show(ui)
+        if let Some(value) = NumberField::new(&label, value).range(about.range).unit(&unit).show(ui)
         {
             document::edit(world, |world| {
                 properties::set(world, property, &selection(world), value)
             });
         }
     });
+    if property == Property::Friction {
+        note(ui, "When two things meet, the lower restitution and the higher friction count.");
+    }
 }
 
 fn looks(ui: &mut egui::Ui, world: &mut World, thing: Entity) {

@@ -161,7 +161,8 @@ fn note(ui: &mut egui::Ui, words: impl Into<String>) {
 /// A line of text with a label. Returns it once it is finished, cut to so many letters.
 fn text_row(ui: &mut egui::Ui, label: &str, text: &str, most: usize) -> Option<String> {
     crate::inspector::editor::labelled(ui, label, |ui, name| {
-        let (response, typed) = crate::inspector::field::text_field(ui, ui.id().with(label), text);
+        let (response, typed) =
+            crate::inspector::field::text_field(ui, ui.id().with(label), &format!("{text:.most$}"));
         response.labelled_by(name);
         typed.map(|typed| format!("{:.most$}", typed.trim()))
     })

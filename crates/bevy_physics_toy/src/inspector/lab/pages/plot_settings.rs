@@ -10,7 +10,6 @@ use crate::{
             measuring::{chart::Chart, fit, quantities},
             run::{self, Run},
             set_up::things,
-            tell,
         },
     },
     scene::{
@@ -31,7 +30,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, index: usize) {
     up(ui, world, &mut plot);
     across(ui, world, &mut plot);
     fitting(ui, world, &mut plot);
-    curves(ui, world, &mut plot);
+    curves(ui, &mut plot);
     if plot != old {
         let so_far = world.resource::<Run>().end as f64 * run::tick_seconds(world);
         document::edit_sheet(world, |sheet| {
@@ -175,7 +174,7 @@ fn fitting(ui: &mut egui::Ui, world: &World, plot: &mut Plot) {
     });
 }
 
-fn curves(ui: &mut egui::Ui, world: &mut World, plot: &mut Plot) {
+fn curves(ui: &mut egui::Ui, plot: &mut Plot) {
     let count = plot.curves.len();
     for index in 0..(count + 1).min(Sheet::MOST_LINES) {
         let old = plot.curves.get(index).cloned().unwrap_or_default();
@@ -191,15 +190,22 @@ fn curves(ui: &mut egui::Ui, world: &mut World, plot: &mut Plot) {
                 Some((_, formula)) if formula.is_empty() => {
                     plot.curves.retain(|curve| *curve != old)
                 }
-                Some((Err(problem), formula)) => {
-                    tell(world, Err(format!("That is not a formula yet: {problem}.")));
-                    ui.data_mut(|data| data.insert_temp(ui.id(), formula));
+                Some((Err(_), formula)) => {
+                    _ = ui.data_mut(|data| data.insert_temp(ui.id(), formula))
                 }
                 Some((_, formula)) if index < plot.curves.len() => {
                     plot.curves[index].formula = formula
                 }
                 Some((_, formula)) => plot.curves.push(Curve { formula, ..default() }),
                 None => {}
+            }
+            if let Err(problem) = Expression::parse(&shown)
+                && !shown.is_empty()
+            {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("That is not a formula yet: {problem}."),
+                );
             }
             if let Some(curve) = plot.curves.get_mut(index) {
                 curve.label =

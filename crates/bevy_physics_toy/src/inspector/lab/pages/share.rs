@@ -7,7 +7,7 @@ use crate::{
         lab::{
             Lab, Shelf,
             document::{self, Document},
-            keeping::{draft, export},
+            keeping::{draft, export, platform},
             stage, tell,
         },
         scene_tab,
@@ -114,18 +114,21 @@ fn shelf(ui: &mut egui::Ui, world: &mut World, memory: &mut Memory) {
         ui.push_id(id, |ui| {
             ui.horizontal(|ui| {
                 if memory.to_delete == Some(id) {
+                    // First, where the second click of a double click falls.
+                    memory.to_delete.take_if(|_| button(ui, "Keep").clicked());
                     if button(ui, "Delete for good").clicked() {
                         has_changed = true;
                         shelf.remove(id).err().into_iter().for_each(|problem| {
                             tell(world, Err(format!("Cannot delete it: {problem}.")))
                         });
                     }
-                    memory.to_delete.take_if(|_| button(ui, "Keep").clicked());
                 } else if !is_open && sign_button(ui, "🗙", &format!("Delete {title}")).clicked()
                 {
                     memory.to_delete = Some(id);
                 }
-                let open = egui::Button::selectable(is_open, format!("{title:.100}")).truncate();
+                let open = egui::Button::selectable(is_open, format!("{title:.100}"))
+                    .right_text(egui::RichText::new(age(id)).weak())
+                    .truncate();
                 if ui.add(open).clicked()
                     && !is_open
                     && let Err(error) = Shelf::open(world, id)
@@ -136,4 +139,14 @@ fn shelf(ui: &mut egui::Ui, world: &mut World, memory: &mut Memory) {
         });
     }
     memory.listed = Some(listed).filter(|_| !has_changed);
+}
+
+/// An id is the moment at which the experiment was first kept.
+fn age(id: u64) -> String {
+    match platform::now().saturating_sub(id) / 60_000 {
+        0 => "begun just now".to_owned(),
+        minutes @ ..120 => format!("{minutes} min old"),
+        minutes @ ..2880 => format!("{} hours old", minutes / 60),
+        minutes => format!("{} days old", minutes / 1440),
+    }
 }

@@ -3,11 +3,11 @@
 use super::{Page, button, note, text_row};
 use crate::{
     inspector::{
-        Inspector, NumberField, grid,
+        Inspector, NumberField,
         lab::{
             Lab,
             document::{self, Document},
-            run::Run,
+            run::{self, Run},
             selection,
             set_up::{properties, things},
             tell,
@@ -36,10 +36,10 @@ pub fn add(world: &mut World, property: Property) {
         Ok(names) => names,
         Err(problem) => return tell(world, Err(problem)),
     };
-    crate::inspector::lab::run::rewind(world);
+    run::rewind(world);
     let about = properties::about(property);
     let value = properties::get(world, property, &selection(world)).unwrap_or_default();
-    let most = if value == 0.0 { 5.0 } else { grid::round_step(2.0 * value.abs()) };
+    let most = if value == 0.0 { 5.0 } else { two_figures(1.5 * value.abs()) };
     let (min, max) = match property {
         Property::Restitution => (0.0, 1.0),
         Property::Angle | Property::Swing | Property::Heading if value.abs() <= 90.0 => {
@@ -48,7 +48,9 @@ pub fn add(world: &mut World, property: Property) {
         Property::Angle | Property::Swing | Property::Heading => (-180.0, 180.0),
         _ if *about.range.start() < 0.0 => (-most, most),
         // At a speed of zero it would lose its heading.
-        _ if *about.range.start() > 0.0 || property == Property::Speed => (most / 20.0, most),
+        _ if *about.range.start() > 0.0 || property == Property::Speed => {
+            (two_figures(most / 6.0), most)
+        }
         _ => (0.0, most),
     };
     let label =
@@ -68,6 +70,10 @@ pub fn add(world: &mut World, property: Property) {
         });
     });
     world.resource_mut::<Lab>().page = Page::Lesson;
+}
+
+fn two_figures(value: f64) -> f64 {
+    format!("{value:.1e}").parse().unwrap_or(value)
 }
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {

@@ -151,8 +151,12 @@ pub fn plan(world: &World, kind: Kind, drawing: &Drawing) -> Result<Maker, Strin
         Kind::Emitter => {
             let emitter =
                 Emitter::new(Vec2::ZERO, span.as_vec2() / ARROW_SECONDS, 4.0, 0.4 * size as f32);
-            let emitter =
-                emitter.with_ghosts(false).with_lifespan(8.0).with_surface(BALL).with_paint(paint);
+            let emitter = emitter
+                .with_fan(6.0)
+                .with_ghosts(false)
+                .with_lifespan(8.0)
+                .with_surface(BALL)
+                .with_paint(paint);
             maker((emitter, place(from, 0.0)))
         }
         _ => {

@@ -70,6 +70,7 @@ fn act(world: &mut World, stage: &Stage, key: Key, modifiers: Modifiers, is_repe
         (Key::Z, true, _) => document::undo(world),
         (Key::Y, true, _) => document::redo(world),
         (Key::A, true, _) => select(world, things::all(world)),
+        (Key::D, true, _) if !is_repeat => duplicate(world),
         (_, true, _) => {}
         (.., Some(way)) if modifiers.shift && super::can_build(world) => {
             let side = grid::squares(stage).map_or(0.0, |[side, _]| side);

@@ -195,7 +195,7 @@ fn draw_free_body(world: &World, stage: &Stage) -> Option<()> {
         overlays::arrow(stage, [centre, centre + arrow], color);
         let label = force.label();
         let words =
-            format!("{} {} {unit}", label.split(',').next()?, figures(force.vector.length()));
+            format!("{}: {} {unit}", label.split(',').next()?, figures(force.vector.length()));
         let way = egui::vec2(arrow.x, -arrow.y).normalized();
         let mut place = stage.to_screen(centre + arrow)?
             + way * egui::vec2(3.6 * words.len() as f32 + 8.0, 16.0);

@@ -117,7 +117,7 @@ pub fn aim_camera(world: &mut World) {
         .viewport
         .filter(|own| !own.is_empty())
         .map_or(pixels, |own| own.intersect(pixels));
-    let view = world.resource::<Lab>().view;
+    let view = world.resource::<Lab>().view();
     let lengths_per_pixel = (view.size() / pixels.size()).max_element();
     let Ok((own, &transform, whole @ Projection::Orthographic(projection))) =
         world.entity(camera).get_components::<(&Camera, &Transform, &Projection)>()
