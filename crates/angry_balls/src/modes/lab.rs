@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 use bevy_physics_toy::{
     inspector::{Inspector, Lab, Shelf},
-    scene::{RunningScene, SceneError, SceneFile},
+    scene::{RunningScene, SceneFile},
 };
 
 /// Which experiment to open.
@@ -58,8 +58,9 @@ pub fn open(world: &mut World, wanted: Wanted) {
     };
     // One that is damaged must not bar the way to the others.
     if let Err(error) = opened {
-        let _: Result<(), SceneError> =
-            if Lab::is_open(world) { Ok(()) } else { Lab::open_empty(world) };
+        if !Lab::is_open(world) {
+            let _ = Lab::open_empty(world);
+        }
         notice::post(world, Err(error.into()));
     }
 }

@@ -22,8 +22,8 @@ mod scene_tab;
 mod stage;
 mod units;
 
-use crate::schedule::PhysicsClock;
-use bevy::{prelude::*, render::RenderApp};
+use crate::schedule::{PhysicsClock, stages::BeforeTick};
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, render::RenderApp};
 use bevy_egui::{EguiGlobalSettings, EguiPlugin};
 pub use field::NumberField;
 pub use gestures::Gesture;
@@ -129,6 +129,10 @@ impl Plugin for PhysicsInspectorPlugin {
             scene_tab::plugin,
             lab::plugin,
         ));
+        // Its few systems each need the whole world, so threads would only add their overhead.
+        app.edit_schedule(BeforeTick, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
         if app.get_sub_app(RenderApp).is_some() {
             app.insert_resource(AfterRenderer);
         }

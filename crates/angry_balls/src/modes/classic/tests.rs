@@ -123,6 +123,7 @@ fn the_log_has_the_working_of_a_half_ball_cut_also_across_the_seam() {
         assert!((working.incidence() - 30.0).abs() < 0.01);
         assert!((cue_after.length() / cue_in.length() - 0.5).abs() < 1e-4);
         assert!(working.momentum()[1].distance(0.17 * cue_in) < 1e-6);
+        assert_eq!(working.striker.momentum(), [0.17 * cue_in, 0.17 * cue_after]);
         assert!(
             working
                 .energy()

@@ -70,7 +70,9 @@ pub fn draw(painter: &egui::Painter, world: &mut World) {
     let mut balls = world.query_filtered::<(&Ball, &Paint, &Transform), Without<Lifespan>>();
     let few = Vec::from_iter(balls.iter(world).take(MOST + 1));
     for (ball, paint, transform) in few.iter().filter(|_| few.len() <= MOST) {
-        if ball.radius / (view.lengths_per_pixel * zoom) < LEAST_RADIUS {
+        if paint.style == PaintStyle::Solid
+            && ball.radius / (view.lengths_per_pixel * zoom) < LEAST_RADIUS
+        {
             let [red, green, blue] = paint.color.to_srgba().to_u8_array_no_alpha();
             let color = Color32::from_rgb(red, green, blue);
             let centre = on_screen(transform.translation.truncate());

@@ -12,7 +12,7 @@ mod set_up;
 pub(super) mod stage;
 mod sweep;
 
-use super::Inspector;
+use super::{Inspector, history::History};
 use crate::{
     scene::{PhysicsScene, RunningScene, SceneClosing, SceneError, SceneOpened, SceneReader},
     schedule::PhysicsClock,
@@ -48,7 +48,7 @@ pub struct Lab {
     tool: Tool,
     snaps: bool,
     selection: Vec<Entity>,
-    /// One of the sheet's instruments, in place of any things.
+    /// One of the sheet's instruments, which Delete takes before any things.
     selected_instrument: Option<usize>,
     /// The plot that covers the scene.
     enlarged: Option<usize>,
@@ -71,9 +71,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((run::plugin, keeping::plugin))
         .add_systems(
             PreUpdate,
-            (document::settle, sweep::go_on, run::catch_up).chain().run_if(is_open),
+            (document::settle, sweep::go_on, run::catch_up, stage::view::aim_camera)
+                .chain()
+                .run_if(is_open),
         )
-        .add_systems(Update, stage::view::aim_camera.run_if(is_open))
         .add_observer(|_: On<SceneClosing>, mut commands: Commands| commands.queue(draft::keep_now))
         .add_observer(|_: On<SceneOpened>, _: If<Res<Lab>>, mut commands: Commands| {
             commands.queue(|world: &mut World| {
@@ -94,6 +95,12 @@ impl Lab {
 
     /// Opens it on this scene, in place of all bodies and walls. On an error, nothing changes.
     pub fn open(world: &mut World, scene: &PhysicsScene) -> Result<(), SceneError> {
+        if !world.contains_resource::<History>() {
+            return Err(SceneError::of_file(
+                "",
+                "the app needs PhysicsInspectorPlugin to open the lab",
+            ));
+        }
         scene.check_in(world)?;
         if !Self::is_open(world) {
             // It must be there for the game's own observers to see.
@@ -119,7 +126,10 @@ impl Lab {
 
     /// Opens it on the world as it is now. A game's own entities and components stay.
     pub fn enter(world: &mut World) {
-        if !Self::is_open(world) && world.contains_resource::<PhysicsClock>() {
+        if !Self::is_open(world)
+            && world.contains_resource::<PhysicsClock>()
+            && world.contains_resource::<History>()
+        {
             begin(world, None);
         }
     }

@@ -31,7 +31,7 @@ struct Dialog {
 pub(super) fn plugin(app: &mut App) {
     let form = Form { path: "my-scene.ron".to_owned(), asks_to_replace: false, dialog: None };
     app.insert_resource(form)
-        .add_systems(Update, take_choice)
+        .add_systems(PreUpdate, take_choice.run_if(|form: Res<Form>| form.dialog.is_some()))
         .add_observer(|_: On<SceneOpened>, mut form: ResMut<Form>| form.asks_to_replace = false);
 }
 

@@ -1,5 +1,6 @@
 //! On a desktop, a shelf is a folder, and what is exported goes into another.
 
+use crate::scene::PhysicsScene;
 use physics_toy_files::{cause, decode, read_at_most, write_whole};
 use std::{
     fs,
@@ -38,7 +39,7 @@ pub fn keys(place: &Path) -> Vec<String> {
 }
 
 pub fn read(place: &Path, key: &str) -> Result<Option<String>, String> {
-    match read_at_most(&folder(place).join(key), crate::scene::PhysicsScene::MAX_BYTES) {
+    match read_at_most(&folder(place).join(key), PhysicsScene::MAX_BYTES) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         bytes => Ok(Some(decode(&bytes.map_err(|error| cause(&error))?))),
     }

@@ -11,9 +11,9 @@ pub mod draft;
 pub mod export;
 mod shelf;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::ExitSystems};
 pub use shelf::Shelf;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Last, draft::keep.run_if(resource_exists::<super::Lab>));
+    app.add_systems(Last, draft::keep.after(ExitSystems).run_if(resource_exists::<super::Lab>));
 }

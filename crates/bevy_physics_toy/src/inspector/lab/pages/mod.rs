@@ -15,6 +15,8 @@ use super::{
     document::{self, Document},
     stage::{self, Tool},
 };
+use crate::inspector::editor::labelled;
+use crate::inspector::field::text_field;
 use crate::inspector::{
     Inspector, behaviours_tab,
     layout::{self, square},
@@ -160,9 +162,8 @@ fn note(ui: &mut egui::Ui, words: impl Into<String>) {
 
 /// A line of text with a label. Returns it once it is finished, cut to so many letters.
 fn text_row(ui: &mut egui::Ui, label: &str, text: &str, most: usize) -> Option<String> {
-    crate::inspector::editor::labelled(ui, label, |ui, name| {
-        let (response, typed) =
-            crate::inspector::field::text_field(ui, ui.id().with(label), &format!("{text:.most$}"));
+    labelled(ui, label, |ui, name| {
+        let (response, typed) = text_field(ui, ui.id().with(label), &format!("{text:.most$}"));
         response.labelled_by(name);
         typed.map(|typed| format!("{:.most$}", typed.trim()))
     })

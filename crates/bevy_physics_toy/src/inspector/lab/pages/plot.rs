@@ -3,6 +3,7 @@
 use super::{button, note, plot_settings, sign_button};
 use crate::{
     inspector::{
+        editor::capitalised,
         field::figures,
         lab::{
             Lab,
@@ -112,12 +113,7 @@ pub fn show_enlarged(context: &egui::Context, world: &mut World, index: usize, s
 }
 
 fn title(plot: &Plot, chart: &Chart) -> String {
-    let plain = || {
-        crate::inspector::editor::capitalised(&format!(
-            "{} against {}",
-            chart.series[0].axis.name, chart.x.name
-        ))
-    };
+    let plain = || capitalised(&format!("{} against {}", chart.series[0].axis.name, chart.x.name));
     if plot.title.is_empty() { plain() } else { plot.title.clone() }
 }
 

@@ -4,6 +4,7 @@ use super::{button, note, sign_button, text_row};
 use crate::{
     inspector::{
         Inspector,
+        editor::capitalised,
         lab::{
             Lab, Shelf,
             document::{self, Document},
@@ -61,8 +62,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 
 fn link(ui: &mut egui::Ui, world: &mut World, memory: &mut Memory) {
     if button(ui, "Copy link").clicked() {
-        let link = export::link(world)
-            .map_err(|problem| format!("{}.", crate::inspector::editor::capitalised(&problem)));
+        let link = export::link(world).map_err(|problem| format!("{}.", capitalised(&problem)));
         link.iter().for_each(|link| ui.ctx().copy_text(link.clone()));
         tell(world, link.clone().map(|_| "The link is copied.".to_owned()));
         memory.link = Some(link);
@@ -133,7 +133,7 @@ fn shelf(ui: &mut egui::Ui, world: &mut World, memory: &mut Memory) {
                     && !is_open
                     && let Err(error) = Shelf::open(world, id)
                 {
-                    tell(world, Err(crate::inspector::editor::capitalised(&error.to_string())));
+                    tell(world, Err(capitalised(&error.to_string())));
                 }
             });
         });

@@ -56,7 +56,7 @@ pub fn about(property: Property) -> About {
         Property::Damping => ("damping", "c", "M/s", NOT_NEGATIVE),
         Property::MotorSpeed => ("motor speed", "w", "", ANY),
         Property::MotorStrength => ("motor strength", "F", "", NOT_NEGATIVE),
-        Property::BreakingForce => ("breaks at", "F", "M·L/s²", NOT_NEGATIVE),
+        Property::BreakingForce => ("breaks at, unless 0", "F", "M·L/s²", NOT_NEGATIVE),
         Property::Rate => ("rate", "n", "/s", NOT_NEGATIVE),
         Property::Density => ("density", "rho", "M/L²", NOT_NEGATIVE),
         Property::Gravity => ("gravity", "g", "L/s²", NOT_NEGATIVE),

@@ -26,7 +26,7 @@ use crate::{
     },
     scene::sheet::InstrumentKind,
 };
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::entity::EntityHashSet, math::DVec2, prelude::*};
 use bevy_egui::egui::{self, Color32, CursorIcon};
 
 /// With the grid on, a turn goes in steps of so many degrees, and a resize in steps of this share.
@@ -299,7 +299,7 @@ impl Press {
         if self.adds {
             let old = selection(world);
             let taken_away = self.target.filter(|thing| self.is_click && old.contains(thing));
-            let mut seen = bevy::ecs::entity::EntityHashSet::from_iter(taken_away);
+            let mut seen = EntityHashSet::from_iter(taken_away);
             things = old.into_iter().chain(things).filter(|&thing| seen.insert(thing)).collect();
         }
         select(world, things);

@@ -2,7 +2,8 @@
 
 use super::can_build;
 use crate::{
-    components::{Ball, Wall},
+    behaviours::Liquid,
+    components::{Ball, Joint, Wall},
     inspector::{
         lab::{
             Lab, selection,
@@ -62,7 +63,7 @@ pub fn all(world: &World, stage: &Stage) -> Vec<(Handle, Vec2)> {
                 .collect()
         }
         _ if world.get::<Ball>(only).is_some() => velocity.into_iter().chain([resize]).collect(),
-        _ if world.get::<crate::components::Joint>(only).is_some() => Vec::new(),
+        _ if world.get::<Joint>(only).is_some() => Vec::new(),
         _ if bounds.size() == Vec2::ZERO => velocity.into_iter().collect(),
         _ => velocity.into_iter().chain([turn, resize]).collect(),
     }
@@ -75,8 +76,8 @@ pub fn draw(world: &World, stage: &Stage) {
         .take(MOST_OUTLINED)
         .for_each(|&thing| overlays::draw_selection(world, stage, thing));
     let bounds = things::bounds_of_all(world, &chosen);
-    let is_boxed = chosen.len() > 1
-        || chosen.iter().any(|&thing| world.get::<crate::behaviours::Liquid>(thing).is_some());
+    let is_boxed =
+        chosen.len() > 1 || chosen.iter().any(|&thing| world.get::<Liquid>(thing).is_some());
     if let (true, Some(min), Some(max)) =
         (is_boxed, stage.to_screen(bounds.min), stage.to_screen(bounds.max))
     {

@@ -4,6 +4,8 @@ use super::Tool;
 use crate::{
     components::Ball,
     inspector::{
+        Inspector,
+        field::figures,
         grid,
         lab::{
             Lab,
@@ -110,7 +112,6 @@ fn place(world: &mut World, kind: InstrumentKind, [from, to]: [DVec2; 2]) {
         _ => vec![from, to],
     };
     document::edit_sheet(world, |sheet| sheet.instruments.push(Instrument { kind, points }));
-    select(world, Vec::new());
     let mut lab = world.resource_mut::<Lab>();
     lab.selected_instrument = Some(count);
     lab.tool = Tool::Select;
@@ -185,8 +186,7 @@ pub fn preview(world: &World, stage: &Stage, tool: Tool, drag: [Vec2; 2]) {
         return;
     };
     let span = points[1] - points[0];
-    let [width, height, length] =
-        [span.x.abs(), span.y.abs(), span.length()].map(crate::inspector::field::figures);
+    let [width, height, length] = [span.x.abs(), span.y.abs(), span.length()].map(figures);
     let words = match tool {
         Tool::Make(Kind::Ball) => {
             stage.painter.circle_stroke(from, from.distance(to), INK);
@@ -206,6 +206,6 @@ pub fn preview(world: &World, stage: &Stage, tool: Tool, drag: [Vec2; 2]) {
             length
         }
     };
-    let unit = world.resource::<crate::inspector::Inspector>().units.length;
+    let unit = world.resource::<Inspector>().units.length;
     super::marks::tag(stage, to - egui::vec2(0.0, 30.0), format!("{words} {unit}"), Color32::WHITE);
 }

@@ -1,5 +1,6 @@
 //! Pans and zooms, and aims the game's camera while the lab is open.
 
+use crate::components::Joint;
 use crate::inspector::{
     Inspector, cameras, grid,
     lab::{Lab, document::Document, set_up::things},
@@ -52,9 +53,8 @@ pub fn zoom(world: &mut World, about: Vec2, factor: f32) {
 /// Shows every body and joint, or with none, everything.
 pub fn show_all(world: &mut World) {
     let all = things::all(world);
-    let is_lively = |&thing: &Entity| {
-        things::is_body(world, thing) || world.get::<crate::components::Joint>(thing).is_some()
-    };
+    let is_lively =
+        |&thing: &Entity| things::is_body(world, thing) || world.get::<Joint>(thing).is_some();
     let lively = Vec::from_iter(all.iter().copied().filter(is_lively));
     let bounds = things::bounds_of_all(world, if lively.is_empty() { &all } else { &lively });
     let bounds = bounds.inflate(0.4 * bounds.size().max_element());
