@@ -5,7 +5,7 @@
 use bevy::{math::Affine2, platform::time::Instant, prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::{self, Event, Key, Modifiers};
 use bevy_physics_toy::{
-    inspector::{Inspector, Lab, inspector_ui, stage_ui},
+    inspector::{Inspector, Lab, Shelf, inspector_ui, stage_ui},
     prelude::*,
     scene::PhysicsScene,
 };
@@ -156,6 +156,17 @@ fn edits() {
     for (index, (name, _)) in steps.iter().enumerate().filter(|(_, step)| !step.0.is_empty()) {
         println!("{name:<16} {:>7.1}", median(rounds.iter().map(|round| round[index]).collect()));
     }
+
+    let folder = tempfile::tempdir().expect("there is room for a folder");
+    window.app.insert_resource(Shelf::new(folder.path()));
+    let saving = |_| {
+        window.slowest(&duplicate);
+        let slowest = (0..30).map(|_| window.frame(Vec::new())).fold(0.0, f64::max);
+        // The file is written on another thread.
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        slowest
+    };
+    println!("{:<16} {:>7.1}", "saving, later", median((0..9).map(saving).collect()));
 }
 
 fn main() {

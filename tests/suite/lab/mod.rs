@@ -10,7 +10,10 @@ use crate::harness::*;
 use bevy::math::Affine2;
 use bevy_egui::egui::{self, Event, Key, Modifiers, accesskit::Role};
 use bevy_physics_toy::inspector::{Inspector, Lab, Shelf, Units, inspector_ui, stage_ui};
-use egui_kittest::{Harness, kittest::Queryable};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
 use std::path::Path;
 
 /// The scene is this many points square, with the panel on its right.
@@ -123,11 +126,9 @@ impl Bench {
 
     /// Clicks the last control with this label, which is the one in any open menu.
     fn press(&mut self, label: &str) {
-        let all = self.0.get_all_by_label(label);
-        all.filter(|node| egui_kittest::kittest::NodeT::accesskit_node(node).role() != Role::Label)
-            .last()
-            .unwrap()
-            .click();
+        let mut all = self.0.get_all_by_label(label);
+        all.rfind(|node| node.accesskit_node().role() != Role::Label).unwrap().click();
+        drop(all);
         self.0.run_steps(12);
     }
 

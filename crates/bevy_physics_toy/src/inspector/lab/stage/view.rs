@@ -66,7 +66,7 @@ pub fn show_all(world: &mut World) {
 /// The view, widened to all that the author can see whole, since another screen has another shape.
 pub fn to_share(world: &World) -> Rect {
     let view = world.resource::<Lab>().view;
-    let Some(sight) = world.get_resource::<Sight>().filter(|_| super::can_build(world)) else {
+    let Some(sight) = world.get_resource::<Sight>() else {
         return view;
     };
     let holds = |outer: Rect, inner: &Rect| outer.contains(inner.min) && outer.contains(inner.max);
