@@ -21,6 +21,15 @@ export const stored_keys = () => Object.keys(localStorage);
 
 export const is_touchscreen = () => matchMedia("(pointer: coarse)").matches;
 
+/** Opens or closes a phone's keyboard, which types into bevy_egui's hidden field.
+ * @param {boolean} isTyping */
+export function show_keyboard(isTyping) {
+  const field = document.getElementById("egui_text_agent");
+  if (!field || !/Android|iPhone|iPad/.test(navigator.userAgent)) return;
+  field.hidden = !isTyping;
+  (isTyping ? field : element("game")).focus();
+}
+
 /** Covers the game with a message. The first one stays, since the rest follow from it.
  * @param {string} words */
 export function showError(words) {

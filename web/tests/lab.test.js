@@ -82,7 +82,7 @@ test("work outlasts a reload and Back, text is pasted as text, and a file goes o
   const page = await site.play(test, { link: "#scene=lab", device: site.WITH_CLIPBOARD });
   for (const place of [AT.ball, AT.bob, AT.lesson, AT.title]) await click(page, place);
   await page.evaluate(() => navigator.clipboard.writeText("<b>Café</b>"));
-  for (const key of ["Control+v", "Enter"]) await site.press(page, key);
+  for (const key of ["Control+a", "Control+v", "Enter"]) await site.press(page, key);
   await site.says(page, /^<b>Café<\/b>\./);
   await site.until("it to be kept", () => page.evaluate(() => Object.values(localStorage).join().includes("Café")));
 
@@ -103,8 +103,9 @@ test("work outlasts a reload and Back, text is pasted as text, and a file goes o
 });
 
 test("a lesson's number is typed on a phone's keyboard", async (test) => {
-  const page = await site.play(test, { link: "#scene=pendulum", device: site.phone(390, 844) });
-  await tap(page, 205, 655);
+  const device = { ...site.phone(390, 844), userAgent: "Mozilla/5.0 (Linux; Android 14) Chrome/130 Mobile" };
+  const page = await site.play(test, { link: "#scene=pendulum", device });
+  await tap(page, 205, 633);
   assert.equal(await page.evaluate(() => document.activeElement.tagName), "INPUT");
   await page.keyboard.insertText("0,5");
   await site.frames(page, 4);

@@ -46,7 +46,7 @@ pub fn run() -> ExitCode {
         .insert_resource(DrillScores::kept_in(saves::drill_scores()))
         .insert_resource(saves::shelf())
         .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
-        .add_systems(Last, tend_address)
+        .add_systems(Last, (tend_address, tend_keyboard.run_if(resource_exists::<Touchscreen>)))
         .add_systems(Last, report.run_if(|frames: Res<FrameCount>| frames.0 >= FRAMES_TO_START));
     first_lesson::offer(app.world_mut());
     if page::is_touchscreen() {
@@ -68,6 +68,14 @@ pub fn run() -> ExitCode {
 fn leave_zoom_to_the_browser(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
     for mut context in &mut contexts {
         context.get_mut().options_mut(|options| options.zoom_with_keyboard = false);
+    }
+}
+
+/// bevy_egui decides at the end of a touch, which for a quick tap is before the field has the focus.
+fn tend_keyboard(mut contexts: Query<&mut EguiContext>, mut was_typing: Local<bool>) {
+    let is_typing = contexts.iter_mut().any(|mut context| context.get_mut().text_edit_focused());
+    if std::mem::replace(&mut *was_typing, is_typing) != is_typing {
+        page::show_keyboard(is_typing);
     }
 }
 

@@ -284,6 +284,12 @@ fn resting_box(ui: &mut Ui, id: Id, shown: &str) -> Response {
     if response.clicked() {
         response.request_focus();
     }
+    // A phone opens its keyboard as the finger lifts, and must know by then.
+    if response.is_pointer_button_down_on()
+        && ui.input(|input| input.pointer.could_any_button_be_click())
+    {
+        ui.output_mut(|output| output.mutable_text_under_cursor = true);
+    }
     let look = ui.style().interact(&response);
     let font = egui::TextStyle::Body.resolve(ui.style());
     let painter = ui.painter_at(rect);

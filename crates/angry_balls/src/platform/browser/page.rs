@@ -10,6 +10,7 @@ extern "C" {
     pub fn show_failure(cause: &str);
     pub fn show_status(scene: &str, words: &str, hash: &str);
     pub fn is_touchscreen() -> bool;
+    pub fn show_keyboard(is_typing: bool);
     pub fn address() -> String;
     pub fn address_note() -> String;
     pub fn set_address(fragment: &str, note: &str, is_new: bool);
