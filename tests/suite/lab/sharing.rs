@@ -90,7 +90,7 @@ fn a_wrong_link_that_is_pasted_leaves_the_work_as_it_was() {
         assert!(bench.says(complaint), "{pasted}");
         assert_eq!(bench.text(), before);
     }
-    bench.send(Event::Paste(format!("#lab={}", pack("(title: \"Pasted\")"))));
+    bench.send(Event::Text(format!("#lab={}", pack("(title: \"Pasted\")"))));
     assert_eq!(Lab::status(bench.world()), "Pasted.");
 }
 

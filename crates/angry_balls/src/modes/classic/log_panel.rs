@@ -73,11 +73,9 @@ fn as_columns<'a>(ui: &mut egui::Ui, entries: impl Iterator<Item = &'a Working>)
                 let motions = |when: usize| {
                     let struck =
                         working.struck.as_ref().map(|struck| motion(struck.velocities[when]));
-                    format!(
-                        "{}\n{}",
-                        motion(working.striker.velocities[when]),
-                        struck.unwrap_or_default()
-                    )
+                    // Each ball's line is level with its name and its momentum.
+                    let below = struck.map(|struck| struck + "\n").unwrap_or_default();
+                    format!("{}\n{below}", motion(working.striker.velocities[when]))
                 };
                 ui.weak(format!("{}.{}", working.shot, working.number));
                 ui.vertical(|ui| {

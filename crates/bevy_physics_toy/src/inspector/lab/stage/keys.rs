@@ -36,6 +36,8 @@ pub fn follow(world: &mut World, stage: &Stage) {
                 act(world, stage, key, modifiers, repeat)
             }
             Event::Paste(text) => open_pasted(world, &text),
+            // On a desktop, bevy_egui sends what is pasted as if it were typed all at once.
+            Event::Text(text) if text.chars().nth(4).is_some() => open_pasted(world, &text),
             _ => {}
         }
     }
