@@ -73,9 +73,37 @@ fn every_kind_of_thing_is_drawn_undone_and_redone_and_its_link_gives_the_same_bi
         assert_eq!(bench.text(), *state);
     }
 
+    assert_link_gives_the_same_bits(&mut bench);
+}
+
+#[test]
+fn so_does_the_link_to_things_that_are_turned_and_resized_together() {
+    let mut bench = Bench::empty();
+    bench.tap([0.0, 0.0]);
+    bench.key(Key::Delete);
+    draw_everything(&mut bench, |_| {});
+    bench.command(Key::A);
+    bench.set("angle of the first", "17");
+    bench.press("Undo");
+    bench.press("Redo");
+    let before = bench.position("Ball 1").distance(bench.position("Ball 2"));
+    let all = bench.sim().all::<Arena>()[0];
+    let place = bench.sim().get::<Transform>(all);
+    let corners = [vec2(2.1, -1.7), vec2(-2.1, -1.7), vec2(2.1, 1.7)]
+        .map(|corner| place.transform_point(corner.extend(0.0)));
+    // The handle is out of sight until the view is widened.
+    (0..3).for_each(|_| bench.key(Key::Minus));
+    let handle = bench.pixel(vec2(corners[0].x.max(corners[2].x), corners[0].y.min(corners[1].y)))
+        + egui::vec2(13.2, 13.2);
+    bench.drag_pixels(&[handle, handle + egui::vec2(40.0, 40.0)]);
+    assert!(bench.position("Ball 1").distance(bench.position("Ball 2")) > 1.1 * before);
+    assert_link_gives_the_same_bits(&mut bench);
+}
+
+fn assert_link_gives_the_same_bits(bench: &mut Bench) {
     let link = bench.copy_link();
     let mut opened = Bench::with(|world| assert!(Lab::open_link(world, &link).unwrap()));
-    let [own, others] = [&mut bench, &mut opened].map(|bench| {
+    let [own, others] = [bench, &mut opened].map(|bench| {
         assert_eq!(warnings(|| bench.play_to(2.0)), [""; 0]);
         let bodies = bench.sim().all::<BodyState>().into_iter();
         let mut places =

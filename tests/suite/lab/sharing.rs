@@ -136,3 +136,15 @@ fn a_sheet_of_extreme_numbers_and_lost_names_is_shown_and_run_with_no_panic() {
         );
     }
 }
+
+#[test]
+fn a_link_stays_the_address_while_only_its_sliders_are_moved() {
+    let scene: PhysicsScene = include_str!("../../../assets/scenes/slope.ron").parse().unwrap();
+    let link = scene.to_link().unwrap();
+    let mut bench = Bench::with(|world| assert!(Lab::open_link(world, &link).unwrap()));
+    bench.set("angle", "40");
+    assert_eq!(Lab::link(bench.world()), Some(&*link));
+    bench.press("Measure");
+    bench.press("Stopwatch");
+    assert_eq!(Lab::link(bench.world()), None);
+}

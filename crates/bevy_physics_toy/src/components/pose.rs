@@ -1,6 +1,6 @@
 //! A wall's exact place, of which its `Transform` is a rounded copy.
 
-use crate::common::angles::{turn, unit_vector};
+use crate::common::angles::{degrees_about_z, turn, unit_vector};
 use bevy::{
     math::{DAffine2, DMat2, DQuat, DVec2},
     prelude::*,
@@ -49,7 +49,7 @@ impl Pose {
             self.position = translation.into();
         }
         if rotation != self.shown.1 {
-            self.degrees = (2.0 * libm::atan2(rotation.z.into(), rotation.w.into())).to_degrees();
+            self.degrees = degrees_about_z(rotation);
             self.previous.1 = self.degrees;
             self.lean = (rotation.x != 0.0 || rotation.y != 0.0).then(|| {
                 let half = unit_vector(0.5 * self.degrees.to_radians());

@@ -5,7 +5,7 @@
 
 use super::format;
 use crate::{
-    common::angles::turn,
+    common::angles::{degrees_about_z, turn},
     components::{
         Chain, OneWay, SlideTo, Spin, TurnTo, Velocity, Wall,
         frames::{self, flatten, turn_normal},
@@ -80,7 +80,20 @@ impl PlacedBox {
         // A turn alone must not stretch it by the rounding of its axes.
         let scale = if scale.abs_diff_eq(Vec2::ONE, 1e-6) { Vec2::ONE } else { scale };
         let bounds = Rect::from_corners(bounds.min * scale, bounds.max * scale);
-        Self { bounds, position, angle: degrees_of(axes), is_flipped: scale.y < 0.0 }
+        // The axes are rounded, so a turn alone is taken from its source.
+        let is_plain = |own: &&Transform| {
+            own.scale == Vec3::ONE
+                && own.rotation.xyz().xy() == Vec2::ZERO
+                && !entity.contains::<ChildOf>()
+        };
+        let turn_alone =
+            entity.get::<Transform>().filter(is_plain).map(|own| degrees_about_z(own.rotation));
+        Self {
+            bounds,
+            position,
+            angle: turn_alone.unwrap_or(degrees_of(axes)),
+            is_flipped: scale.y < 0.0,
+        }
     }
 }
 

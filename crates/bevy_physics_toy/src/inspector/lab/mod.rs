@@ -172,7 +172,7 @@ impl Lab {
             .join(" ")
     }
 
-    /// The link that was last copied or opened, from its `#`, until the experiment is changed.
+    /// The link that was last copied or opened, from its `#`, until more than a slider is changed.
     pub fn link(world: &World) -> Option<&str> {
         world.get_resource::<draft::Draft>().filter(|_| Self::is_open(world))?.link.as_deref()
     }

@@ -27,8 +27,9 @@ pub struct Draft {
     /// When the last change was made, unless that has been written.
     changed: Option<f64>,
     writes: u64,
-    /// The link to it as it is, if one has been made.
+    /// The link that was last made or opened. It outlasts a slider's move while the shelf has nothing in its place.
     pub link: Option<String>,
+    pub is_link_stale: bool,
     written: Arc<Mutex<Written>>,
 }
 
@@ -50,7 +51,10 @@ pub fn note_change(world: &mut World, is_work: bool) {
     let mut draft = world.resource_mut::<Draft>();
     draft.is_work |= is_work;
     draft.changed = draft.is_work.then_some(now);
-    draft.link = None;
+    draft.is_link_stale = true;
+    if draft.is_work {
+        draft.link = None;
+    }
 }
 
 pub fn id(world: &World) -> Option<u64> {

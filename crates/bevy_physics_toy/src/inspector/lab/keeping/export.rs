@@ -82,7 +82,9 @@ fn encode(image: &Image, part: URect) -> Option<Vec<u8>> {
 /// The whole link, with the site's address if that is known.
 pub fn link(world: &mut World) -> Result<String, String> {
     let fragment = document::scene(world).to_link().map_err(|error| error.to_string())?;
-    world.resource_mut::<Draft>().link = Some(fragment.clone());
+    let mut draft = world.resource_mut::<Draft>();
+    draft.link = Some(fragment.clone());
+    draft.is_link_stale = false;
     let site = world
         .get_resource::<Shelf>()
         .map_or_else(|| platform::site().unwrap_or_default(), Shelf::site);

@@ -67,8 +67,9 @@ fn link(ui: &mut egui::Ui, world: &mut World, memory: &mut Memory) {
         tell(world, link.clone().map(|_| "The link is copied.".to_owned()));
         memory.link = Some(link);
     }
+    let current = Lab::link(world).filter(|_| !world.resource::<draft::Draft>().is_link_stale);
     match &memory.link {
-        Some(Ok(link)) if Lab::link(world).is_some_and(|own| link.ends_with(own)) => {
+        Some(Ok(link)) if current.is_some_and(|own| link.ends_with(own)) => {
             ui.add(egui::TextEdit::singleline(&mut link.as_str()).desired_width(f32::INFINITY));
         }
         Some(Err(_)) if button(ui, "Save the file instead").clicked() => {

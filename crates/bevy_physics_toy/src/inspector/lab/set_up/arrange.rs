@@ -2,13 +2,14 @@
 
 use super::things;
 use crate::{
+    behaviours::{Emitter, Launcher, Liquid},
     common::{
-        angles::{turn, unit_vector},
+        angles::{degrees_about_z, turn, unit_vector},
         hierarchy::ancestors,
     },
     components::{
-        Angle, Ball, Block, BlockPart, BodyState, Joint, JointAnchor, JointEnd, JointKind, Wall,
-        body::true_state, fitting::Stance, frames::Frame, pose::Pose,
+        Angle, Arena, Ball, Block, BlockPart, BodyState, Joint, JointAnchor, JointEnd, JointKind,
+        Wall, body::true_state, fitting::Stance, frames::Frame, pose::Pose,
     },
     inspector::picking,
 };
@@ -62,11 +63,15 @@ struct Placed {
     extent: Extent,
 }
 
-/// What a scaling changes.
+/// What a change must alter beside the pose. A scene has a scale only for an outline, and no pose for a source
+/// of balls, so to put those in a `Transform` would have a link round them.
 enum Extent {
     Radius(f32),
     Block(Block),
     Wall(Wall),
+    Bounds(Rect),
+    /// Its place and its velocity in the world.
+    Source([Vec2; 2]),
     Transform(Vec3),
 }
 
@@ -119,6 +124,10 @@ pub fn set_pose(world: &mut World, thing: Entity, origin: DVec2, degrees: f64) {
         transform.rotation = exact.rotation;
         if entity.contains::<Pose>() {
             entity.insert(pose);
+        } else {
+            // A scene gives the angle of the rounded rotation, and that must round to the same again.
+            let again = |rotation| Pose::exactly(local, degrees_about_z(rotation)).1.rotation;
+            transform.rotation = again(again(again(exact.rotation)));
         }
     }
     transform.translation = place.extend(transform.translation.z);
@@ -145,6 +154,26 @@ pub fn fitted(world: &World, joint: Joint) -> Option<Joint> {
     Some(joint.fitted([&Stance::of(world, joint.a.body)?, &Stance::of(world, joint.b.body)?]))
 }
 
+impl Extent {
+    fn of(world: &World, thing: EntityRef) -> Self {
+        let source = |position, velocity| {
+            let to_world = picking::placement(world, thing.id());
+            Self::Source([
+                to_world.transform_point2(position),
+                to_world.transform_vector2(velocity),
+            ])
+        };
+        (thing.get::<Ball>().map(|ball| Self::Radius(ball.radius)))
+            .or_else(|| thing.get().cloned().map(Self::Block))
+            .or_else(|| thing.get().copied().map(Self::Wall))
+            .or_else(|| thing.get::<Arena>().map(|arena| Self::Bounds(arena.bounds)))
+            .or_else(|| thing.get::<Liquid>().map(|liquid| Self::Bounds(liquid.bounds)))
+            .or_else(|| thing.get::<Emitter>().map(|own| source(own.position, own.velocity)))
+            .or_else(|| thing.get::<Launcher>().map(|own| source(own.position, own.velocity)))
+            .unwrap_or(Self::Transform(thing.get::<Transform>().map_or(Vec3::ONE, |own| own.scale)))
+    }
+}
+
 impl Arrangement {
     pub fn of(world: &World, things: &[Entity]) -> Self {
         let chosen: EntityHashSet = things.iter().copied().collect();
@@ -152,12 +181,7 @@ impl Arrangement {
             let entity = world.get_entity(thing).ok()?;
             let is_carried = ancestors(world, thing).any(|parent| chosen.contains(&parent));
             let is_joint = entity.contains::<Joint>() && !entity.contains::<BodyState>();
-            let extent = (entity.get::<Ball>().map(|ball| Extent::Radius(ball.radius)))
-                .or_else(|| entity.get().cloned().map(Extent::Block))
-                .or_else(|| entity.get().copied().map(Extent::Wall))
-                .unwrap_or(Extent::Transform(
-                    entity.get::<Transform>().map_or(Vec3::ONE, |own| own.scale),
-                ));
+            let extent = Extent::of(world, entity);
             let (origin, degrees) = pose(world, thing);
             (!is_carried && !is_joint).then_some(Placed { thing, origin, degrees, extent })
         };
@@ -205,6 +229,24 @@ impl Arrangement {
                 Extent::Wall(Wall { from, to, radius, thickness }) => {
                     let wall = Wall::capsule(from * scale, to * scale, radius * scale);
                     entity.insert(wall.with_thickness(thickness * scale));
+                }
+                Extent::Bounds(Rect { min, max }) => {
+                    let bounds = Rect { min: min * scale, max: max * scale };
+                    entity.get_mut::<Arena>().into_iter().for_each(|mut own| own.bounds = bounds);
+                    entity.get_mut::<Liquid>().into_iter().for_each(|mut own| own.bounds = bounds);
+                }
+                Extent::Source([position, velocity]) => {
+                    let to_local = picking::placement(entity.world(), *thing).inverse();
+                    let position = to_local.transform_point2(change.of(position.into()).as_vec2());
+                    let velocity = to_local
+                        .transform_vector2((turn(change.degrees) * velocity.as_dvec2()).as_vec2());
+                    if let Some(mut emitter) = entity.get_mut::<Emitter>() {
+                        *emitter = emitter.with_position(position).with_velocity(velocity);
+                    } else if let Some(mut launcher) = entity.get_mut::<Launcher>() {
+                        launcher.position = position;
+                        launcher.velocity = velocity;
+                    }
+                    continue;
                 }
                 Extent::Transform(own) => {
                     entity.entry::<Transform>().or_default().into_mut().scale =

@@ -149,15 +149,19 @@ pub fn plan(world: &World, kind: Kind, drawing: &Drawing) -> Result<Maker, Strin
             return Err("Drag to draw it, from corner to corner.".into());
         }
         Kind::Emitter => {
-            let emitter =
-                Emitter::new(Vec2::ZERO, span.as_vec2() / ARROW_SECONDS, 4.0, 0.4 * size as f32);
+            let emitter = Emitter::new(
+                from.as_vec2(),
+                span.as_vec2() / ARROW_SECONDS,
+                4.0,
+                0.4 * size as f32,
+            );
             let emitter = emitter
                 .with_fan(6.0)
                 .with_ghosts(false)
                 .with_lifespan(8.0)
                 .with_surface(BALL)
                 .with_paint(paint);
-            maker((emitter, place(from, 0.0)))
+            maker(emitter)
         }
         _ => {
             let joint = joint(world, kind, drawing, [from, to])?;
