@@ -82,7 +82,12 @@ test("work outlasts a reload and Back, text is pasted as text, and a file goes o
   const page = await site.play(test, { link: "#scene=lab", device: site.WITH_CLIPBOARD });
   for (const place of [AT.ball, AT.bob, AT.lesson, AT.title]) await click(page, place);
   await page.evaluate(() => navigator.clipboard.writeText("<b>Café</b>"));
-  for (const key of ["Control+a", "Control+v", "Enter"]) await site.press(page, key);
+  // Held for some frames, as a hand holds it: bevy_egui looks at it once in each.
+  await page.keyboard.down("Control");
+  for (const key of ["a", "v"]) await site.press(page, key);
+  await page.keyboard.up("Control");
+  await site.frames(page, 3);
+  await site.press(page, "Enter");
   await site.says(page, /^<b>Café<\/b>\./);
   await site.until("it to be kept", () => page.evaluate(() => Object.values(localStorage).join().includes("Café")));
 
