@@ -148,3 +148,14 @@ fn a_link_stays_the_address_while_only_its_sliders_are_moved() {
     bench.press("Stopwatch");
     assert_eq!(Lab::link(bench.world()), None);
 }
+
+#[test]
+fn a_stored_link_opens_with_its_lesson_and_gives_its_period() {
+    let link = include_str!("../../data/v2/lab-link.txt");
+    let mut bench = Bench::with(|world| assert!(Lab::open_link(world, link).unwrap()));
+    assert!(
+        bench.says("Up to what swing") && bench.says("exact: 2.15287 s") && !bench.says("Build")
+    );
+    bench.play_to(5.0);
+    assert_eq!(Lab::status(bench.world()), "The pendulum. Gate 1: period 2.15287 s.");
+}
