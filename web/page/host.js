@@ -8,6 +8,9 @@ export const events = new EventTarget();
 
 export const random = () => Math.random();
 
+/** @param {number} count */
+export const secret_bytes = (count) => crypto.getRandomValues(new Uint8Array(count));
+
 /** @param {string} key */
 export const stored = (key) => localStorage.getItem(key);
 
@@ -52,6 +55,9 @@ export function show_status(scene, words, hash) {
   Object.assign(element("status").dataset, { scene, hash });
 }
 
+/** The folder that the page is in. */
+export const site = () => new URL(".", location.href).href;
+
 export const address = () => location.search + location.hash;
 
 /** What the game noted with this entry of the history. It outlasts a reload. */
@@ -73,15 +79,16 @@ export function set_address(fragment, note, isNew) {
   }
 }
 
-/** @param {string} fragment */
-export async function share(fragment) {
-  const link = `${location.origin}${location.pathname}#${fragment}`;
+/** @param {string} link whole, or from its `#`
+ * @param {string} what such as "link to your last shot" */
+export async function share(link, what) {
+  const whole = new URL(link, location.href).href;
   try {
-    await navigator.clipboard.writeText(link);
-    events.dispatchEvent(new CustomEvent("news", { detail: "The link to your last shot is copied." }));
+    await navigator.clipboard.writeText(whole);
+    events.dispatchEvent(new CustomEvent("news", { detail: `The ${what} is copied.` }));
   } catch {
     // Only a page that is served by HTTPS has a clipboard.
-    prompt("Copy this link to your last shot:", link);
+    prompt(`Copy this ${what}:`, whole);
   }
 }
 

@@ -2,7 +2,7 @@
 //! with no drawing and no input.
 //!
 //! A [`Game`] is plain data. A [`Shot`] is played in the world or in a [`Simulator`], a [`Recorder`]
-//! watches it, and [`Game::conclude`] applies the rules to that [`Record`]. Lengths are metres.
+//! watches it, and [`Game::apply`] makes the [`Move`] from that [`Record`]. Lengths are metres.
 //!
 //! ```
 //! use angry_balls_pool::{Game, Kind, Level, Player, Simulator, Table};
@@ -21,9 +21,10 @@ mod stored;
 mod table;
 
 pub use coach::{DRILLS, Drill, Goal, Miss, PotWindow};
-pub use opponent::{Decision, Thinking, decide};
+pub use opponent::{Thinking, decide};
 pub use rules::{
-    Choice, Foul, Game, Group, Kind, Level, Loss, Offer, Options, Player, Race, Ruling, Standing,
+    Choice, Decision, Foul, Game, Group, Illegal, Kind, Level, Loss, Move, Offer, Options, Outcome,
+    Player, Race, Ruling, Standing,
 };
 pub use simulation::{
     Balls, Contact, Event, Pieces, PoolPlugin, Record, Recorder, Sighting, Simulator, TICK_HZ,

@@ -29,5 +29,5 @@ pub use {
     paths::{expand_home, typed_path},
     read::{NOT_TEXT, cause, decode, read_at_most, too_large},
     version::version_index,
-    write::write_whole,
+    write::{make_private_folder, write_whole},
 };

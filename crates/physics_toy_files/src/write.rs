@@ -48,3 +48,11 @@ pub fn write_whole<T>(
 ) -> io::Result<T> {
     Err(io::Error::other("a browser has no files"))
 }
+
+/// Makes a folder, and any above it that is missing. On Unix, only their owner may look into those.
+pub fn make_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

@@ -26,6 +26,7 @@ pub fn run() -> ExitCode {
         Command::Link(options) => link(&options.scene).and_then(print),
         Command::Match(options) => matches::run(&options).and_then(print),
         Command::Replay(options) => replay::run(&options).and_then(print),
+        Command::Serve(options) => angry_balls_server::serve(&options).map_err(Failure::from),
         Command::Sim(options) => sim::run(&options).and_then(print),
     };
     match outcome {

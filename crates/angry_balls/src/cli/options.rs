@@ -32,6 +32,8 @@ pub enum Command {
     Match(MatchOptions),
     /// Play the pool shot in a link with no window, and print where the balls stop
     Replay(ReplayOptions),
+    /// Serve the site, and referee games between friends, with no window
+    Serve(angry_balls_server::Options),
 }
 
 impl Default for Command {
@@ -46,7 +48,7 @@ impl Default for Command {
 
 #[derive(Args)]
 pub struct PlayOptions {
-    /// A built-in scene's name, a scene file, a link, or a game: 8-ball, 9-ball, snooker, 6-reds,
+    /// A built-in scene's name, a scene file, a link, a friend's invitation, or a game: 8-ball, 9-ball, snooker, 6-reds,
     /// three-cushion, practice, drill-1 to drill-20, slingshot, or lab
     #[arg(value_parser = path())]
     pub scene: PathBuf,

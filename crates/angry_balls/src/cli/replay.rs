@@ -2,7 +2,7 @@
 
 use super::options::ReplayOptions;
 use crate::{common::Failure, game::links};
-use angry_balls_pool::{Link, Simulator};
+use angry_balls_pool::{Decision, Link, Move};
 use serde_json::json;
 
 pub fn run(options: &ReplayOptions) -> Result<String, Failure> {
@@ -10,8 +10,8 @@ pub fn run(options: &ReplayOptions) -> Result<String, Failure> {
         return Err("the link carries no shot: it has no `shot=`".into());
     };
     let mut game = shared.game.clone();
-    let record = Simulator::standard(game.table).play(&game.layout, &shared.shot);
-    let ruling = game.conclude(&shared.shot, &record);
+    let step = Move::Play(Decision::Shoot { cue_ball: game.cue_ball(), shot: shared.shot });
+    let ruling = game.play(step)?.ok_or("the link carries no shot")?.ruling;
     let caution = shared.caution(Some(&game.layout));
     let hash = format!("{:016x}", game.layout.checksum());
     if options.json {

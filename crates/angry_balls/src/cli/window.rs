@@ -5,7 +5,12 @@ use crate::{
     common::Failure,
     game::{self, graphics, links::Destination},
     modes::{
-        pool::{Library, drills::DrillScores, first_lesson},
+        pool::{
+            Library,
+            drills::DrillScores,
+            first_lesson,
+            friend::{Book, FriendLink},
+        },
         slingshot::Progress,
     },
     platform::saves,
@@ -22,6 +27,13 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         None if !options.scene.exists() => Destination::at(&text)?,
         named => named,
     };
+    if options.screenshot.is_some()
+        && matches!(destination, Some(Destination::Friend(FriendLink::Room(_))))
+    {
+        return Err(
+            "--screenshot cannot open an invitation: it would take a seat, and not keep it".into(),
+        );
+    }
     let scene = destination.is_none().then(|| find_scene(&options.scene)).transpose()?;
     let inputs = scene.map(|scene| scene.files().to_vec()).unwrap_or_default();
     let picture = options.screenshot.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
@@ -44,6 +56,7 @@ pub fn run(options: PlayOptions) -> Result<(), Failure> {
         app.insert_resource(Library::new(saves::stores()))
             .insert_resource(Progress::kept_in(saves::progress()))
             .insert_resource(DrillScores::kept_in(saves::drill_scores()))
+            .insert_resource(Book::kept_in(saves::friends()))
             .insert_resource(saves::shelf())
             .add_plugins(pace::plugin);
         first_lesson::offer(app.world_mut());

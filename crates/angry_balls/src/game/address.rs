@@ -43,8 +43,8 @@ pub enum Change {
 #[derive(Resource)]
 struct Shown {
     place: Place,
-    /// Which opening of a scene it was, if it was in the lab.
-    experiment: Option<u64>,
+    /// Which stay in the lab or at a friend's table it was. There, the address changes with each edit or move.
+    stay: Option<u64>,
 }
 
 /// Shows what an address names. If it names nothing, the screen stays and a notice says why.
@@ -76,17 +76,16 @@ fn destination(place: &Place, world: &World) -> Result<Destination, Failure> {
 /// What must be done to the history, so that the address says what is on the screen.
 pub fn change(world: &mut World) -> Option<Change> {
     let place = on_screen(world);
-    let is_in_lab = Lab::is_open(world) && !world.resource::<Gallery>().open;
-    let experiment = is_in_lab.then(|| world.resource::<Stage>().openings);
+    let in_lab = Lab::is_open(world).then(|| world.resource::<Stage>().openings);
+    let stay = in_lab.or_else(|| world.get_resource::<Session>()?.visit());
+    let stay = stay.filter(|_| !world.resource::<Gallery>().open);
     let change = match world.get_resource::<Shown>() {
-        Some(shown) if shown.place == place && shown.experiment == experiment => return None,
-        // An edit is no step for Back to undo.
-        Some(shown) if experiment.is_none() || shown.experiment != experiment => {
-            Change::Add(place.clone())
-        }
+        Some(shown) if shown.place == place && shown.stay == stay => return None,
+        // An edit or a move is no step for Back to undo.
+        Some(shown) if stay.is_none() || shown.stay != stay => Change::Add(place.clone()),
         _ => Change::Correct(place.clone()),
     };
-    world.insert_resource(Shown { place, experiment });
+    world.insert_resource(Shown { place, stay });
     Some(change)
 }
 
@@ -102,7 +101,7 @@ fn on_screen(world: &World) -> Place {
     } else if let Some(level) = Course::level_of(world) {
         named(&level_name(level))
     } else if let Some(session) = world.get_resource::<Session>() {
-        Place { address: session.address().to_string(), seed: session.seed() }
+        Place { address: session.address(), seed: session.seed() }
     } else {
         named(
             world.resource::<Stage>().built_in.map_or(links::OWN_SCENE, |index| BUILT_IN[index].0),

@@ -5,7 +5,7 @@ use super::{
     tabs::{self, PhoneMenu},
 };
 use crate::{
-    modes::{self, Mode},
+    modes::{self, Mode, pool::friend::Visit},
     shell::{
         keys::was_pressed,
         notice,
@@ -117,7 +117,8 @@ fn has_acted(context: &egui::Context, top: f32) -> bool {
     context.input(|input| input.events.iter().any(acts))
 }
 
-/// The inspector starts folded in pool, in Slingshot and in a narrow window, and open in the lab.
+/// The inspector starts folded in pool, in Slingshot and in a narrow window, and open in the lab. A friend's
+/// table has none, since both must have the same physics.
 fn tend_inspector(context: &egui::Context, world: &mut World) {
     let is_lab = Mode::of(world) == Mode::Lab;
     let shows_lab = is_lab && !world.resource::<Gallery>().open;
@@ -127,6 +128,13 @@ fn tend_inspector(context: &egui::Context, world: &mut World) {
         let mut inspector = world.resource_mut::<Inspector>();
         inspector.has_button = shows_lab;
         inspector.open = shows_lab && (!was_lab || inspector.open != was_pressed(context, Key::I));
+        return;
+    }
+    if world.contains_resource::<Visit>() {
+        world.resource_mut::<Hud>().was_crowded = None;
+        let mut inspector = world.get_resource_or_init::<Inspector>();
+        inspector.has_button = false;
+        inspector.open = false;
         return;
     }
     let is_narrow = context.viewport_rect().width() < NARROW;

@@ -9,7 +9,10 @@ use crate::{
     },
     modes::{
         Mode, lab,
-        pool::{self, Wanted, drills},
+        pool::{
+            self, Wanted, drills,
+            friend::{self, FriendLink},
+        },
         slingshot::{self, Course},
     },
     shell::{
@@ -39,6 +42,7 @@ pub enum Destination {
     /// A level, or the one that the player has come to.
     Slingshot(Option<usize>),
     Shot(Box<SharedShot>),
+    Friend(FriendLink),
     Lab(lab::Wanted),
 }
 
@@ -84,6 +88,9 @@ impl Destination {
 
     /// Nothing, for the plain address of a page.
     pub fn at(address: &str) -> Result<Option<Self>, Failure> {
+        if let Some(link) = FriendLink::parse(address).map_err(refusal)? {
+            return Ok(Some(Self::Friend(link)));
+        }
         match scenes::reader().read_link(address)? {
             Some(_) => Ok(Some(Self::Lab(lab::Wanted::Link(address.to_owned())))),
             None => read(address)?.map(Self::of).transpose(),
@@ -116,6 +123,7 @@ impl Destination {
             Self::Slingshot(level) => slingshot::open(world, level),
             Self::Lab(wanted) => lab::open(world, wanted),
             Self::Shot(shared) => pool::open_shared(world, *shared),
+            Self::Friend(link) => friend::open(world, link),
             Self::OwnScene if has_own_scene(world) && !is_showing_own_scene(world) => {
                 set_ups::put_back(world, None);
             }

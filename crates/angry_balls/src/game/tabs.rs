@@ -153,9 +153,11 @@ pub fn show_phone_menu(context: &egui::Context, world: &mut World) {
         if is_in_pool(world) {
             pool::phone::menu_notes(ui, world);
             let mut actions = pool::phone::menu_actions(world);
-            actions.push(Action::new("Inspector", Key::I, |world| {
-                world.resource_mut::<Inspector>().open = true;
-            }));
+            if !world.contains_resource::<pool::friend::Visit>() {
+                actions.push(Action::new("Inspector", Key::I, |world| {
+                    world.resource_mut::<Inspector>().open = true;
+                }));
+            }
             is_done |= grid(ui, &actions, 2, world);
             ui.separator();
         }

@@ -1,5 +1,5 @@
-//! All that differs between a desktop and a browser. Each offers a seed, a speaker and a place for
-//! saved games and progress.
+//! All that differs between a desktop and a browser. Each offers random numbers, a speaker, a
+//! socket, a clipboard, and a place for saved games and progress.
 
 #[cfg(target_family = "wasm")]
 mod browser;

@@ -13,7 +13,7 @@ use crate::{
     modes::{
         Mode,
         panels::tilt::MotionSensor,
-        pool::{Library, Session, drills::DrillScores, first_lesson},
+        pool::{Library, Session, drills::DrillScores, first_lesson, friend::Book},
         slingshot,
     },
     platform::{
@@ -44,6 +44,7 @@ pub fn run() -> ExitCode {
         .insert_resource(Library::new(saves::stores()))
         .insert_resource(slingshot::Progress::kept_in(saves::progress()))
         .insert_resource(DrillScores::kept_in(saves::drill_scores()))
+        .insert_resource(Book::kept_in(saves::friends()))
         .insert_resource(saves::shelf())
         .add_systems(First, (act_on_news, leave_zoom_to_the_browser))
         .add_systems(Last, (tend_address, tend_keyboard.run_if(resource_exists::<Touchscreen>)))

@@ -11,7 +11,7 @@ mod skill;
 mod trials;
 
 use crate::{
-    rules::{Choice, Game, Level, Offer, Ruling},
+    rules::{Decision, Game, Level, Move, Offer, Ruling},
     simulation::Simulator,
     table::{Shot, Table, chance},
 };
@@ -22,20 +22,6 @@ use std::{
     task::{Context, Poll, Waker},
 };
 use trials::{Haste, Plan, Trials};
-
-/// What the computer does with its turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Decision {
-    /// Takes what the rules offer in place of a shot.
-    Choose(Choice),
-    /// Plays a shot.
-    Shoot {
-        /// Where it plays from, which is new only with ball in hand.
-        cue_ball: DVec2,
-        /// How it plays.
-        shot: Shot,
-    },
-}
 
 /// A search that goes on only while it is [stepped](Self::step), so that it needs no thread of its own.
 pub struct Thinking {
@@ -133,17 +119,10 @@ fn at_nearest(game: &Game) -> Plan {
 }
 
 impl Simulator {
-    /// Has the computer take the next turn. It gives no ruling if it makes a choice in place of a shot.
+    /// Has the computer take the next turn, in a game that is not over. A choice in place of a shot gets no ruling.
     pub fn play_turn(&self, game: &mut Game, level: Level) -> Option<Ruling> {
-        match decide(self, game, level) {
-            Decision::Choose(choice) => {
-                game.choose(choice);
-                None
-            }
-            Decision::Shoot { cue_ball, shot } => {
-                game.layout[shot.ball] = Some(cue_ball);
-                Some(game.conclude(&shot, &self.play(&game.layout, &shot)))
-            }
-        }
+        let step = Move::Play(decide(self, game, level));
+        let outcome = game.apply(step, |layout, shot| self.play(layout, shot));
+        outcome.expect("the computer keeps the rules").map(|outcome| outcome.ruling)
     }
 }

@@ -22,7 +22,7 @@ pub enum Offer {
 }
 
 /// What a player may do in place of a shot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Choice {
     /// Has the other player shoot.
     HandBack,

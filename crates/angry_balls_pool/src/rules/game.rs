@@ -7,6 +7,7 @@ use crate::{
 };
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +112,14 @@ impl Game {
         if self.kind == Kind::Practice { Player::Human } else { self.players[self.standing.turn] }
     }
 
+    /// A hash of all that moves change, which is the same on every machine that has this release.
+    pub fn checksum(&self) -> u64 {
+        let Self { seed, shots, tray, standing, race, .. } = self;
+        let before_miss = self.before_miss.as_ref().map(|before| before.layout.checksum());
+        let all = (seed, shots, self.layout.checksum(), tray, standing, race.wins, before_miss);
+        xxh3_64(format!("{all:?}").as_bytes())
+    }
+
     /// The number of the ball that the player strikes.
     pub fn cue(&self) -> u8 {
         if self.kind == Kind::ThreeCushion { self.standing.turn as u8 } else { CUE_BALL }
@@ -191,7 +200,7 @@ impl Game {
         self.standing.is_break &= self.kind != Kind::Practice;
     }
 
-    /// Applies the rules to a shot that has been played.
+    /// Applies the rules to a shot that has been played, with no check that it could be. See [`Self::apply`].
     pub fn conclude(&mut self, shot: &Shot, record: &Record) -> Ruling {
         let mut ruling = Facts { game: self, shot, record }.rule();
         let Standing { hand, is_on_colour, has_free_ball, .. } = self.standing;

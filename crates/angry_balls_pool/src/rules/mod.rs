@@ -4,6 +4,7 @@ mod calls;
 mod choices;
 mod eight_ball;
 mod game;
+mod moves;
 mod nine_ball;
 mod pool;
 mod race;
@@ -19,6 +20,7 @@ use crate::{
 pub use choices::{Choice, Offer};
 pub(crate) use game::Position;
 pub use game::{Game, Level, Options, Player};
+pub use moves::{Decision, Illegal, Move, Outcome};
 pub use race::Race;
 pub use ruling::{Foul, Loss, Ruling};
 use serde::{Deserialize, Serialize};

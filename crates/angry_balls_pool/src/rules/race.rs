@@ -26,12 +26,13 @@ impl Race {
     /// See [`Self::LONGEST`].
     pub const LONGEST_NAME: usize = 16;
 
-    /// Names lose the space round them, any letter that does not print, and any beyond the limit.
+    /// The names are [tidied](Self::tidy).
     pub fn new(to: u8, names: [&str; 2]) -> Self {
         Self { to: to.clamp(1, Self::LONGEST), wins: [0; 2], names: names.map(Self::tidy) }
     }
 
-    pub(crate) fn tidy(name: &str) -> String {
+    /// A name loses the space round it, any letter that does not print, and any beyond the limit.
+    pub fn tidy(name: &str) -> String {
         let letters = name
             .chars()
             .filter(|letter| !letter.is_control())

@@ -32,6 +32,8 @@ pub enum Foul {
     BehindFreeBall,
     /// In three-cushion, the break did not go straight to the red.
     NotAtRed,
+    /// The shot clock ran out.
+    OutOfTime,
 }
 
 impl Foul {
@@ -55,6 +57,7 @@ impl Foul {
             }
             Self::BehindFreeBall => "the cue ball was left behind the free ball".into(),
             Self::NotAtRed => "the break must go straight to the red".into(),
+            Self::OutOfTime => "the shot clock ran out".into(),
         }
     }
 }

@@ -9,6 +9,7 @@ use bevy_physics_toy::{
     prelude::*,
     solver::{self, BallHandle, Stride},
 };
+use std::sync::OnceLock;
 
 /// By number. A ball that the table does not have, or that has been despawned, is missing.
 pub type Balls = [Option<Sighting>; BALLS];
@@ -125,6 +126,12 @@ impl Simulator {
         app.add_plugins((PhysicsToyPlugin::default(), PoolPlugin));
         let pieces = Pieces::spawn(app.world_mut(), table);
         Self::of(app.world_mut(), pieces).expect("the app has the plugin and a tick rate")
+    }
+
+    /// As [`Self::standard`], but it is made only once.
+    pub fn shared(table: Table) -> &'static Self {
+        static MADE: [OnceLock<Simulator>; Table::ALL.len()] = [const { OnceLock::new() }; _];
+        MADE[table as usize].get_or_init(|| Self::standard(table))
     }
 
     /// The behaviours that it cannot allow for.

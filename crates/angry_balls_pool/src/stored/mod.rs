@@ -6,6 +6,7 @@
 //! holds it, so that as many releases as possible can read it.
 
 mod link;
+mod moves;
 mod save;
 mod shared;
 mod v1;

@@ -110,6 +110,22 @@ pub(super) fn read_shot(text: &str) -> Result<SharedShot, FormatError> {
     Ok(SharedShot { game, shot, stops: stops.map(Stops) })
 }
 
+/// Finds what no stick could do.
+pub(super) fn check_stroke(
+    direction: (f32, f32),
+    speed: f32,
+    tip: (f32, f32),
+    elevation: f32,
+) -> Result<(), String> {
+    require(
+        (Vec2::from(direction).length_squared() - 1.0).abs() < 1e-4,
+        "its aim is not a direction",
+    )?;
+    require(speed > 0.0 && speed <= FASTEST, "no player has its speed")?;
+    require(Vec2::from(tip).length() < 1.0, "its tip misses the ball")?;
+    require((0.0..=90.0).contains(&elevation), "its stick is not between level and upright")
+}
+
 impl SavedGame {
     /// It fails if the game could not be read back.
     pub fn new(game: &Game) -> Result<Self, String> {
@@ -140,16 +156,7 @@ impl StoredShot {
         self.game.check()?;
         let table = self.game.table;
         require(self.game.standing.winner.is_none(), "its game is over")?;
-        require(
-            (Vec2::from(self.direction).length_squared() - 1.0).abs() < 1e-4,
-            "its aim is not a direction",
-        )?;
-        require(self.speed > 0.0 && self.speed <= FASTEST, "no player has its speed")?;
-        require(Vec2::from(self.tip).length() < 1.0, "its tip misses the ball")?;
-        require(
-            (0.0..=90.0).contains(&self.elevation),
-            "its stick is not between level and upright",
-        )?;
+        check_stroke(self.direction, self.speed, self.tip, self.elevation)?;
         require(
             self.call.is_none_or(|(ball, pocket)| {
                 ball < table.ball_count() && pocket < table.pockets().len()

@@ -6,7 +6,7 @@ use super::{
         self, Coach,
         drills::{self, Attempt, DrillList},
     },
-    commentary,
+    commentary, friend,
     guide::{Detail, Guide},
     keeping,
     menu::Menu,
@@ -34,6 +34,7 @@ pub fn may_aim(world: &World) -> bool {
 pub fn is_watching(world: &World) -> bool {
     let session = world.resource::<Session>();
     session.shared.is_some()
+        || friend::actions::of_turn(world).is_some()
         || session.game.standing.winner.is_some()
         || session.drill.as_ref().is_some_and(|attempt| attempt.outcome.is_some())
 }
@@ -44,6 +45,9 @@ fn ask(world: &mut World, request: Request) {
 
 /// What can be done next. The first is the main thing.
 pub fn of_turn(world: &World) -> Vec<Action> {
+    if let Some(actions) = friend::actions::of_turn(world) {
+        return actions;
+    }
     let session = world.resource::<Session>();
     let game = &session.game;
     if let Some(shared) = &session.shared {
@@ -51,7 +55,7 @@ pub fn of_turn(world: &World) -> Vec<Action> {
             Action::new("Watch again", Key::Space, watch_again).main(),
             Action::new("Play on", Key::Enter, keeping::play_on)
                 .only_if(shared.is_played, "The shot has not ended yet"),
-            own_game(),
+            own_game(Key::Y),
         ];
     }
     if game.standing.winner.is_some() {
@@ -90,8 +94,8 @@ fn choose(choice: Choice) -> Action {
     Action::new(commentary::choice_label(choice), key, run)
 }
 
-fn own_game() -> Action {
-    Action::new("My own game", Key::Y, |world| {
+pub fn own_game(key: Key) -> Action {
+    Action::new("My own game", key, |world| {
         world.resource_mut::<Stage>().request(|world| keeping::resume(world, default()));
     })
 }
@@ -120,15 +124,15 @@ pub fn of_shot(world: &World) -> Vec<Action> {
     let if_aiming = |action: Action| action.only_if(may_aim(world), "It is not your shot yet");
     let mut actions = Vec::new();
     if session.drill.is_some() {
-        actions.push(own_game());
+        actions.push(own_game(Key::Y));
     } else if is_watching(world) {
         return actions;
-    } else {
+    } else if session.allows_help() {
         actions.push(if_aiming(
             Action::new("Hint", Key::F, coach::ask_for_hint).selected(coach.is_thinking()),
         ));
     }
-    if !game.table.pockets().is_empty() {
+    if !game.table.pockets().is_empty() && session.allows_help() {
         let toggle = |world: &mut World| world.resource_mut::<Coach>().shows_window ^= true;
         actions.push(Action::new("Pot window", Key::K, toggle).selected(coach.shows_window));
     }
@@ -173,9 +177,18 @@ pub fn of_game(world: &World) -> Vec<Action> {
         Detail::FullPaths => "Guide: full paths",
         Detail::Off => "Guide: off",
     };
-    let mut actions = vec![
-        Action::new("New game, saves…", Key::O, Menu::toggle),
-        Action::new("Drills", Key::J, |world| world.resource_mut::<DrillList>().is_open ^= true),
+    let is_own_table = session.remote.is_none();
+    let mut actions = friend::actions::of_table(world);
+    if is_own_table {
+        actions.push(Action::new("New game, saves…", Key::O, Menu::toggle));
+    }
+    actions.push(friend::actions::play_a_friend());
+    if is_own_table {
+        actions.push(Action::new("Drills", Key::J, |world| {
+            world.resource_mut::<DrillList>().is_open ^= true
+        }));
+    }
+    actions.extend([
         view_action(world),
         zoom_action(world, "Zoom"),
         replay_at(Action::new("Replay", Key::R, |world| toggle_replay(world, 1.0)), 1.0),
@@ -183,14 +196,16 @@ pub fn of_game(world: &World) -> Vec<Action> {
             Action::new("Slowly", Key::T, |world| toggle_replay(world, SLOW_MOTION)),
             SLOW_MOTION,
         ),
-        Action::new("Pause", Key::P, toggle_pause)
-            .selected(world.resource::<PhysicsClock>().is_paused()),
-    ];
-    #[cfg(target_family = "wasm")]
-    actions.push(Action::new("Link to my shot", Key::L, super::sharing::share_last_shot));
+    ]);
+    if is_own_table {
+        let is_paused = world.resource::<PhysicsClock>().is_paused();
+        actions.push(Action::new("Pause", Key::P, toggle_pause).selected(is_paused));
+        #[cfg(target_family = "wasm")]
+        actions.push(Action::new("Link to my shot", Key::L, super::sharing::share_last_shot));
+    }
     actions.push(sound::mute_action(world));
     // Last, since its width changes.
-    actions.push(Action::new(guide, Key::V, next_guide));
+    actions.extend(session.allows_help().then(|| Action::new(guide, Key::V, next_guide)));
     actions
 }
 

@@ -6,8 +6,8 @@ use crate::{
     shell::view::View,
 };
 use angry_balls_pool::{
-    CUE_BALL, Choice, Event, Game, Group, Hand, Kind, Miss, Offer, Player, Record, Ruling, Shot,
-    Table,
+    CUE_BALL, Choice, Event, Game, Group, Hand, Kind, Miss, Offer, Outcome, Player, Record, Ruling,
+    Shot, Table,
 };
 
 /// Where a pocket of [`Table::pockets`] is in the top view.
@@ -42,7 +42,7 @@ impl Name {
         }
     }
 
-    fn within(&self) -> &str {
+    pub fn within(&self) -> &str {
         match self {
             Self::You => "you",
             Self::Common(words) => words,
@@ -60,13 +60,21 @@ impl Name {
     }
 }
 
-fn capital(words: &str) -> String {
+pub fn capital(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl Session {
     pub(super) fn name_of(&self, player: usize) -> Name {
+        if let Some(remote) = &self.remote {
+            return match (remote.seat, remote.names[player].as_str()) {
+                (Some(seat), _) if seat == player => Name::You,
+                (Some(_), "") => Name::Common("your friend"),
+                (None, "") => Name::Proper(format!("Player {}", player + 1)),
+                (_, name) => Name::Proper(name.to_owned()),
+            };
+        }
         match Name::of(&self.game, player) {
             Name::You if self.shared.is_some() => Name::Common("your friend"),
             name => name,
@@ -81,8 +89,63 @@ impl Session {
             }
             (Some(_), _) => "This is a friend's shot, from a link.".to_owned(),
             (_, Some(attempt)) => attempt.headline(),
-            _ => task(&self.game, &self.shot),
+            _ => self
+                .remote
+                .as_ref()
+                .and_then(|remote| remote.headline.clone())
+                .unwrap_or_else(|| self.task()),
         }
+    }
+
+    /// Whose turn it is, and what to hit.
+    pub(super) fn task(&self) -> String {
+        let Self { game, shot, .. } = self;
+        let standing = &game.standing;
+        if let Some(winner) = standing.winner {
+            let name = self.name_of(winner).first();
+            return match race(game) {
+                None => format!("{name} won!"),
+                Some(race) if game.race_winner().is_some() => {
+                    format!("{name} won the match, {race}!")
+                }
+                Some(race) => format!("{name} won that game. It is {race}."),
+            };
+        }
+        if game.kind == Kind::Practice {
+            return "Practice: drag any ball, also to or from the tray.".to_owned();
+        }
+        let whose = self.name_of(standing.turn).whose();
+        if shot.push_out {
+            return format!("{whose} push-out: the cue ball may go anywhere but a pocket.");
+        }
+        let hand = match standing.hand {
+            Some(Hand::Anywhere) => " Ball in hand.",
+            Some(Hand::Kitchen) => " Ball in hand behind the line.",
+            Some(Hand::D) => " Ball in hand in the D.",
+            None => "",
+        };
+        let warning = if standing.fouls[standing.turn] == 2 { " A third foul loses!" } else { "" };
+        let turn = match shot.safety {
+            true => "safety",
+            false if standing.is_break => "break",
+            false => "turn",
+        };
+        format!("{whose} {turn}: {}.{hand}{warning}", target(game))
+    }
+
+    /// What a shot came to, and whether that is bad.
+    pub(super) fn report(
+        &self,
+        before: &Game,
+        shot: &Shot,
+        outcome: &Outcome,
+        miss: Option<Miss>,
+        view: View,
+    ) -> (String, bool) {
+        let Outcome { record, ruling } = outcome;
+        let names = [0, 1].map(|player| self.name_of(player));
+        let words = Report { before, shot, record, ruling, miss }.words(&names, view);
+        (words, ruling.foul.is_some() || ruling.loss.is_some())
     }
 }
 
@@ -111,39 +174,6 @@ pub fn race(game: &Game) -> Option<String> {
     (game.race.to > 1).then(|| format!("{first}–{second} in a race to {}", game.race.to))
 }
 
-/// Whose turn it is, and what to hit.
-pub fn task(game: &Game, shot: &Shot) -> String {
-    let standing = &game.standing;
-    if let Some(winner) = standing.winner {
-        let name = Name::of(game, winner).first();
-        return match race(game) {
-            None => format!("{name} won!"),
-            Some(race) if game.race_winner().is_some() => format!("{name} won the match, {race}!"),
-            Some(race) => format!("{name} won that game. It is {race}."),
-        };
-    }
-    if game.kind == Kind::Practice {
-        return "Practice: drag any ball, also to or from the tray.".to_owned();
-    }
-    let whose = Name::of(game, standing.turn).whose();
-    if shot.push_out {
-        return format!("{whose} push-out: the cue ball may go anywhere but a pocket.");
-    }
-    let hand = match standing.hand {
-        Some(Hand::Anywhere) => " Ball in hand.",
-        Some(Hand::Kitchen) => " Ball in hand behind the line.",
-        Some(Hand::D) => " Ball in hand in the D.",
-        None => "",
-    };
-    let warning = if standing.fouls[standing.turn] == 2 { " A third foul loses!" } else { "" };
-    let turn = match shot.safety {
-        true => "safety",
-        false if standing.is_break => "break",
-        false => "turn",
-    };
-    format!("{whose} {turn}: {}.{hand}{warning}", target(game))
-}
-
 /// What the player may do instead, to follow the task.
 pub fn offer(game: &Game) -> &'static str {
     match game.choices().first() {
@@ -168,7 +198,7 @@ fn target(game: &Game) -> String {
                 name(game.cue())
             )
         }
-        _ if standing.has_free_ball => "you have a free ball, so any will do".to_owned(),
+        _ if standing.has_free_ball => "it is a free ball, so any will do".to_owned(),
         _ if standing.is_on_colour => "hit a colour".to_owned(),
         (kind, [ball, ..], _) if kind.is_snooker() => format!("hit {}", name(*ball)),
         (Kind::EightBall, ..) if standing.is_break => "hit the rack".to_owned(),
@@ -201,17 +231,17 @@ pub fn chose(name: &Name, choice: Choice) -> String {
 }
 
 /// A shot that has been played.
-pub struct Report<'a> {
-    pub before: &'a Game,
-    pub shot: &'a Shot,
-    pub record: &'a Record,
-    pub ruling: &'a Ruling,
-    pub miss: Option<Miss>,
+struct Report<'a> {
+    before: &'a Game,
+    shot: &'a Shot,
+    record: &'a Record,
+    ruling: &'a Ruling,
+    miss: Option<Miss>,
 }
 
 impl Report<'_> {
     /// What it came to.
-    pub fn words(&self, names: &[Name; 2], view: View) -> String {
+    fn words(&self, names: &[Name; 2], view: View) -> String {
         let Self { before, shot, record, ruling, miss } = *self;
         let (table, turn) = (before.table, before.standing.turn);
         let name = names[turn].first();

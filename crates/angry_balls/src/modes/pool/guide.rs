@@ -63,7 +63,9 @@ pub fn plugin(app: &mut App) {
 pub fn foresee(world: &mut World) {
     let (session, now) = (world.resource::<Session>(), world.resource::<Time>().elapsed_secs());
     let is_wanted = session.awaits_human();
-    let wants_window = world.resource::<Coach>().shows_window && !session.game.standing.is_break;
+    let wants_window = world.resource::<Coach>().shows_window
+        && session.allows_help()
+        && !session.game.standing.is_break;
     let Session { pieces, shot, game: Game { layout, .. }, .. } = *session;
     let game = session.game.clone();
     let mut guide = world.resource_mut::<Guide>();

@@ -40,8 +40,9 @@ pub fn warning(world: &World) -> Option<String> {
 
 /// The aims and the speeds that pot, if the player has asked for them.
 pub fn window(world: &World) -> Option<String> {
-    let game = &world.resource::<Session>().game;
-    let outlook = world.resource::<Guide>().outlook.as_ref()?;
+    let session = world.resource::<Session>();
+    let game = &session.game;
+    let outlook = world.resource::<Guide>().outlook.as_ref().filter(|_| session.allows_help())?;
     let is_wanted =
         world.resource::<coach::Coach>().shows_window && !game.table.pockets().is_empty();
     match &outlook.window {

@@ -2,7 +2,7 @@
 
 use super::{
     coach::drills::DrillList,
-    furniture,
+    friend, furniture,
     hand::Hold,
     library::Library,
     menu::Menu,
@@ -74,6 +74,9 @@ pub fn take_up(world: &mut World) {
         return;
     }
     match world.remove_resource::<Left>() {
+        Some(Left { session: Session { remote: Some(remote), .. }, .. }) => {
+            friend::open_again(world, &remote.link)
+        }
         Some(left) => open_session(world, left),
         None => resume(world, default()),
     }

@@ -7,6 +7,8 @@ mod coach;
 mod commentary;
 mod computer;
 mod controls;
+mod form;
+pub mod friend;
 mod furniture;
 mod game_list;
 mod guide;
@@ -58,6 +60,7 @@ pub fn plugin(app: &mut App) {
         guide::plugin,
         computer::plugin,
         menu::plugin,
+        friend::plugin,
     ))
     .init_resource::<camera::Rig>()
     .add_systems(
@@ -68,6 +71,7 @@ pub fn plugin(app: &mut App) {
             computer::take_turn,
             coach::give_hint,
             requests::carry_out,
+            friend::follow,
             session::tend_stick,
             guide::foresee,
             replay::advance,
@@ -102,8 +106,9 @@ pub fn looks_plugin(app: &mut App) {
 
 /// Returns whether the table is in reach, and not behind the menu.
 pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
-    let is_in_reach =
-        !world.resource::<menu::Menu>().is_open() && !world.resource::<drills::DrillList>().is_open;
+    let is_in_reach = !world.resource::<menu::Menu>().is_open()
+        && !world.resource::<drills::DrillList>().is_open
+        && !friend::is_sheet_open(world);
     if theme::is_phone_sized(ui.ctx()) {
         phone::panels(ui, world, frame);
     } else {
@@ -118,6 +123,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, frame: egui::Frame) -> bool {
         camera::input::follow(ui.ctx(), world);
         first_lesson::show(ui, world);
     }
+    friend::show(ui, world);
     menu::show(ui.ctx(), world);
     drills::show_list(ui.ctx(), world);
     is_in_reach

@@ -1,7 +1,7 @@
 //! What the buttons, the keys and the pointer ask of the game.
 
-use super::{commentary, session::Session};
-use angry_balls_pool::{Choice, Game, Kind, Shot, Simulator};
+use super::session::Session;
+use angry_balls_pool::{Choice, Decision, Game, Kind, Move, Shot, Simulator};
 use bevy::prelude::*;
 
 /// The most changes that can be undone.
@@ -44,13 +44,10 @@ impl Session {
     fn carry_out(&mut self, request: Request, world: &mut World) {
         match request {
             Request::Shoot if self.awaits_human() => self.shoot_by_hand(world),
-            Request::Choose(choice) if self.is_aiming() => {
-                let name = self.name_of(self.game.standing.turn);
-                if self.game.choose(choice) {
-                    self.lay_out(world);
-                    self.news.0 = commentary::chose(&name, choice);
-                }
-            }
+            Request::Choose(choice) if self.is_aiming() => match &mut self.remote {
+                Some(remote) => remote.decided = Some(Decision::Choose(choice)),
+                None => self.make_at_once(Move::Play(Decision::Choose(choice)), world),
+            },
             Request::Undo => {
                 if let Some((game, shot)) = world.resource_mut::<Undos>().0.pop() {
                     self.game = game;
@@ -77,7 +74,11 @@ impl Session {
             simulator.likely_calls(&self.game, &self.shot, &record)
         });
         self.shot.call = self.call(&likely);
-        self.shoot(world);
+        let decision = Decision::Shoot { cue_ball: self.game.cue_ball(), shot: self.shot };
+        match &mut self.remote {
+            Some(remote) => remote.decided = Some(decision),
+            None => self.shoot(world),
+        }
     }
 
     fn change_table(&mut self, change: fn(&mut Game), world: &mut World) {

@@ -5,6 +5,7 @@ use super::{
     coach::{Coach, drills::Attempt},
     commentary,
     computer::Turn,
+    friend::Remote,
     hand::Hold,
     looks::Looks,
     replay::Replay,
@@ -12,7 +13,8 @@ use super::{
 };
 use crate::shell::view::View;
 use angry_balls_pool::{
-    Call, Game, Layout, Miss, Pieces, Player, Record, Recorder, SharedShot, Shot, Simulator, Table,
+    Call, Decision, Game, Layout, Miss, Move, Pieces, Player, Record, Recorder, SharedShot, Shot,
+    Simulator, Table,
 };
 use bevy::{ecs::system::SystemState, math::DVec2, prelude::*};
 use bevy_physics_toy::prelude::*;
@@ -43,7 +45,9 @@ pub struct Session {
     pub(super) drill: Option<Attempt>,
     /// The link that is being watched. Until the player takes its game over, nobody else shoots.
     pub(super) shared: Option<Shared>,
-    /// The last shot that the computer did not choose.
+    /// It is there at a friend's table, whose game this only shows.
+    pub(super) remote: Option<Remote>,
+    /// The last shot that the player or a link chose.
     pub(super) last_shot: Option<Played>,
 }
 
@@ -88,6 +92,7 @@ impl Session {
             miss: None,
             drill: None,
             shared: None,
+            remote: None,
             last_shot: None,
         };
         session.take_first_aim();
@@ -110,18 +115,28 @@ impl Session {
     }
 
     pub(super) fn awaits_human(&self) -> bool {
-        self.is_aiming() && self.game.player() == Player::Human && self.scripted_shot().is_none()
+        self.is_aiming()
+            && self.game.player() == Player::Human
+            && self.scripted_shot().is_none()
+            && self.remote.as_ref().is_none_or(|remote| remote.may_play && remote.decided.is_none())
     }
 
-    /// A link's shot, or a drill's demonstration.
+    /// Whether the guide, hints and the pot window may be used.
+    pub(super) fn allows_help(&self) -> bool {
+        self.remote.as_ref().is_none_or(|remote| remote.allows_help)
+    }
+
+    /// A link's shot, a friend's, or a drill's demonstration.
     pub(super) fn scripted_shot(&self) -> Option<Shot> {
         let of_link = self.shared.as_ref().map(|shared| shared.link.shot);
-        of_link.or_else(|| self.drill.as_ref()?.demonstration())
+        of_link
+            .or_else(|| self.remote.as_ref()?.script)
+            .or_else(|| self.drill.as_ref()?.demonstration())
     }
 
     /// Whether it is one of the player's games, and so is kept.
     pub(super) fn is_own(&self) -> bool {
-        self.shared.is_none() && self.drill.is_none()
+        self.shared.is_none() && self.drill.is_none() && self.remote.is_none()
     }
 
     pub(super) fn may_place(&self, number: u8) -> bool {
@@ -157,9 +172,13 @@ impl Session {
     pub(super) fn game_after_shot(&self) -> Game {
         let mut game = self.game.clone();
         if let Some(record) = &self.foreseen {
-            game.conclude(&self.shot, record);
+            let _ = game.apply(self.shot_as_move(), |_, _| record.clone());
         }
         game
+    }
+
+    fn shot_as_move(&self) -> Move {
+        Move::Play(Decision::Shoot { cue_ball: self.game.cue_ball(), shot: self.shot })
     }
 
     /// Ends any shot that is under way at once, as it was foreseen.
@@ -172,17 +191,18 @@ impl Session {
 
     fn conclude(&mut self, record: &Record, view: View) {
         let before = self.game.clone();
-        let names = [0, 1].map(|player| self.name_of(player));
-        let ruling = self.game.conclude(&self.shot, record);
         let miss =
             self.miss.take().filter(|_| self.foreseen.as_ref().is_none_or(|it| it == record));
-        let report =
-            commentary::Report { before: &before, shot: &self.shot, record, ruling: &ruling, miss };
-        self.news = match &mut self.drill {
-            Some(attempt) => attempt.mark(&self.shot, record, miss),
-            None => (report.words(&names, view), ruling.foul.is_some() || ruling.loss.is_some()),
-        };
-        if self.shared.is_some() || before.player() == Player::Human {
+        if let Ok(Some(outcome)) = self.game.apply(self.shot_as_move(), |_, _| record.clone()) {
+            self.news = match &mut self.drill {
+                Some(attempt) => attempt.mark(&self.shot, record, miss),
+                None => self.report(&before, &self.shot, &outcome, miss, view),
+            };
+        }
+        self.note_hash();
+        let is_players =
+            self.remote.as_ref().is_none_or(|remote| remote.seat == Some(before.standing.turn));
+        if self.shared.is_some() || (before.player() == Player::Human && is_players) {
             self.last_shot = Some(Played { before, shot: self.shot, after: self.game.layout });
         }
         if let Some(shared) = &mut self.shared {
@@ -193,6 +213,37 @@ impl Session {
         self.phase = Phase::Aiming;
         self.foreseen = None;
         self.take_first_aim();
+    }
+
+    /// Makes a move with nothing to watch, and says what it came to.
+    pub(super) fn make_at_once(&mut self, step: Move, world: &mut World) {
+        let mut before = self.game.clone();
+        let Ok(outcome) = self.game.play(step) else { return };
+        self.lay_out(world);
+        let mut played = Shot { ball: before.cue(), ..default() };
+        match step {
+            Move::Play(Decision::Shoot { cue_ball, shot }) => {
+                before.layout[shot.ball] = Some(cue_ball);
+                played = shot;
+                self.note_hash();
+            }
+            Move::Play(Decision::Choose(choice)) => {
+                self.news.0 = commentary::chose(&self.name_of(before.standing.turn), choice);
+            }
+            Move::Overrun | Move::NextGame(_) => {}
+        }
+        if let Some(outcome) = outcome {
+            self.news = self.report(&before, &played, &outcome, None, *world.resource());
+        }
+    }
+
+    /// With `RUST_LOG=angry_balls=info`, two players can see that their screens agree.
+    fn note_hash(&mut self) {
+        if let Some(remote) = &mut self.remote {
+            let hash = format!("{} {:016x}", self.game.shots, self.game.checksum());
+            info!("after shot {hash}");
+            remote.last_hash = Some(hash);
+        }
     }
 
     /// Points the stick at the nearest ball that may be hit, or the nearest in plain view if there is one.
@@ -244,6 +295,7 @@ impl Session {
         self.foreseen = simulator.as_ref().map(|it| it.play(&self.game.layout, &self.shot));
         let coached = simulator.zip(self.foreseen.as_ref()).filter(|_| self.awaits_human());
         self.miss = coached.and_then(|(it, record)| it.miss(&self.game, &self.shot, record));
+        self.remote.iter_mut().for_each(|remote| remote.script = None);
         self.phase = Phase::Swinging;
         self.show_stick(world, true);
     }

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
     pub fn random() -> f64;
+    pub fn secret_bytes(count: usize) -> Vec<u8>;
     pub fn show_failure(cause: &str);
     pub fn show_status(scene: &str, words: &str, hash: &str);
     pub fn is_touchscreen() -> bool;
@@ -14,7 +15,8 @@ extern "C" {
     pub fn address() -> String;
     pub fn address_note() -> String;
     pub fn set_address(fragment: &str, note: &str, is_new: bool);
-    pub fn share(fragment: &str);
+    pub fn site() -> String;
+    pub fn share(link: &str, what: &str);
     pub fn play_sound(samples: &[f32], samples_a_second: u32);
     #[wasm_bindgen(catch)]
     pub fn stored(key: &str) -> Result<Option<String>, JsValue>;

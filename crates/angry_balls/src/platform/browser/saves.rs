@@ -24,6 +24,10 @@ pub fn drill_scores() -> impl Note {
     Key("angry-balls-drills")
 }
 
+pub fn friends() -> impl Note {
+    Key("angry-balls-friends")
+}
+
 /// The lab's.
 pub fn shelf() -> Shelf {
     Shelf::new("angry-balls")

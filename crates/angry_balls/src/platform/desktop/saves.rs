@@ -6,7 +6,7 @@ use crate::{
 };
 use angry_balls_pool::Game;
 use bevy_physics_toy::inspector::Shelf;
-use physics_toy_files::{cause, decode, read_at_most, write_whole};
+use physics_toy_files::{cause, decode, make_private_folder, read_at_most, write_whole};
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -30,6 +30,28 @@ pub fn progress() -> impl Note {
 
 pub fn drill_scores() -> impl Note {
     data_folder().join("drills").join("scores.ron")
+}
+
+pub fn friends() -> impl Note {
+    Private(data_folder().join("friends").join("tables.ron"))
+}
+
+/// A file of secrets, in a folder that only its owner may look into.
+struct Private(PathBuf);
+
+impl Note for Private {
+    fn read(&self) -> Result<Option<String>, Failure> {
+        Note::read(&self.0)
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Failure> {
+        self.0.parent().map_or(Ok(()), make_private_folder).map_err(|error| cause(&error))?;
+        self.0.write(text)
+    }
+
+    fn place(&self) -> String {
+        self.0.place()
+    }
 }
 
 /// The lab's.

@@ -9,7 +9,7 @@ mod screen;
 mod slips;
 
 use super::{
-    commentary, furniture,
+    furniture,
     guide::Guide,
     keeping::open,
     library::Library,
@@ -191,7 +191,7 @@ fn pulling_the_stick_back_shoots_and_an_obvious_shot_calls_itself() {
     window.finish_shot();
     let session = window.session();
     assert_eq!(session.news.0, "Player 1 potted the 1. Player 1 took the solids. ");
-    assert_eq!(commentary::task(&session.game, &session.shot), "Player 1's turn: hit the 8 first.");
+    assert_eq!(session.task(), "Player 1's turn: hit the 8 first.");
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub fn of_play(canvas: &mut Canvas, session: &Session, guide: &Guide, coach: &Co
     if game.standing.hand == Some(Hand::Kitchen) {
         canvas.line(head_string(game.table), LINE.with_alpha(0.08));
     }
-    let Some(outlook) = &guide.outlook else { return };
+    let Some(outlook) = guide.outlook.as_ref().filter(|_| session.allows_help()) else { return };
     if let Some(window) = &outlook.window {
         of_window(canvas, window, outlook, game);
     }
