@@ -1,6 +1,10 @@
 //! Tries one input on what reads it. It must be refused in words, or work.
 
-use angry_balls_pool::{Game, Level, Link, Simulator};
+use angry_balls_online::{
+    Invitation, Letter, Terms,
+    protocol::{self, Request},
+};
+use angry_balls_pool::{Game, Level, Link, Move, Simulator};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_physics_toy::{
@@ -18,6 +22,7 @@ pub fn named(name: &str) -> Reader {
         "obj" | "svg" => shape(name),
         "saved-game" => saved_game(),
         "link" => link(),
+        "friend" => friend(),
         _ => panic!("there is no reader named `{name}`"),
     }
 }
@@ -83,16 +88,43 @@ fn saved_game() -> Reader {
 
 /// The checksum stops nearly all damage to a link. So an input that looks like the contents of one
 /// is packed afresh.
+fn as_link(key: &str, bytes: &[u8]) -> String {
+    if bytes.starts_with(b"(") {
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(bytes, 1);
+        format!("#{key}={}", URL_SAFE_NO_PAD.encode(packed))
+    } else {
+        String::from_utf8_lossy(bytes).into_owned()
+    }
+}
+
+/// A link to a friend's table, or a request to a server.
+fn friend() -> Reader {
+    Box::new(|bytes| {
+        let text = as_link("turn", bytes);
+        accepted(Invitation::parse(&text));
+        let letter = accepted(Letter::parse(&text)).flatten();
+        letter.as_ref().map(Letter::played);
+        let request = protocol::decode(&text).ok();
+        let mut game = Terms::default().first_game(1).unwrap();
+        match request {
+            Some(Request::Hello { terms: Some(terms), .. }) => {
+                game = accepted(terms.first_game(1)).unwrap_or(game)
+            }
+            Some(Request::Play { decision, .. }) => {
+                _ = accepted(game.play(Move::Play(game.by_hand(decision))))
+            }
+            _ => {}
+        }
+        assert_eq!(protocol::decode(&protocol::encode(&game).unwrap()), Ok(game));
+        letter.is_some() || request.is_some()
+    })
+}
+
 fn link() -> Reader {
     let simulator = Simulator::standard(default());
     let mut app = headless_app();
     Box::new(move |bytes| {
-        let text = if bytes.starts_with(b"(") {
-            let packed = miniz_oxide::deflate::compress_to_vec_zlib(bytes, 1);
-            format!("#shot={}", URL_SAFE_NO_PAD.encode(packed))
-        } else {
-            String::from_utf8_lossy(bytes).into_owned()
-        };
+        let text = as_link("shot", bytes);
         run(
             accepted(SceneReader::default().read_link(&text.replace("shot=", "lab="))).flatten(),
             &mut app,

@@ -134,3 +134,10 @@ fn links() {
     let seeds = [samples::SHOT_LINK, samples::SCENE_LINK, contents, contents];
     try_damaged("link", &seeds.map(String::from));
 }
+
+#[test]
+fn what_a_friend_sends() {
+    let mut seeds = texts_in("tests/fuzz", "ron");
+    seeds.push("https://example.org/pool/#v=1&room=00112233445566778899".into());
+    try_damaged("friend", &seeds);
+}

@@ -127,7 +127,7 @@ impl Listing {
 #[test]
 fn each_folder_uses_only_those_that_are_listed_above_it() {
     let listings = listings();
-    assert_eq!(listings.len(), 5);
+    assert_eq!(listings.len(), 6);
     let breaches: Vec<_> = listings.iter().flat_map(Listing::breaches).collect();
     assert!(breaches.is_empty(), "{}", breaches.join("\n"));
 }

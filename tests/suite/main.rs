@@ -48,6 +48,7 @@ mod particle_sources;
 mod placing;
 mod pool_coach;
 mod pool_impacts;
+mod pool_moves;
 mod pool_opponent;
 mod pool_rules;
 mod pool_saves;

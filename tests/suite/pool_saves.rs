@@ -7,7 +7,13 @@ fn under_way(kind: Kind) -> (Game, Simulator) {
     let mut game =
         Game::new(kind, Table::NineFoot, [Player::Human, Player::Computer(Level::Hard)], u64::MAX);
     let simulator = Simulator::standard(game.table);
-    (0..3).for_each(|_| _ = simulator.play_turn(&mut game, Level::Medium));
+    for _ in 0..3 {
+        let mut next = game.clone();
+        simulator.play_turn(&mut next, Level::Medium);
+        if next.standing.winner.is_none() {
+            game = next;
+        }
+    }
     (game, simulator)
 }
 

@@ -36,8 +36,8 @@ export const runDesktop = (...words) => execFileSync(process.env.PROGRAM, words,
 export const hashOnDesktop = (link) => JSON.parse(runDesktop("replay", link, "--json")).hash;
 export const builtInScenes = () => runDesktop("list").match(/^\S+/gm);
 
-/** Opens the site in a browser of its own. The test fails if the page logs an error. */
-export async function visit(test, { link = "", device = DESKTOP, flags = [], prepare } = {}) {
+/** Opens the site in a browser of its own. The test fails if the page logs an error that is not `expected`. */
+export async function visit(test, { address = ADDRESS, link = "", expected, device = DESKTOP, flags = [], prepare } = {}) {
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags];
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
   const page = await (await browser.newContext(device)).newPage();
@@ -47,10 +47,10 @@ export async function visit(test, { link = "", device = DESKTOP, flags = [], pre
   page.on("pageerror", (error) => errors.push(error.message));
   test.after(async () => {
     await browser.close();
-    assert.deepEqual(errors, []);
+    assert.deepEqual(errors.filter((error) => !expected?.test(error)), []);
   });
   await prepare?.(page);
-  await page.goto(ADDRESS + link);
+  await page.goto(address + link);
   return page;
 }
 

@@ -4,7 +4,7 @@ mod outputs;
 
 use angry_balls_pool::Link;
 use serde_json::{Value, json};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -299,4 +299,30 @@ fn a_link_to_a_scene_simulates_to_the_same_hash_and_one_too_large_is_refused() {
                 && String::from_utf8_lossy(&output.stderr).contains(cause)
         );
     }
+}
+
+#[test]
+fn serve_prints_its_address_first_and_needs_no_display() {
+    use std::io::{BufRead, BufReader, Read, Write};
+
+    assert!(text("serve --help").contains("[default: 127.0.0.1:8080]"));
+    let data = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_angry-balls"));
+    command
+        .args(["serve", "--listen", "127.0.0.1:0", "--data"])
+        .arg(data.path())
+        .env_remove("DISPLAY");
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let line = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let address = line.strip_prefix("http://").unwrap().trim_end_matches('/');
+    let mut stream = std::net::TcpStream::connect(address).unwrap();
+    stream.write_all(b"GET /health HTTP/1.0\r\n\r\n").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    let second = run(&format!("serve --listen {address}"));
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(answer.starts_with("HTTP/1.0 200"), "{answer}");
+    assert!(
+        String::from_utf8_lossy(&second.stderr).contains(&format!("cannot listen on {address}"))
+    );
 }

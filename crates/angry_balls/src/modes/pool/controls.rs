@@ -56,9 +56,11 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             // A slider is several widgets, which line up only in a row of their full height.
             ui.spacing_mut().interact_size.y = ui.spacing().interact_size.y.max(ROW);
             hint(ui, world);
+            let always = actions::of_game(world);
             ui.horizontal_wrapped(|ui| {
-                let turn = actions::of_turn(world);
-                let (main, others) = turn.split_at(1);
+                let mut turn = actions::of_turn(world);
+                turn.retain(|action| always.iter().all(|other| other.label != action.label));
+                let (main, others) = turn.split_at(turn.len().min(1));
                 action::buttons(ui, main, world);
                 if !actions::is_watching(world) {
                     let shot = &mut world.resource_mut::<Session>().into_inner().shot;
@@ -67,7 +69,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                 action::buttons(ui, others, world);
                 action::buttons(ui, &actions::of_shot(world), world);
             });
-            ui.horizontal_wrapped(|ui| action::buttons(ui, &actions::of_game(world), world));
+            ui.horizontal_wrapped(|ui| action::buttons(ui, &always, world));
         });
     });
 }

@@ -18,8 +18,11 @@ fn own_game() -> Action {
     actions::own_game(Key::U)
 }
 
-fn chat() -> Action {
-    Action::new("Chat", Key::Num8, |world| world.insert_resource(Sheet::Chat))
+fn chat(venue: &Venue) -> Action {
+    let is_nameless = venue.seat().is_some_and(|seat| venue.names()[seat].is_empty());
+    Action::new(if is_nameless { "Chat, name" } else { "Chat" }, Key::Num8, |world| {
+        world.insert_resource(Sheet::Chat)
+    })
 }
 
 fn link(label: &'static str) -> Action {
@@ -49,30 +52,28 @@ pub fn of_turn(world: &World) -> Option<Vec<Action>> {
             vec![Action::new("Play by links", Key::Enter, turn_to_links).main(), own_game()]
         }
         (_, None) => vec![own_game()],
-        _ if venue.awaits_friend() => vec![link("Invite").main(), own_game()],
+        _ if venue.awaits_friend() => vec![link("Invite a friend").main(), own_game()],
         _ if is_own_turn => return None,
         (_, Some(room)) => match room.seat.and_then(|seat| room.company.players[seat].as_ref()) {
             Some(player) if standing.winner.is_some() => {
                 vec![
                     next_game.only_if(!player.is_ready, "It starts when your friend is ready too"),
-                    chat(),
+                    chat(venue),
                 ]
             }
-            _ => vec![chat()],
+            _ => vec![chat(venue)],
         },
     })
 }
 
-/// What can be done at any time, and is not offered by [`of_turn`].
+/// What can be done at any time.
 pub fn of_table(world: &World) -> Vec<Action> {
     let Some(visit) = world.get_resource::<Visit>() else { return Vec::new() };
     let mut actions = match &visit.venue {
-        Venue::Room(client) if client.room().is_some() => vec![chat(), link("Invite")],
+        Venue::Room(client) if client.room().is_some() => vec![chat(&visit.venue), link("Invite")],
         _ => Vec::new(),
     };
     actions.push(own_game());
-    let offered = of_turn(world).unwrap_or_default();
-    actions.retain(|action| offered.iter().all(|other| other.label != action.label));
     actions
 }
 

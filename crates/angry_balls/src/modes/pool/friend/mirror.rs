@@ -43,7 +43,7 @@ pub fn follow(world: &mut World, mut before: Local<Before>) {
             visit.catch_up(&mut session, world);
             visit.describe(&mut session);
             visit.share_aim(&mut session, world);
-            visit.tend_sheet(&session, &mut before.awaited_friend, world);
+            visit.tend_sheet(&mut before.awaited_friend, world);
             visit.write_in_book(&mut before.entry, world);
         });
     });
@@ -102,9 +102,9 @@ impl Visit {
         let Played { before, step } = played;
         // The words for it need the names.
         self.describe(session);
-        put_right(session, &before, world);
         match step {
             Move::Play(Decision::Shoot { cue_ball, shot }) if is_live => {
+                put_right(session, &before, world);
                 session.play_from(cue_ball, world);
                 // In a room, the other's aiming has been seen already.
                 let is_unaimed = self.venue.client().is_none()
@@ -116,7 +116,10 @@ impl Visit {
                     session.shoot(world);
                 }
             }
-            _ => session.make_at_once(step, world),
+            _ => {
+                session.game = before;
+                session.make_at_once(step, world);
+            }
         }
     }
 
@@ -163,8 +166,9 @@ impl Visit {
     }
 
     /// A room's link is offered until the friend comes. By links, the table stays in sight after a shot.
-    fn tend_sheet(&self, session: &Session, awaited_friend: &mut bool, world: &mut World) {
-        let is_fresh = self.venue.client().is_some() || session.game.shots == 0;
+    fn tend_sheet(&self, awaited_friend: &mut bool, world: &mut World) {
+        let is_fresh =
+            self.venue.client().is_some() || self.venue.game().is_some_and(|game| game.shots == 0);
         let awaits_friend = self.venue.awaits_friend() && is_fresh;
         let mut sheet = world.resource_mut::<Sheet>();
         *sheet = match (std::mem::replace(awaited_friend, awaits_friend), awaits_friend, *sheet) {

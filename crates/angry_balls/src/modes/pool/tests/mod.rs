@@ -3,6 +3,7 @@
 mod address;
 mod camera;
 mod coach;
+mod friend;
 mod games;
 mod keeping;
 mod screen;
