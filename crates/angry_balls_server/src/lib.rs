@@ -6,6 +6,7 @@ mod connection;
 mod limits;
 mod listener;
 mod lobby;
+mod log;
 mod options;
 mod room;
 mod site;
@@ -21,12 +22,7 @@ pub fn serve(options: &Options) -> Result<(), String> {
     let server = Server::bind(options)?;
     let _ = writeln!(io::stdout(), "http://{}/", server.address());
     if !server.has_site() {
-        log("there is no site in web/site, so only the desktop program can play. See --site");
+        log::warn("there is no site in web/site, so only the desktop program can play. See --site");
     }
     server.run()
-}
-
-/// A log names no room and no player: a room's name is the key to watching it.
-fn log(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
 }

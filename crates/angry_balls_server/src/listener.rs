@@ -121,7 +121,7 @@ impl Server {
                         _ = stream.into_std().and_then(|mut stream| stream.write(BUSY))
                     }
                     (Err(error), _) => {
-                        log(format!("cannot accept a connection: {}", cause(&error)));
+                        log::warn(format!("cannot accept a connection: {}", cause(&error)));
                         tokio::time::sleep(Duration::from_millis(100)).await;
                     }
                 }

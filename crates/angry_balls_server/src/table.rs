@@ -86,7 +86,7 @@ fn random_seed() -> Result<u64, Dismissal> {
 }
 
 fn trouble(deed: &str, cause: impl std::fmt::Display) -> Dismissal {
-    log(format!("cannot {deed}: {cause}"));
+    log::warn(format!("cannot {deed}: {cause}"));
     Dismissal::for_now(format!("The server cannot {deed} just now."))
 }
 
