@@ -74,6 +74,16 @@ fn an_overrun_costs_what_a_shot_that_hit_nothing_would() {
     }
 }
 
+#[test]
+fn an_overrun_in_snooker_costs_four_whatever_the_cue_ball_touches() {
+    for (ball, side) in [(1, 1.0), (1, -1.0), (21, 1.0)] {
+        let mut game = after_break(Kind::Snooker);
+        game.layout[ball] = Some(game.cue_ball() + DVec2::X * side * 2.0 * game.table.radius());
+        game.play(Move::Overrun).unwrap();
+        assert_eq!(game.standing.scores, [0, 4]);
+    }
+}
+
 /// A server could not go on from a game that it could not store, or that came back changed.
 #[test]
 fn every_game_that_wild_moves_reach_is_stored_to_the_bit() {
@@ -100,6 +110,7 @@ fn every_game_that_wild_moves_reach_is_stored_to_the_bit() {
                     Move::Play(game.by_hand(Decision::Shoot { cue_ball: placed.cue_ball(), shot }))
                 }
             };
+            assert!(!matches!(step, Move::Play(decision) if game.by_hand(decision) != decision));
             game.play(step).unwrap();
             let stored = ron::to_string(&(step, &game)).unwrap();
             assert_eq!(ron::from_str(&stored), Ok((step, game.clone())));

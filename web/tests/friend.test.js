@@ -11,9 +11,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import * as site from "./harness.js";
 
-/** Places in Play a friend, for 9-ball on a small screen. */
-const GET_A_LINK = [235, 326];
-const NAME = [400, 300];
+/** Heights in Play a friend, on a small screen. 9-ball has one more row. */
+const ROWS = { "8-ball": { name: 272, start: 298 }, "9-ball": { name: 300, start: 326 } };
 
 const NO_CONNECTION = /WebSocket|ERR_CONNECTION_REFUSED/;
 
@@ -86,12 +85,12 @@ async function desktopPlayer(test, link) {
   return { hashes, shoot };
 }
 
-async function host(test, options) {
-  const player = await pagePlayer(test, { ...options, link: "#scene=9-ball" });
+async function host(test, game, options) {
+  const player = await pagePlayer(test, { ...options, link: `#scene=${game}` });
   await site.press(player.page, "7");
-  await site.click(player.page, ...NAME);
+  await site.click(player.page, 400, ROWS[game].name);
   for (const letter of "<i>Ann") await site.press(player.page, letter);
-  await site.click(player.page, ...GET_A_LINK);
+  await site.click(player.page, 235, ROWS[game].start);
   return player;
 }
 
@@ -114,7 +113,7 @@ async function playWholeGame(first, second, during) {
 
 test("two pages play a whole game, through a reload, a frozen page and a dead server, and agree on every hash", async (test) => {
   const server = await serve(test);
-  const ann = await host(test, { address: server.address });
+  const ann = await host(test, "9-ball", { address: server.address });
   await site.says(ann.page, /Waiting for your friend/);
   const link = ann.page.url();
   assert.match(link, /#v=1&room=[0-9a-f]{20}$/);
@@ -157,7 +156,7 @@ test("two pages play a whole game, through a reload, a frozen page and a dead se
 });
 
 test("a page and the desktop program play a whole game, and agree on every hash", async (test) => {
-  const ann = await host(test, await serve(test));
+  const ann = await host(test, "9-ball", { address: (await serve(test)).address });
   await site.says(ann.page, /Waiting for your friend/);
   const desktop = await desktopPlayer(test, ann.page.url());
   await site.says(ann.page, /Your friend is here/);
@@ -165,7 +164,7 @@ test("a page and the desktop program play a whole game, and agree on every hash"
 });
 
 test("on a site with no server, the game says how to play by links, and a turn goes there and back", async (test) => {
-  const ann = await host(test, { device: { ...site.WITH_CLIPBOARD, ...site.SMALL } });
+  const ann = await host(test, "8-ball", { device: { ...site.WITH_CLIPBOARD, ...site.SMALL } });
   await site.says(ann.page, /No server answers at .*games\/pool\/\. With no server, you can play by passing links/);
   await site.press(ann.page, "Enter");
   const bob = await pagePlayer(test, {});

@@ -3,7 +3,8 @@
 use crate::{
     invitation::{Invitation, Secret},
     protocol::{
-        self, CLOSED_FOR_GOOD, Company, KEPT_LINES, Line, Played, Report, Request, Welcome,
+        self, CLOSED_FOR_GOOD, CLOSED_FOR_NOW, Company, KEPT_LINES, Line, Played, Report, Request,
+        Welcome,
     },
     socket::{Dial, Heard, Socket},
     terms::Terms,
@@ -33,6 +34,8 @@ pub enum Connection {
     Open,
     /// It is trying again, after a failure with this cause, which may be empty.
     Retrying(String),
+    /// It is trying again, as the server has told it to, with this sentence.
+    PutOff(String),
     /// The server has sent it away, with this sentence.
     Ended(String),
 }
@@ -222,19 +225,24 @@ impl Client {
             self.quiet = 0.0;
             match heard {
                 Heard::Text(text) => match protocol::decode(&text) {
-                    Ok(report) => self.take_in(report, &mut events),
+                    Ok(report) => self.take_in(Report::tidy(report), &mut events),
                     Err(problem) => self.lose(format!("its answer cannot be read: {problem:.200}")),
                 },
                 Heard::Closed { code: CLOSED_FOR_GOOD, reason } => {
                     self.socket = None;
                     self.connection = Connection::Ended(reason);
                 }
+                Heard::Closed { code: CLOSED_FOR_NOW, reason } => {
+                    self.lose(String::new());
+                    self.connection = Connection::PutOff(reason);
+                }
                 Heard::Closed { reason, .. } => self.lose(reason),
             }
         }
         match (&self.socket, &self.connection) {
             (Some(_), _) if self.quiet > SILENCE => self.lose("it does not answer".into()),
-            (None, Connection::Starting | Connection::Retrying(_)) if self.quiet >= self.wait => {
+            (_, Connection::Ended(_)) => {}
+            (None, _) if self.quiet >= self.wait => {
                 self.connect();
             }
             _ => {}
@@ -281,7 +289,7 @@ impl Client {
                     return self.lose(String::new());
                 }
                 let before = mem::replace(&mut room.game, game);
-                room.moves += 1;
+                room.moves = number.saturating_add(1);
                 room.aim = None;
                 self.sent_aim = None;
                 events.push(Event::Moved {
@@ -322,7 +330,9 @@ impl Client {
             events.extend(missed.cloned().map(Event::Said));
         }
         let missed = self.room.as_ref().map(|old| moves.wrapping_sub(old.moves));
-        if let Some(last) = last.filter(|_| missed != Some(0)) {
+        let is_sound =
+            |last: &Played| last.before.table == game.table && last.before.check(last.step).is_ok();
+        if let Some(last) = last.filter(|last| missed != Some(0) && is_sound(last)) {
             let is_live = is_rolling || missed == Some(1);
             events.push(Event::Moved { played: Box::new(last), is_live });
         }
@@ -330,7 +340,6 @@ impl Client {
         self.room = Some(RoomView { seat, terms, game, moves, company, chat, aim: None });
         self.terms = None;
         self.connection = Connection::Open;
-        self.wait = 0.0;
         self.sent_aim = None;
         self.drop_acknowledged();
         self.pending.clone().iter().for_each(|request| self.send(request));
@@ -342,6 +351,10 @@ impl Client {
             Request::Say { id, .. } => room.chat.iter().all(|line| line.id != *id),
             _ => number_of(request) == Some(room.moves),
         });
+        // What is pending may be what ends each connection, as when the server's disk is full.
+        if self.pending.is_empty() {
+            self.wait = 0.0;
+        }
     }
 }
 

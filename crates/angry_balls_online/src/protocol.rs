@@ -4,7 +4,7 @@
 //! Those two must never change, so that any client can be told that it has the wrong version.
 
 use crate::{invitation::Secret, terms::Terms};
-use angry_balls_pool::{Decision, Game, Move};
+use angry_balls_pool::{Decision, Game, Move, Race};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// Raise it when a message changes, and when the physics or the rules give any shot another outcome.
@@ -58,7 +58,7 @@ pub enum Report {
     Moved { number: u32, step: Move, checksum: u64 },
     /// Where the other's stick is.
     Aimed { number: u32, decision: Decision },
-    /// Who is in the room. It follows each move too.
+    /// Who is in the room. It follows each move too, and each answer to a ping while the clock runs.
     Company(Company),
     /// A line of chat has been stored.
     Said(Line),
@@ -66,6 +66,30 @@ pub enum Report {
     Refused { number: Option<u32>, reason: String },
     /// A client that does not send this number back is not there, or is not reading.
     Ping(u32),
+}
+
+impl Report {
+    /// A link can lead to any server, so its text is held to the limits here too.
+    pub(crate) fn tidy(mut self) -> Self {
+        let (company, lines) = match &mut self {
+            Self::Welcome(welcome) => {
+                welcome.chat.truncate(KEPT_LINES);
+                (Some(&mut welcome.company), &mut welcome.chat[..])
+            }
+            Self::Company(company) => (Some(company), &mut [][..]),
+            Self::Said(line) => (None, std::slice::from_mut(line)),
+            Self::Refused { reason, .. } => {
+                *reason = Line::tidy(reason);
+                return self;
+            }
+            _ => return self,
+        };
+        for player in company.into_iter().flat_map(|company| company.players.iter_mut().flatten()) {
+            player.name = Race::tidy(&player.name);
+        }
+        lines.iter_mut().for_each(|line| line.text = Line::tidy(&line.text));
+        self
+    }
 }
 
 /// All that a newcomer needs to know.

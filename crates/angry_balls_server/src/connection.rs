@@ -86,6 +86,7 @@ impl Connection {
                     Request::Pong(number) if ping == Some(number) => {
                         ping = None;
                         due = Instant::now() + PING_INTERVAL;
+                        visit.ask(Request::Pong(number)).await?;
                     }
                     Request::Pong(_) => {}
                     request => visit.ask(request).await?,

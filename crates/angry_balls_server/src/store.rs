@@ -122,9 +122,9 @@ fn work(database: &Connection, queue: &mpsc::Receiver<Job>) {
     let mut first = None;
     loop {
         let jobs = Vec::from_iter(first.into_iter().chain(queue.try_iter()));
+        // It commits by itself, so that on a full disk the rooms can still be read.
+        let _ = run("DELETE FROM rooms WHERE expires <= unixepoch()");
         if run("BEGIN").is_ok() {
-            // On a full disk this may fail, and the rooms can still be read.
-            let _ = run("DELETE FROM rooms WHERE expires <= unixepoch()");
             // Some errors end the transaction, and a job must not then commit by itself.
             let in_transaction = jobs.into_iter().take_while(|_| !database.is_autocommit());
             let answers: Vec<Answer> = in_transaction.map(|job: Job| job(database)).collect();

@@ -75,7 +75,7 @@ pub struct Table {
     members: Vec<Member>,
     serials: u64,
     allowances: [Allowance; 2],
-    /// When the screens will have shown the last shot.
+    /// When the balls of the last shot stop.
     rolling_until: Instant,
     /// When the player's time runs out, and the task that waits for that.
     clock: Option<(Instant, AbortHandle)>,
@@ -156,7 +156,7 @@ impl Table {
         self.tend_clock();
 
         let Room { terms, game, moves, last, chat, .. } = self.room.clone();
-        let is_rolling = Instant::now() + SCREEN_DELAY < self.rolling_until;
+        let is_rolling = Instant::now() < self.rolling_until;
         let welcome =
             Welcome { seat, terms, game, moves, last, is_rolling, chat, company: self.company() };
         self.tell(&Report::Welcome(Box::new(welcome)), |member| member == ticket);
@@ -187,6 +187,10 @@ impl Table {
             _ => (None, matches!(request, Request::Aim { .. })),
         };
         let outcome = match ticket.seat {
+            _ if matches!(request, Request::Pong(_)) => {
+                self.correct_clock(ticket);
+                Ok(())
+            }
             Some(seat) => self.carry_out(seat, request).await,
             None => Err("you are watching, and have no seat".to_owned().into()),
         };
@@ -266,7 +270,9 @@ impl Table {
         drop(permit);
         let (room, seconds) = played.map_err(|cause| trouble("play a move", cause))??;
         self.commit(room).await?;
-        self.rolling_until = Instant::now() + Duration::from_secs_f64(seconds) + SCREEN_DELAY;
+        // Screens show shots one after another, however fast they are sent.
+        self.rolling_until =
+            self.rolling_until.max(Instant::now()) + Duration::from_secs_f64(seconds);
         self.stop_clock();
         self.tell(&Report::Moved { number, step, checksum: self.room.game.checksum() }, |_| true);
         self.announce_company();
@@ -301,6 +307,13 @@ impl Table {
         }
     }
 
+    /// A screen that has been hidden, or whose network has stalled, heard the time late.
+    fn correct_clock(&mut self, ticket: Ticket) {
+        if self.clock.is_some() {
+            self.tell(&Report::Company(self.company()), |member| member == ticket);
+        }
+    }
+
     fn announce_company(&mut self) {
         self.tend_clock();
         self.tell(&Report::Company(self.company()), |_| true);
@@ -324,7 +337,9 @@ impl Table {
             return self.stop_clock();
         };
         self.clock.get_or_insert_with(|| {
-            let end = self.rolling_until.max(Instant::now()) + Duration::from_secs(seconds.into());
+            let end = self.rolling_until.max(Instant::now())
+                + SCREEN_DELAY
+                + Duration::from_secs(seconds.into());
             let this = self.this.clone();
             let timer = task::spawn(async move {
                 sleep_until(end).await;

@@ -2,7 +2,7 @@
 
 use super::{Choice, Foul, Game, Ruling};
 use crate::{
-    simulation::{Record, Simulator},
+    simulation::{Event, Record, Simulator},
     table::{Layout, Shot, Stick},
 };
 use bevy::math::DVec2;
@@ -119,12 +119,16 @@ impl Game {
         }
     }
 
-    /// The nearest decision that a person's controls allow: no harder a shot, and no stick through a ball.
+    /// The nearest decision that a person's controls allow: no harder or wider a hit, and no stick through a ball.
     pub fn by_hand(&self, decision: Decision) -> Decision {
         let Decision::Shoot { cue_ball, mut shot } = decision else { return decision };
         let mut layout = self.layout;
         layout[self.cue()] = Some(cue_ball);
         shot.speed = shot.speed.clamp(*Shot::SPEEDS.start(), *Shot::SPEEDS.end());
+        // The margin is for rounding, so that a tip which has been moved in is not moved again.
+        if shot.tip.length() > 1.001 * Shot::FURTHEST_TIP {
+            shot.tip = shot.tip.clamp_length_max(Shot::FURTHEST_TIP);
+        }
         shot.elevation = shot.elevation.min(Stick::STEEPEST);
         Decision::Shoot { cue_ball, shot: shot.cleared(&layout, self.table) }
     }
@@ -139,7 +143,8 @@ impl Game {
 
     /// It costs what a shot that hit nothing would. A break goes to the other player.
     fn overrun(&mut self) -> Outcome {
-        let record = Record { layout: self.layout, ..Record::default() };
+        let record =
+            Record { layout: self.layout, events: vec![Event::OutOfTime], ..Record::default() };
         let mut ruling = if self.standing.is_break {
             self.rack(self.standing.other());
             Ruling::new(self.standing, Vec::new())

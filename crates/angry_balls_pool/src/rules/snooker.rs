@@ -107,6 +107,9 @@ impl Task {
 
     fn fouls(&self, facts: &Facts) -> Vec<Foul> {
         let Facts { game, shot, record } = *facts;
+        if record.events.contains(&Event::OutOfTime) {
+            return vec![Foul::OutOfTime];
+        }
         let is_ahead = |&&ball: &&u8| {
             game.layout[ball]
                 .is_some_and(|at| (at - game.cue_ball()).dot(shot.direction.as_dvec2()) > 0.0)

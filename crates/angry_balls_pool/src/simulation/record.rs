@@ -37,6 +37,8 @@ pub enum Event {
     Lost(u8),
     /// The cue ball was first seen beyond the head string.
     LeftKitchen,
+    /// The shot clock ran out, so nothing was struck.
+    OutOfTime,
 }
 
 /// A finished shot.

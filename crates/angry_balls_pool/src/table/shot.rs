@@ -56,6 +56,9 @@ impl Shot {
     /// The slowest and the fastest that a player has, in metres a second.
     pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.2..=12.0;
 
+    /// How far from the centre a player can put the tip, in radii.
+    pub const FURTHEST_TIP: f32 = 0.6;
+
     /// The same shot, along a line.
     pub fn toward(self, line: DVec2) -> Self {
         Self { direction: Dir2::new(line.as_vec2()).unwrap_or(self.direction), ..self }

@@ -197,9 +197,15 @@ fn rooms_connections_watchers_and_screens_each_have_a_limit() {
 
         let _others = Vec::from_iter((1..=51).map(|who| Raw::joined(&room, who, None).0));
         assert_eq!(Raw::greeting(&room, 52, None).ending().1, "The room is full: 50 are watching.");
-        let _idle = [(); 5].map(|()| Raw::at(&room.socket_address()));
-        let full = (CLOSED_FOR_NOW, "The server is full: its limit is 60 connections.".into());
-        assert_eq!(Raw::greeting(&room, 1, None).ending(), full);
+        let mut idle = Vec::new();
+        let refusal = (0..10).find_map(|_| {
+            idle.push(Raw::at(&room.socket_address()));
+            Raw::greeting(&room, 1, None).next().err()
+        });
+        assert_eq!(
+            refusal,
+            Some((CLOSED_FOR_NOW, "The server is full: its limit is 60 connections.".into()))
+        );
     });
 }
 

@@ -102,6 +102,32 @@ fn names_and_chat_stay_text_and_a_repeated_line_is_said_once() {
 }
 
 #[test]
+fn a_clock_allows_for_every_shot_that_is_rolling_and_is_put_right_after_a_stall() {
+    let (server, _data) = serve(&[]);
+    let terms = Terms {
+        kind: Kind::ThreeCushion,
+        table: Table::Carom,
+        shot_clock: Some(60),
+        ..Terms::default()
+    };
+    let mut party = Party::seated(invitation(server.address, 1), terms);
+    let (start, mut allowed) = (Instant::now(), 60.0);
+    for _ in 0..2 {
+        let mut game = party.room(0).game.clone();
+        party.clients[game.standing.turn].play(any_shot(&game));
+        allowed += game.play(Move::Play(any_shot(&game))).unwrap().unwrap().record.seconds as f32;
+        party.until(|party| party.room(0).game == game && party.room(1).game == game);
+    }
+    let error = |party: &mut Party| {
+        party.room(0).company.clock.map(|left| left + start.elapsed().as_secs_f32() - allowed)
+    };
+    party.until(|party| error(party) >= Some(0.0));
+    party.clients[0].update(30.0);
+    assert!(error(&mut party) < Some(0.0));
+    party.until(|party| error(party) >= Some(0.0));
+}
+
+#[test]
 fn the_shot_clock_makes_a_foul_and_runs_only_while_the_other_waits() {
     let (server, _data) = serve(&[]);
     let room = invitation(server.address, 1);
@@ -118,6 +144,6 @@ fn the_shot_clock_makes_a_foul_and_runs_only_while_the_other_waits() {
     assert!(party.clients[0].may_play() && party.room(0).game.standing.is_break);
 
     let start = Instant::now();
-    party.until(|_| start.elapsed() > Duration::from_secs(3));
+    party.until(|_| start.elapsed() > Duration::from_secs(4));
     assert_eq!(party.room(0).moves, 1);
 }

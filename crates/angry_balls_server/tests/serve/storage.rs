@@ -124,7 +124,8 @@ fn the_sample_database_of_version_1_opens_whole() {
     let room = invitation(server.address, 1);
     let (_, Welcome { seat, terms, game, moves, last, chat, company, .. }) =
         Raw::joined(&room, 1, None);
-    assert_eq!((seat, moves, game.shots, last.unwrap().before.shots), (Some(1), 3, 3, 2));
+    assert_eq!((seat, moves, game.shots, last.unwrap().before.shots), (Some(1), 3, 1, 0));
+    assert_eq!(game.wins(), [1, 0]);
     assert_eq!(
         terms,
         Terms { race_to: 3, allows_help: false, shot_clock: Some(600), ..nine_ball() }

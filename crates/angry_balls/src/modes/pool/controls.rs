@@ -21,9 +21,8 @@ pub const NUDGES: [(&str, f32); 2] = [("⟲", 0.15), ("⟳", -0.15)];
 /// The factor by which an arrow key changes the speed.
 const SPEED_STEP: f32 = 1.08;
 
-/// How far a key moves the tip, and how far out it can go, in radii.
+/// How far a key moves the tip, in radii.
 const TIP_STEP: f32 = 0.1;
-const FURTHEST_TIP: f32 = 0.6;
 
 /// Degrees by which a key raises the stick.
 const RAISE_STEP: f32 = 5.0;
@@ -111,8 +110,11 @@ pub fn dial(ui: &mut egui::Ui, radius: f32, tip: &mut Vec2) -> egui::Response {
         let wanted = vec2(offset.x, -offset.y) / radius;
         // It catches on the middle lines and on the limit of grip, which are hard to hit by hand.
         let wanted = Vec2::select(wanted.abs().cmplt(Vec2::splat(0.06)), Vec2::ZERO, wanted);
-        *tip =
-            wanted.clamp_length_max(if wanted.length() < 0.8 { Tip::GRIP } else { FURTHEST_TIP });
+        *tip = wanted.clamp_length_max(if wanted.length() < 0.8 {
+            Tip::GRIP
+        } else {
+            Shot::FURTHEST_TIP
+        });
     }
     paint_dial(ui.painter(), rect, *tip);
     response

@@ -48,7 +48,7 @@ pub fn of_turn(world: &World) -> Option<Vec<Action>> {
         (Connection::Ended(_), _) => {
             vec![Action::new("Try again", Key::Enter, try_again).main(), own_game()]
         }
-        (Connection::Retrying(_), None) if client.proposal().is_some() => {
+        (Connection::Retrying(_) | Connection::PutOff(_), None) if client.proposal().is_some() => {
             vec![Action::new("Play by links", Key::Enter, turn_to_links).main(), own_game()]
         }
         (_, None) => vec![own_game()],

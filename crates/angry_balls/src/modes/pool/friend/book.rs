@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 
-/// The most tables that are kept. The one that was left longest ago goes first.
+/// The most tables that are kept, and the most secrets for rooms that have not been reached. The oldest go first.
 const MOST_TABLES: usize = 100;
+const MOST_UNREACHED: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +25,13 @@ struct Stored {
     server: String,
     /// The newest is first.
     tables: Vec<Entry>,
+}
+
+impl Stored {
+    fn trim(&mut self) {
+        let mut room = [MOST_TABLES, MOST_UNREACHED].map(|most| 0..most);
+        self.tables.retain(|entry| room[usize::from(entry.about.is_empty())].next().is_some());
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -112,6 +120,13 @@ impl Book {
     }
 
     pub(super) fn keep_table(&mut self, venue: &Venue, about: &str) -> Result<(), Failure> {
+        // Another window may have gone further, and this one must not take that back.
+        if let Venue::Links(links) = venue
+            && let Letter { id, moves, .. } = links.game.letter
+            && self.correspondence(id).is_some_and(|kept| kept.letter.moves > moves)
+        {
+            return Ok(());
+        }
         let seat = match venue {
             Venue::Room(client) => Seat::Room(client.secret().clone()),
             Venue::Links(links) => Seat::Links { id: links.game.letter.id, seat: links.game.seat },
@@ -157,7 +172,7 @@ impl Book {
         let read = self.read();
         change(&mut self.stored);
         self.stored.version = VERSION;
-        self.stored.tables.truncate(MOST_TABLES);
+        self.stored.trim();
         let Some(note) = &mut self.note else { return Ok(()) };
         let pretty = ron::ser::PrettyConfig::new().depth_limit(3);
         let outcome =

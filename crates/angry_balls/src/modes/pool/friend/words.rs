@@ -19,6 +19,7 @@ pub fn headline(venue: &Venue, session: &Session, is_caught_up: bool) -> Option<
             };
             Some(format!("No server answers at {}. {advice}", client.invitation().site))
         }
+        (Connection::PutOff(reason), None) => Some(format!("{reason} Trying again…")),
         (_, None) => Some("Coming to the table…".into()),
         _ => venue.awaits_friend().then(|| "Waiting for your friend to open the link.".into()),
     }
@@ -36,6 +37,7 @@ pub fn company(venue: &Venue, session: &Session) -> String {
         (Connection::Ended(_), _) => return "You are not connected.".into(),
         (Connection::Retrying(cause), None) => return commentary::capital(cause),
         (_, None) => return String::new(),
+        (Connection::PutOff(reason), _) => return format!("{reason} Reconnecting…"),
         _ if client.is_sending() => return "Reconnecting… Your shot will be sent.".into(),
         _ => return "Reconnecting…".into(),
     };

@@ -335,3 +335,24 @@ fn the_sample_seats_of_version_1_open_whole_and_newer_ones_are_left_alone() {
     assert!(notice::text(person.screen.world()).contains("a newer release"));
     assert_eq!(fs::read_to_string(path).unwrap(), newer);
 }
+
+#[test]
+fn a_window_that_is_behind_takes_no_shot_back_and_dead_links_push_out_no_seat() {
+    let mut old = Person::hosting("", &["Play by links"]);
+    let (first, path) = (old.link(), old.storage.path().join("tables.ron"));
+    let mut new = Person::new();
+    new.screen.world().insert_resource(Book::kept_in(path.clone()));
+    let mut new = new.opening(&first);
+    new.play();
+    until([&mut new], |[new]| new.screen.game().shots == 1);
+
+    old.screen.click("Play a friend");
+    old.type_in(0, "ie");
+    old.screen.click("Close");
+    assert_ne!(old.link(), first);
+    for room in 0..130 {
+        old = old.opening(&format!("127.0.0.1:1/#room={room:020}"));
+    }
+    let mut old = old.opening(&first);
+    assert_eq!(old.screen.game(), new.screen.game());
+}
