@@ -75,13 +75,17 @@ fn an_overrun_costs_what_a_shot_that_hit_nothing_would() {
 }
 
 #[test]
-fn an_overrun_in_snooker_costs_four_whatever_the_cue_ball_touches() {
+fn an_overrun_in_snooker_costs_four_whatever_the_cue_ball_touches_and_leaves_it_in_hand() {
     for (ball, side) in [(1, 1.0), (1, -1.0), (21, 1.0)] {
         let mut game = after_break(Kind::Snooker);
         game.layout[ball] = Some(game.cue_ball() + DVec2::X * side * 2.0 * game.table.radius());
         game.play(Move::Overrun).unwrap();
         assert_eq!(game.standing.scores, [0, 4]);
     }
+    let mut game = after_break(Kind::Snooker);
+    game.standing.hand = Some(Hand::D);
+    game.play(Move::Overrun).unwrap();
+    assert_eq!((game.standing.turn, game.standing.hand), (1, Some(Hand::D)));
 }
 
 /// A server could not go on from a game that it could not store, or that came back changed.

@@ -150,6 +150,14 @@ impl Client {
         self.pending.iter().any(|request| matches!(request, Request::Play { .. }))
     }
 
+    /// Its lines of chat that have yet to be acknowledged, the oldest first.
+    pub fn unsent_lines(&self) -> impl Iterator<Item = &str> {
+        self.pending.iter().filter_map(|request| match request {
+            Request::Say { text, .. } => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     /// Whether the player has a move to make. It can be made while the connection is down.
     pub fn may_play(&self) -> bool {
         let is_due = |room: &RoomView| {

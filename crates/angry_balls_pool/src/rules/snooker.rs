@@ -168,7 +168,9 @@ pub(super) fn rule(facts: &Facts, ruling: &mut Ruling) {
     if let Some(foul) = ruling.foul {
         ruling.pass_turn();
         ruling.score(task.penalty(foul));
-        ruling.next.hand = facts.record.layout[CUE_BALL].is_none().then_some(Hand::D);
+        let is_unplayed = foul == Foul::OutOfTime && game.standing.hand.is_some();
+        ruling.next.hand =
+            (is_unplayed || facts.record.layout[CUE_BALL].is_none()).then_some(Hand::D);
         ruling.next.offer = Some(Offer::AfterFoul);
         let needs_snookers = |[one, another]: [u16; 2]| one.abs_diff(another) > game.points_left();
         ruling.is_miss = task.bad_hit().is_some()

@@ -65,9 +65,18 @@ pub fn name_field(ui: &mut egui::Ui, name: &mut String, hint: &str, width: f32) 
     .on_hover_text(format!("Up to {} letters", Race::LONGEST_NAME))
 }
 
-/// A line to type in, as high as a button.
+/// A line to type in, as high as a button. It stays in sight when a phone's keyboard shrinks the screen.
 pub fn field(ui: &mut egui::Ui, field: egui::TextEdit, width: f32) -> egui::Response {
-    ui.add_sized([width, ui.spacing().interact_size.y], field.vertical_align(egui::Align::Center))
+    let size = [width, ui.spacing().interact_size.y];
+    let response = ui.add_sized(size, field.vertical_align(egui::Align::Center));
+    let room = ui.clip_rect().height();
+    let before = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or(response.id.with("room"), room), room)
+    });
+    if response.has_focus() && room < before {
+        response.scroll_to_me(None);
+    }
+    response
 }
 
 /// A line to type in, and its button. Returns whether that or Enter was pressed, and the line's response.

@@ -42,7 +42,7 @@ pub fn top_bar(ui: &mut egui::Ui, world: &mut World) {
         view_action(world).show(ui, egui::Vec2::splat(theme::FINGER), world);
         let room = ui.available_rect_before_wrap().expand2(egui::vec2(0.0, 3.0));
         let headline = scoreboard::headline(world);
-        let score = scoreboard::score(&world.resource::<Session>().game);
+        let score = scoreboard::score(world.resource());
         let parts = [
             (score.as_str(), Color32::WHITE),
             scoreboard::news(ui, world),
@@ -137,7 +137,9 @@ fn show_action(ui: &mut egui::Ui, cell: Rect, action: &Action, world: &mut World
 
 fn choices(ui: &mut egui::Ui, mut strip: Strip, world: &mut World) {
     let actions = actions::of_turn(world);
-    let length = (strip.length() + f32::from(GAP)) / actions.len() as f32 - f32::from(GAP);
+    // At a friend's table the turn can come at any moment, so no button lies where Shoot will be.
+    let spare = if world.resource::<Session>().remote.is_some() { STRIP } else { 0.0 };
+    let length = (strip.length() - spare + f32::from(GAP)) / actions.len() as f32 - f32::from(GAP);
     for action in &actions {
         show_action(ui, strip.take(length), action, world);
     }

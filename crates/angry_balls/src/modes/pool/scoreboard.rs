@@ -66,15 +66,16 @@ pub fn news<'a>(ui: &egui::Ui, world: &'a World) -> (&'a str, Color32) {
     (news, if *is_bad { BAD } else { ui.visuals().text_color() })
 }
 
-/// The points, and the games of a race, in few letters.
-pub fn score(game: &Game) -> String {
-    let points = game
-        .kind
-        .has_score()
-        .then(|| game.standing.scores.map(|score| score.to_string()).join("–"));
-    let games = (game.race.to > 1)
-        .then(|| format!("({})", game.wins().map(|wins| wins.to_string()).join("–")));
-    points.into_iter().chain(games).map(|figures| figures + "  ").collect()
+/// The points, and the games of a race, in few letters. At a friend's table, the player's own come first.
+pub fn score(session: &Session) -> String {
+    let game = &session.game;
+    let seat = session.remote.as_ref().and_then(|remote| remote.seat);
+    let first = seat.unwrap_or_default();
+    let pair = |figures: [u16; 2]| format!("{}–{}", figures[first], figures[1 - first]);
+    let points = game.kind.has_score().then(|| pair(game.standing.scores));
+    let games = (game.race.to > 1).then(|| format!("({})", pair(game.wins().map(u16::from))));
+    let figures: String = points.into_iter().chain(games).map(|figures| figures + "  ").collect();
+    if seat.is_some() && !figures.is_empty() { format!("You {figures}") } else { figures }
 }
 
 /// Each player's name, score and balls, and how the game stands.

@@ -20,7 +20,7 @@ fn own_game() -> Action {
 
 fn chat(venue: &Venue) -> Action {
     let is_nameless = venue.seat().is_some_and(|seat| venue.names()[seat].is_empty());
-    Action::new(if is_nameless { "Chat, name" } else { "Chat" }, Key::Num8, |world| {
+    Action::new(if is_nameless { "Name and chat" } else { "Chat" }, Key::Num8, |world| {
         world.insert_resource(Sheet::Chat)
     })
 }

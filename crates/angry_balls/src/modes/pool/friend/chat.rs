@@ -2,17 +2,23 @@
 
 use super::{Visit, hosting, venue::Venue, words};
 use crate::{
-    modes::pool::{form, session::Session},
+    modes::pool::{form, hand::Hold, session::Session},
     platform::fresh_seed,
     shell::theme,
 };
-use angry_balls_online::protocol::{LONGEST_LINE, Line};
+use angry_balls_online::{
+    Client,
+    protocol::{LONGEST_LINE, Line},
+};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, TextFormat, text::LayoutJob};
 
 /// How many lines stay over the table, and for how many seconds.
 const BUBBLES: usize = 3;
 const BUBBLE_SECONDS: f32 = 9.0;
+
+/// In points.
+const BUBBLE_WIDTH: f32 = 420.0;
 
 /// The clock turns red at this many seconds.
 const HURRY: u16 = 10;
@@ -44,51 +50,62 @@ pub struct Draft {
     shown: u64,
 }
 
-fn lay_out(parts: &[(&str, Color32)], width: f32) -> LayoutJob {
+fn lay_out(ui: &egui::Ui, parts: &[(&str, Color32)]) -> LayoutJob {
+    let font = FontId::proportional(if theme::is_phone_sized(ui.ctx()) { 13.0 } else { 14.0 });
     let mut job = LayoutJob::default();
-    job.wrap.max_width = width;
     for &(text, color) in parts {
-        job.append(text, 0.0, TextFormat::simple(FontId::proportional(14.0), color));
+        job.append(text, 0.0, TextFormat::simple(font.clone(), color));
     }
     job
 }
 
-fn spoken(line: &Line, session: &Session, width: f32) -> LayoutJob {
+fn spoken(ui: &egui::Ui, line: &Line, session: &Session) -> LayoutJob {
     let name = session.name_of(line.seat.min(1)).first() + ": ";
-    lay_out(&[(&name, theme::ACCENT), (&line.text, Color32::WHITE)], width)
+    lay_out(ui, &[(&name, theme::ACCENT), (&line.text, Color32::WHITE)])
 }
 
-/// They take no presses, so the table under them can be played on.
-pub fn show_over_table(ui: &egui::Ui, world: &World) {
-    let session = world.resource::<Session>();
-    let (Some(visit), Some(remote)) = (world.get_resource::<Visit>(), &session.remote) else {
-        return;
-    };
-    let mut room = ui.available_rect_before_wrap().shrink2(egui::vec2(10.0, 6.0));
-    let width = room.width().min(420.0);
-    let client = visit.venue.client();
+/// Who is there, and the clock.
+fn company(ui: &egui::Ui, world: &World) -> Option<LayoutJob> {
+    let client = world.get_resource::<Visit>()?.venue.client();
+    let company = &world.resource::<Session>().remote.as_ref()?.company;
     let seconds = client.and_then(words::clock);
-    let clock = seconds.map(|seconds| format!("  ⏱ {seconds} s")).unwrap_or_default();
-    let company = [
-        (
-            remote.company.as_str(),
-            if client.is_none_or(words::is_all_well) { WELL } else { URGENT },
-        ),
-        (&clock, if seconds <= Some(HURRY) { URGENT } else { Color32::WHITE }),
+    let clock = seconds.map(|seconds| format!("⏱ {seconds} s  ")).unwrap_or_default();
+    let parts = [
+        (clock.as_str(), if seconds <= Some(HURRY) { URGENT } else { Color32::WHITE }),
+        (company, if client.is_none_or(words::is_all_well) { WELL } else { URGENT }),
     ];
-    let lines = visit.bubbles.0.iter().map(|(line, _)| spoken(line, session, width));
-    for job in
-        [lay_out(&company, width)].into_iter().chain(lines).filter(|job| !job.text.is_empty())
-    {
+    Some(lay_out(ui, &parts)).filter(|job| !job.text.is_empty())
+}
+
+/// Whose turn it is and who is there, for a page that hides the table.
+pub fn status(ui: &mut egui::Ui, world: &World) {
+    ui.colored_label(theme::ACCENT, world.resource::<Session>().headline());
+    company(ui, world).map(|company| ui.label(company));
+}
+
+/// They take no presses, and chat gives way to a player who has a hand on the table.
+pub fn show_over_table(ui: &egui::Ui, world: &World) {
+    let Some(Visit { bubbles, .. }) = world.get_resource() else { return };
+    let mut room = ui.available_rect_before_wrap().shrink2(egui::vec2(8.0, 4.0));
+    let most = match world.resource::<Hold>() {
+        Hold::Nothing if theme::is_phone_sized(ui.ctx()) => 1,
+        Hold::Nothing => BUBBLES,
+        _ => 0,
+    };
+    let lines =
+        bubbles.0.iter().rev().take(most).map(|(line, _)| spoken(ui, line, world.resource()));
+    for mut job in company(ui, world).into_iter().chain(lines) {
+        job.wrap.max_width = room.width().min(BUBBLE_WIDTH);
+        job.wrap.max_rows = 2;
         let text = ui.painter().layout_job(job);
         let rect = Align2::RIGHT_TOP.align_size_within_rect(text.size(), room);
         ui.painter().rect_filled(
-            rect.expand2(egui::vec2(7.0, 3.0)),
+            rect.expand2(egui::vec2(6.0, 2.0)),
             6.0,
             Color32::from_black_alpha(190),
         );
         ui.painter().galley(rect.min, text, Color32::WHITE);
-        room.min.y = rect.max.y + 9.0;
+        room.min.y = rect.max.y + 7.0;
     }
 }
 
@@ -97,6 +114,8 @@ pub fn show(context: &egui::Context, world: &mut World) -> bool {
     let client = world.get_resource::<Visit>().and_then(|visit| visit.venue.client());
     let Some(room) = client.and_then(|client| client.room()) else { return false };
     let (lines, has_seat) = (room.chat.clone(), room.seat.is_some());
+    let unsent =
+        Vec::from_iter(client.into_iter().flat_map(Client::unsent_lines).map(str::to_owned));
     theme::sheet(context, "Chat", |ui| {
         // The fields are at the top, clear of a phone's keyboard, and so is the newest line.
         if has_seat {
@@ -105,10 +124,13 @@ pub fn show(context: &egui::Context, world: &mut World) -> bool {
         } else {
             ui.weak("Only the two players can write here.");
         }
-        let session = world.resource::<Session>();
-        ui.weak(session.headline());
+        status(ui, world);
+        ui.separator();
+        for text in unsent.iter().rev() {
+            ui.weak(format!("Sending: {text}"));
+        }
         for line in lines.iter().rev() {
-            ui.label(spoken(line, session, ui.available_width()));
+            ui.label(spoken(ui, line, world.resource()));
         }
     })
 }

@@ -24,7 +24,7 @@ pub struct Form {
     server: String,
     pasted: String,
     problem: Option<String>,
-    /// A seat that is given up cannot be had back, so that takes a second click.
+    /// A seat that is given up cannot be had back, so it asks first.
     doomed: Option<Entry>,
 }
 
@@ -46,12 +46,24 @@ pub fn open(world: &mut World) {
 pub fn show(context: &egui::Context, world: &mut World) -> bool {
     world.resource_scope(|world, mut form: Mut<Form>| {
         theme::sheet(context, "Play a friend", |ui| {
+            // On a phone that lies on its side, they would be out of sight below the choices.
+            let is_low = context.viewport_rect().height() < theme::PHONE;
+            if is_low {
+                form.ways_to_start(ui, world);
+            }
             form::rows(ui, |ui| form.choices(ui, world));
-            form.ways_to_start(ui, world);
+            if !is_low {
+                form.ways_to_start(ui, world);
+            }
             ui.separator();
             form.pasted_link(ui, world);
             if let Some(problem) = &form.problem {
-                ui.colored_label(ui.visuals().warn_fg_color, problem).scroll_to_me(None);
+                let label = ui.colored_label(ui.visuals().warn_fg_color, problem);
+                if ui
+                    .input(|input| input.pointer.any_click() || input.key_pressed(egui::Key::Enter))
+                {
+                    label.scroll_to_me(None);
+                }
             }
             form.tables(ui, world);
         })
@@ -145,25 +157,36 @@ impl Form {
         for entry in others {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    self.table(ui, entry, world)
+                    self.table(ui, &entry, world)
                 });
             });
+            if self.doomed.as_ref() == Some(&entry) {
+                self.ask_to_forget(ui, &entry, world);
+            }
         }
     }
 
-    fn table(&mut self, ui: &mut egui::Ui, entry: Entry, world: &mut World) {
-        let is_doomed = self.doomed.as_ref() == Some(&entry);
-        if ui.button(if is_doomed { "Give up the seat" } else { "Forget" }).clicked() {
+    fn table(&mut self, ui: &mut egui::Ui, entry: &Entry, world: &mut World) {
+        if ui.button("Forget").clicked() {
             self.doomed = Some(entry.clone());
-            if is_doomed {
-                let outcome = world.resource_mut::<Book>().forget(&entry);
-                complain_of(world, outcome);
-            }
         }
         if ui.button("Return").clicked() {
             let link = entry.link.clone();
             world.resource_mut::<Stage>().request(move |world| open_again(world, &link));
         }
-        ui.vertical(|ui| ui.add(Label::new(RichText::new(entry.about).size(12.0)).wrap()));
+        ui.vertical(|ui| ui.add(Label::new(RichText::new(&entry.about).size(12.0)).wrap()));
+    }
+
+    fn ask_to_forget(&mut self, ui: &mut egui::Ui, entry: &Entry, world: &mut World) {
+        ui.colored_label(ui.visuals().warn_fg_color, "You could not have your seat there back.");
+        ui.horizontal(|ui| {
+            if ui.button("Keep it").clicked() {
+                self.doomed = None;
+            }
+            if ui.button("Give up the seat").clicked() {
+                let outcome = world.resource_mut::<Book>().forget(entry);
+                complain_of(world, outcome);
+            }
+        });
     }
 }

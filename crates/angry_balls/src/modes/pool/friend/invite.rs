@@ -1,6 +1,6 @@
 //! The page with the link to send.
 
-use super::{Visit, hosting, venue::Venue};
+use super::{Visit, chat, hosting, venue::Venue};
 use crate::{platform, shell::theme};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
@@ -18,8 +18,12 @@ pub fn show(context: &egui::Context, world: &mut World) -> bool {
     let Some(Visit { venue, .. }) = world.get_resource() else { return false };
     let (link, is_room) = (venue.link(), venue.client().is_some());
     let (words, caution) = (instructions(venue), caution(venue));
+    let has_friend = !venue.awaits_friend();
     let has_seat = venue.seat().is_some();
     theme::sheet(context, if is_room { "Invite" } else { "Send the link" }, |ui| {
+        if is_room && has_friend {
+            chat::status(ui, world);
+        }
         ui.label(words);
         if let Some(caution) = caution {
             ui.colored_label(ui.visuals().warn_fg_color, caution);
@@ -65,11 +69,11 @@ fn caution(venue: &Venue) -> Option<&'static str> {
     match venue {
         _ if site.is_some_and(|site| !site.is_loopback()) => None,
         Venue::Room(_) => Some(
-            "This address works only on this machine. For a friend elsewhere, start the server with \
-             --listen 0.0.0.0:8080, and reach it by this machine's address on your network.",
+            "This link works only on this machine. For a friend elsewhere, have the server listen on \
+             0.0.0.0, and reach it by this machine's address on your network.",
         ),
         Venue::Links(_) => {
-            Some("It names no site that they can reach, so they must paste it into Play a friend.")
+            Some("This link will not open by itself. Your friend must paste it into Play a friend.")
         }
     }
 }

@@ -132,6 +132,9 @@ impl Visit {
         remote.names = venue.names();
         remote.allows_help = venue.allows_help();
         remote.may_play = is_caught_up && venue.may_play();
+        if session.game.shots == 0 && session.news.0.is_empty() {
+            session.news = (words::terms(venue), false);
+        }
         let headline = words::headline(venue, session, is_caught_up);
         let company = words::company(venue, session);
         session.remote = session.remote.take().map(|remote| Remote { headline, company, ..remote });
@@ -171,11 +174,10 @@ impl Visit {
             self.venue.client().is_some() || self.venue.game().is_some_and(|game| game.shots == 0);
         let awaits_friend = self.venue.awaits_friend() && is_fresh;
         let mut sheet = world.resource_mut::<Sheet>();
-        *sheet = match (std::mem::replace(awaited_friend, awaits_friend), awaits_friend, *sheet) {
-            (false, true, Sheet::Closed) => Sheet::Invite,
-            (true, false, Sheet::Invite) => Sheet::Closed,
-            (.., sheet) => sheet,
-        };
+        let was_awaited = std::mem::replace(awaited_friend, awaits_friend);
+        if awaits_friend && (*sheet == Sheet::Invite || *sheet == Sheet::Closed && !was_awaited) {
+            *sheet = Sheet::Waiting;
+        }
     }
 
     fn write_in_book(&self, written: &mut (String, String), world: &mut World) {

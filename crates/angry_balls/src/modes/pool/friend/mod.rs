@@ -95,6 +95,8 @@ enum Sheet {
     Closed,
     Hosting,
     Invite,
+    /// The invitation, until the friend comes.
+    Waiting,
     Chat,
 }
 
@@ -122,6 +124,12 @@ pub fn show(ui: &egui::Ui, world: &mut World) {
         Sheet::Closed => return,
         Sheet::Hosting => hosting::show(ui.ctx(), world),
         Sheet::Invite => invite::show(ui.ctx(), world),
+        // It never goes from under someone who is typing, or the rest of their letters would play.
+        Sheet::Waiting => {
+            let awaits_friend =
+                world.get_resource::<Visit>().is_some_and(|visit| visit.venue.awaits_friend());
+            invite::show(ui.ctx(), world) && (awaits_friend || ui.ctx().text_edit_focused())
+        }
         Sheet::Chat => chat::show(ui.ctx(), world),
     };
     if !stays_open {

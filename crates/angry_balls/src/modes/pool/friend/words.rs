@@ -25,6 +25,18 @@ pub fn headline(venue: &Venue, session: &Session, is_caught_up: bool) -> Option<
     }
 }
 
+/// What the host has chosen that the table does not show.
+pub fn terms(venue: &Venue) -> String {
+    let Some(game) = venue.game() else { return String::new() };
+    let clock = venue.client().and_then(|client| client.room()?.terms.shot_clock);
+    let sentences = [
+        (game.race.to > 1).then(|| format!("It is a race to {}. ", game.race.to)),
+        clock.map(|seconds| format!("Each shot has {seconds} s. ")),
+        (!venue.allows_help()).then(|| "There is no guide, and no hint. ".to_owned()),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
 fn other(venue: &Venue, session: &Session) -> String {
     session.name_of(1 - venue.seat().unwrap_or_default()).within().to_owned()
 }

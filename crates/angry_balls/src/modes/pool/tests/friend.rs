@@ -238,7 +238,7 @@ fn a_reload_in_mid_shot_comes_back_to_the_seat_and_another_tab_is_away() {
 #[test]
 fn a_name_and_a_line_of_chat_reach_the_other_as_they_were_typed() {
     let (mut host, mut guest, _data) = seated(&[]);
-    guest.screen.click("Chat, name");
+    guest.screen.click("Name and chat");
     guest.type_in(0, "<Bob>");
     guest.type_in(1, "7 \"balls\" <b>down</b>");
     guest.screen.press(Key::Enter);
@@ -355,4 +355,39 @@ fn a_window_that_is_behind_takes_no_shot_back_and_dead_links_push_out_no_seat() 
     }
     let mut old = old.opening(&first);
     assert_eq!(old.screen.game(), new.screen.game());
+}
+
+#[test]
+fn the_invitation_waits_for_a_host_who_is_typing_and_the_guest_is_told_the_terms() {
+    let (server, _data) = serve();
+    let mut host = Person::hosting(&server, &["3", "none", "60 s", "Get a link"]);
+    until([&mut host], |[host]| host.screen.shows("Copy the link"));
+    host.type_in(0, "e");
+    let mut guest = Person::new().opening(&host.link());
+    until([&mut host, &mut guest], |[host, guest]| {
+        host.session().awaits_human() && guest.says("Ann's break")
+    });
+    assert!(guest.says("It is a race to 3. Each shot has 60 s. There is no guide, and no hint."));
+    host.screen.press(Key::Space);
+    assert!(host.screen.shows("⏱") && host.session().awaits_human());
+    host.screen.press(Key::Enter);
+    until([&mut host, &mut guest], |[host, guest]| {
+        guest.says("Anne's break") && !host.screen.shows("Copy the link")
+    });
+}
+
+#[test]
+fn a_seat_is_given_up_only_by_a_button_that_lies_clear_of_the_others() {
+    let mut host = Person::hosting("", &["Play by links", "My own game", "Play a friend"]);
+    let place = |host: &Person, label| host.screen.0.get_by_label(label).rect();
+    let row = place(&host, "Return").union(place(&host, "Forget"));
+    ["Forget", "Keep it", "Forget", "Forget"]
+        .into_iter()
+        .for_each(|label| host.screen.click(label));
+    assert!(
+        !place(&host, "Give up the seat").intersects(row)
+            && row.contains_rect(place(&host, "Return"))
+    );
+    host.screen.click("Give up the seat");
+    assert!(!host.screen.shows("Your tables"));
 }

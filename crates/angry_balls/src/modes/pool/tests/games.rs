@@ -60,7 +60,7 @@ fn snooker_is_scored_nominated_and_put_back_in_words_that_keep_the_names() {
     window.send(Request::Choose(Choice::PutBack));
     window.run(2);
     assert_eq!(
-        (window.game().layout, scoreboard::score(&window.game())),
+        (window.game().layout, scoreboard::score(&window.session())),
         (before, "1–5  (0–0)  ".into())
     );
 }
