@@ -57,12 +57,10 @@ pub fn break_and_race(ui: &mut egui::Ui, terms: &mut Terms) {
 }
 
 pub fn name_field(ui: &mut egui::Ui, name: &mut String, hint: &str, width: f32) -> egui::Response {
-    field(
-        ui,
-        egui::TextEdit::singleline(name).char_limit(Race::LONGEST_NAME).hint_text(hint),
-        width,
-    )
-    .on_hover_text(format!("Up to {} letters", Race::LONGEST_NAME))
+    // With an id of its own, it keeps the focus when a line comes or goes above it.
+    let line = egui::TextEdit::singleline(name).id_salt(hint).hint_text(hint);
+    field(ui, line.char_limit(Race::LONGEST_NAME), width)
+        .on_hover_text(format!("Up to {} letters", Race::LONGEST_NAME))
 }
 
 /// A line to type in, as high as a button. It stays in sight when a phone's keyboard shrinks the screen.
