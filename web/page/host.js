@@ -28,7 +28,7 @@ export const is_touchscreen = () => matchMedia("(pointer: coarse)").matches;
  * @param {boolean} isTyping */
 export function show_keyboard(isTyping) {
   const field = document.getElementById("egui_text_agent");
-  if (!field || !/Android|iPhone|iPad/.test(navigator.userAgent)) return;
+  if (!field) return;
   field.hidden = !isTyping;
   (isTyping ? field : element("game")).focus();
 }

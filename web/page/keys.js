@@ -23,3 +23,11 @@ export function shareKeys(canvas) {
     for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key: "Enter", code: "Enter" }));
   });
 }
+
+/** bevy_egui gives its hidden field the focus on any touchscreen, but listens to it only if the browser has a
+ * phone's name. A tablet or a laptop has a desktop's. Call it before the game starts. */
+export function hearTouchKeyboard() {
+  const name = navigator.userAgent;
+  if (!navigator.maxTouchPoints || /Android|iPhone|iPad/.test(name)) return;
+  Object.defineProperty(navigator, "userAgent", { value: `${name} ${/Macintosh/.test(name) ? "iPad" : "Android"}` });
+}

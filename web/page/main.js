@@ -2,7 +2,7 @@
 
 import start, * as game from "./game.js";
 import { allowSound, element, events, show_failure, showError } from "./host.js";
-import { shareKeys } from "./keys.js";
+import { hearTouchKeyboard, shareKeys } from "./keys.js";
 import { askForSensor, followSensor } from "./sensor.js";
 
 /** A dropped file is read whole, into memory that a page never gets back. */
@@ -66,6 +66,7 @@ if (hasWebGl2()) {
     element("message").textContent = "Loading…";
     const module = await download();
     element("message").textContent = "Racking the balls…";
+    hearTouchKeyboard();
     await start({ module_or_path: module });
     listen();
   } catch (error) {

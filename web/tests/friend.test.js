@@ -183,3 +183,15 @@ test("on a site with no server, the game says how to play by links, and a turn g
     assert.deepEqual(receiver.hashes, sender.hashes);
   }
 });
+
+test("on a touchscreen whose browser has a desktop's name, one field after another can be typed in", async (test) => {
+  const page = await site.play(test, { device: site.phone(390, 844) });
+  await site.press(page, "7");
+  for (const [y, text] of [[488, "not a link"], [341, "Zoë"]]) {
+    await page.touchscreen.tap(200, y);
+    await site.frames(page, 4);
+    await page.keyboard.insertText(text);
+    await site.frames(page, 4);
+  }
+  assert.match(await page.evaluate(() => localStorage.getItem("angry-balls-friends")), /name: "Zoë"/);
+});
