@@ -240,6 +240,28 @@ fn a_client_that_never_reads_or_never_speaks_is_dropped() {
 }
 
 #[test]
+fn a_crowd_of_idle_requests_is_turned_away_at_its_limit() {
+    rlimit::increase_nofile_limit(4096).unwrap();
+    beside_a_game(&[], |server| {
+        let mut crowd = Vec::new();
+        while crowd.len() < 1024 {
+            // In batches, since the system's queue of connections that are yet to be accepted may be short.
+            assert!(fetch(server.address, "/health").starts_with("HTTP/1.1 200"));
+            crowd.extend((0..64).map(|_| TcpStream::connect(server.address).unwrap()));
+        }
+        let is_turned_away = |_| {
+            let mut stream = TcpStream::connect(server.address).unwrap();
+            stream.set_read_timeout(Some(Duration::from_secs(1))).unwrap();
+            let mut answer = String::new();
+            let _ = stream.read_to_string(&mut answer);
+            crowd.push(stream);
+            answer.starts_with("HTTP/1.1 503")
+        };
+        assert!((0..3).any(is_turned_away));
+    });
+}
+
+#[test]
 fn nothing_outside_the_site_is_served() {
     let outside = tempdir().unwrap();
     let site = outside.path().join("site");
