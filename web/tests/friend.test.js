@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import * as site from "./harness.js";
@@ -14,11 +14,17 @@ import * as site from "./harness.js";
 /** Heights in Play a friend, on a small screen. 9-ball has one more row. */
 const ROWS = { "8-ball": { name: 272, start: 298 }, "9-ball": { name: 300, start: 326 } };
 
-const NO_CONNECTION = /WebSocket|ERR_CONNECTION_REFUSED/;
+/** What a page logs when its server is missing, or is killed as it asks for its icon again. */
+const NO_CONNECTION = /WebSocket|net::ERR_(CONNECTION_|EMPTY_RESPONSE)/;
+
+/** A test's later hooks do not run once one has failed. */
+const children = [];
+after(() => children.forEach((child) => child.kill("SIGKILL")));
 
 /** Starts a process that ends with the test. */
 function start(test, program, words, options) {
   const child = spawn(program, words, options);
+  children.push(child);
   test.after(() => child.kill("SIGKILL"));
   return child;
 }
