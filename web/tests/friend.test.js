@@ -103,6 +103,9 @@ async function host(test, game, options) {
 /** Each has shot twice before either takes a hint, so that both play. `during` is called after each stroke. */
 async function playWholeGame(first, second, during) {
   const counts = [0, 0];
+  // A hard break sometimes pots the 9, and that game would show nothing.
+  await site.says(first.page, /Your break/);
+  for (let step = 0; step < 20; step++) await first.page.keyboard.press("ArrowDown");
   for (let shots = 0; !/won!/.test(await status(first.page)); shots++) {
     assert.ok(shots < 60);
     const turn = /Your (turn|break)/.test(await status(first.page)) ? 0 : 1;
